@@ -1,0 +1,50 @@
+package dev.molt.spi;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings in force for one cache, after defaults and limits were applied. Null means that a
+ * feature is off. {@code CacheBuilder} says what each one means.
+ *
+ * <pre>{@code
+ * Duration ttl = products.settings().ttl();
+ * }</pre>
+ */
+public record CacheSettings(
+    String name,
+    String service,
+    Duration ttl,
+    double jitter,
+    Duration absentTtl,
+    boolean cacheAbsent,
+    @Nullable Duration refreshAfter,
+    boolean earlyRefresh,
+    @Nullable Duration staleIfError,
+    @Nullable Near near,
+    @Nullable Duration outageCopy,
+    OnOutage onOutage,
+    Duration sourceLag,
+    int version,
+    Duration maxWait,
+    @Nullable Integer maxLoads,
+    int maxLoadsDegraded,
+    int maxValueSize,
+    String codec,
+    @Nullable Integer compressAbove,
+    List<String> scopes,
+    List<String> variants,
+    boolean hashKeys,
+    boolean encrypt,
+    boolean strict,
+    double audit) {
+
+  /**
+   * The bounds of the near cache.
+   *
+   * @param maxSize the most entries
+   * @param maxBytes the most bytes, counted as stored
+   */
+  public record Near(long maxSize, long maxBytes) {}
+}
