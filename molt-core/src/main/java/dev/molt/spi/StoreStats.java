@@ -26,9 +26,9 @@ public record StoreStats(String store, boolean healthy, List<Node> nodes, int jo
    * @param breakerOpen whether reads go past it
    * @param commands how many commands it has answered for this instance
    * @param commandTime the sum of their round trips
-   * @param usedMemory its {@code used_memory} in bytes, or -1 if unknown
-   * @param maxMemory its {@code maxmemory} in bytes, 0 for no limit, or -1 if unknown
-   * @param evictedKeys its {@code evicted_keys}, or -1 if unknown
+   * @param usedMemory the memory it uses, in bytes, or -1 if unknown
+   * @param maxMemory its memory limit in bytes, 0 for no limit, or -1 if unknown
+   * @param evictedKeys how many keys it has evicted for lack of memory, or -1 if unknown
    */
   public record Node(
       String address,
