@@ -20,6 +20,7 @@
   <modules>
     <module>molt-testkit</module>
     <module>molt-core</module>
+    <module>molt-spring-boot-starter</module>
   </modules>
 
   <properties>
