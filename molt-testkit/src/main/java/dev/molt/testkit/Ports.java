@@ -1,0 +1,35 @@
+package dev.molt.testkit;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Finds ports to listen on.
+ *
+ * <pre>{@code
+ * String nobodyListens = "redis://127.0.0.1:" + Ports.free();
+ * }</pre>
+ */
+public final class Ports {
+  static final String HOST = "127.0.0.1";
+
+  private Ports() {}
+
+  /**
+   * Returns a loopback port that is free now. It lies below the range that the system gives to
+   * outgoing connections, so none of those takes it while its server restarts.
+   */
+  public static int free() {
+    for (int attempt = 0; attempt < 200; attempt++) {
+      int port = ThreadLocalRandom.current().nextInt(12_000, 32_000);
+      try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
+        return socket.getLocalPort();
+      } catch (IOException taken) {
+        // Try another.
+      }
+    }
+    throw new IllegalStateException("Found no free port on " + HOST);
+  }
+}
