@@ -1,0 +1,105 @@
+# shellcheck shell=bash
+# What the scripts in this folder share. Source it:
+#
+#   . "$(dirname "$0")/lib.sh"
+#   need_java
+#   need_redis || die "This needs redis-server."
+#   build molt-cli
+#
+# Messages go to standard error, and the working directory is left alone.
+# With MOLT_NO_INSTALL=1 no system package is installed.
+
+set -euo pipefail
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+JAVA=${JAVA_HOME:+$JAVA_HOME/bin/}java
+TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/molt/bin
+PATH=$PATH:$TOOLS
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  say "$*"
+  exit 2
+}
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+need_java() {
+  local version
+  version=$("${JAVA}c" -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p') || true
+  [ "${version:-0}" -ge 17 ] ||
+    die "Molt needs a JDK, version 17 or later. Install one, or point JAVA_HOME at it."
+}
+
+# maven ARGUMENT...: runs Maven on this checkout, by the wrapper where mvn is missing.
+maven() {
+  local mvn=mvn
+  has mvn || mvn=./mvnw
+  (cd "$ROOT" && "$mvn" -B -ntp "$@")
+}
+
+# build MODULE [MAVEN_ARGUMENT...]: packages a module and those it needs, without their tests.
+build() {
+  local module=$1 output
+  shift
+  say "Building $module (the first build downloads its dependencies)..."
+  output=$(maven -q -pl "$module" -am -DskipTests "$@" package 2>&1) || die "$output"
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else has sudo && sudo "$@"; fi
+}
+
+# install_package APT_NAME BREW_NAME: says what it is about to install; fails if it cannot.
+install_package() {
+  if [ -n "${MOLT_NO_INSTALL:-}" ]; then
+    return 1
+  elif has apt-get; then
+    say "Installing $1 with apt-get, which may ask for your password and start it as a service."
+    as_root apt-get update -qq >&2 || true
+    as_root env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -qq -y --no-install-recommends "$1" >&2
+  elif has brew; then
+    say "Installing $2 with Homebrew."
+    brew install "$2" >&2
+  else
+    return 1
+  fi
+}
+
+need_redis() {
+  if [ -n "${MOLT_REDIS_SERVER:-}" ]; then
+    has "$MOLT_REDIS_SERVER" || die "MOLT_REDIS_SERVER is not a program: $MOLT_REDIS_SERVER"
+  else
+    has redis-server || install_package redis-server redis
+  fi
+}
+
+# Looks where the test kit's Postgres class does.
+need_postgres() {
+  local parent
+  has postgres && has initdb && return
+  for parent in /usr/lib/postgresql /opt/homebrew/opt /usr/local/opt; do
+    compgen -G "$parent/*/bin/initdb" >/dev/null && return
+  done
+  install_package postgresql postgresql@17
+}
+
+# Debian's package would start a Prometheus server, so only the one program is unpacked.
+need_promtool() {
+  has promtool && return
+  if [ -n "${MOLT_NO_INSTALL:-}" ] || ! has apt-get; then
+    install_package prometheus prometheus
+    return
+  fi
+  say "Unpacking promtool into $TOOLS from the system's Prometheus package."
+  apt-cache show prometheus >/dev/null 2>&1 || as_root apt-get update -qq >&2 || return
+  local package=prometheus work
+  if apt-cache show promtool 2>/dev/null | grep '^Package:' >/dev/null; then package=promtool; fi
+  work=$(mktemp -d)
+  (cd "$work" && apt-get download -qq "$package" >&2 && dpkg -x ./*.deb . &&
+    mkdir -p "$TOOLS" && mv usr/bin/promtool "$TOOLS") || true
+  rm -rf "$work"
+  has promtool
+}
