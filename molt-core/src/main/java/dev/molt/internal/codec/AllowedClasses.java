@@ -1,0 +1,118 @@
+package dev.molt.internal.codec;
+
+import dev.molt.spi.SettingException;
+import dev.molt.spi.UncacheableException;
+import java.lang.reflect.Type;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/**
+ * The classes that may be encoded, and so the only ones that bytes from Redis can have loaded. The
+ * list only grows.
+ *
+ * <pre>{@code
+ * AllowedClasses allowed = new AllowedClasses(List.of("com.acme"));
+ * allowed.allow(method.getGenericReturnType());
+ * }</pre>
+ */
+public final class AllowedClasses {
+  private static final Pattern PACKAGE =
+      Pattern.compile("(\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*(\\.(?!$)|$))*");
+
+  /** A value type in one of these has neighbours that do far more than hold data. */
+  private static final Pattern FRAMEWORK =
+      Pattern.compile(
+          "(javax|jakarta|kotlinx?|scala|groovy|clojure|reactor|com\\.(google|fasterxml|zaxxer|mchange)"
+              + "|tools\\.jackson|io\\.(netty|lettuce|micrometer|reactivex)|ch\\.qos"
+              + "|org\\.(springframework(?!\\.samples)|hibernate|apache|codehaus|jboss|eclipse|slf4j)"
+              + ")\\..*");
+
+  private final List<String> roots;
+  private final Set<String> packages = ConcurrentHashMap.newKeySet();
+  private final Set<String> classes = ConcurrentHashMap.newKeySet();
+  private final Set<Type> declaredTypes = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Allows these packages with their subpackages, or single classes. The empty name stands for the
+   * unnamed package alone.
+   */
+  public AllowedClasses(Collection<String> packages) {
+    this.roots = packages.stream().map(AllowedClasses::parse).toList();
+  }
+
+  /**
+   * Allows the packages of a declared type, its type arguments and the fields that it reaches. Of a
+   * framework it allows only the classes that are named, and of the JDK only enums.
+   */
+  public void allow(Type declared) {
+    if (declaredTypes.contains(declared)) {
+      return;
+    }
+    for (Class<?> type : DeclaredTypes.reachableFrom(declared)) {
+      if (!Shape.isJdk(type) && !FRAMEWORK.matcher(type.getName()).matches()) {
+        packages.add(type.getPackageName());
+      } else if (!Shape.isJdk(type) || type.isEnum()) {
+        classes.add(type.getName());
+      }
+    }
+    declaredTypes.add(declared);
+  }
+
+  /** Takes a name as {@link Class#getName} gives it. */
+  boolean allows(String className) {
+    if (classes.contains(className)) {
+      return true;
+    }
+    if (className.startsWith("[")) {
+      String element = className.substring(className.lastIndexOf('[') + 1);
+      return element.length() == 1
+          || (element.startsWith("L")
+              && element.endsWith(";")
+              && allows(element.substring(1, element.length() - 1)));
+    }
+    return packages.contains(className.substring(0, Math.max(0, className.lastIndexOf('.'))))
+        || roots.stream().anyMatch(root -> isUnder(root, className))
+        || BuiltInTypes.contains(className);
+  }
+
+  /** Refuses a class that a value holds, unless it is allowed. */
+  void require(Class<?> type) {
+    String name = type.getName();
+    if (!allows(name)) {
+      throw new UncacheableException(
+          "The value holds a "
+              + type.getTypeName()
+              + ", which is not an allowed class. "
+              + (Shape.isJdk(type)
+                  ? "Cache plain data in its place."
+                  : "If it is plain data, add "
+                      + type.getPackageName()
+                      + " to molt.allowed-packages."));
+    }
+    classes.add(name); // Spares the next value the search.
+  }
+
+  private static boolean isUnder(String root, String className) {
+    if (root.isEmpty()) {
+      return className.indexOf('.') < 0;
+    }
+    return className.startsWith(root)
+        && (className.length() == root.length()
+            || ".$".indexOf(className.charAt(root.length())) >= 0);
+  }
+
+  private static String parse(String given) {
+    String name = given.strip().replaceFirst("(?<=.)\\.\\*{0,2}$", "");
+    if (!PACKAGE.matcher(name).matches()) {
+      throw new SettingException(
+          "allowed-packages",
+          "must list packages such as com.acme.shop, but holds '"
+              + given.replaceAll("\\p{Cc}", "?")
+              + "'.");
+    }
+    return name;
+  }
+}

@@ -1,0 +1,226 @@
+package dev.molt.internal.codec;
+
+import java.lang.reflect.Field;
+import java.net.URL;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Date;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One walk over two object graphs, side by side, that asks whether they hold the same data. */
+class Comparison {
+  private static final int HASH_DEPTH = 3;
+
+  /** The pairs that are being or have been compared. Meeting one again ends a cycle. */
+  private final Set<Pair> assumed = new HashSet<>();
+
+  private final Deque<Pair> trail = new ArrayDeque<>();
+
+  private record Pair(Object a, Object b) {
+    @Override
+    @SuppressWarnings("ReferenceEquality") // The values' own equals may run SQL.
+    public boolean equals(Object other) {
+      return other instanceof Pair pair && a == pair.a && b == pair.b;
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * System.identityHashCode(a) + System.identityHashCode(b);
+    }
+  }
+
+  final boolean same(@Nullable Object a, @Nullable Object b) {
+    if (a == b || a == null || b == null) {
+      return a == b;
+    }
+    if (a instanceof Enum || Scalars.contains(a.getClass())) {
+      return a.equals(b);
+    }
+    if (Hibernate.isUnloaded(a) || Hibernate.isUnloaded(b)) {
+      return true;
+    }
+    Pair pair = new Pair(Hibernate.unwrap(a), Hibernate.unwrap(b));
+    if (!assumed.add(pair)) {
+      return true;
+    }
+    int mark = trail.size();
+    trail.push(pair);
+    boolean same = sameContent(pair.a(), pair.b());
+    // What was concluded under a false assumption must not serve the next candidate in a set.
+    while (!same && trail.size() > mark) {
+      assumed.remove(trail.pop());
+    }
+    return same;
+  }
+
+  boolean sameContent(Object a, Object b) {
+    if (a instanceof Collection<?> x && b instanceof Collection<?> y) {
+      return isOrdered(x) && isOrdered(y) ? inOrder(x, y) : inAnyOrder(x, y);
+    }
+    if (a instanceof Map<?, ?> x && b instanceof Map<?, ?> y) {
+      return inAnyOrder(entries(x), entries(y));
+    }
+    if (a instanceof Object[] x && b instanceof Object[] y) {
+      return inOrder(Arrays.asList(x), Arrays.asList(y));
+    }
+    if (a instanceof Map.Entry<?, ?> x
+        && b instanceof Map.Entry<?, ?> y
+        && Shape.isJdk(a.getClass())) {
+      return same(x.getKey(), y.getKey()) && same(x.getValue(), y.getValue());
+    }
+    if (a instanceof Date x && b instanceof Date y && a.getClass() != b.getClass()) {
+      return millis(x) == millis(y);
+    }
+    return a.getClass() == b.getClass() && sameInstance(a, b);
+  }
+
+  private boolean sameInstance(Object a, Object b) {
+    if (a.getClass().isArray()) {
+      return Objects.deepEquals(a, b);
+    } else if (a instanceof Optional<?> optional) {
+      return same(optional.orElse(null), ((Optional<?>) b).orElse(null));
+    } else if (a instanceof AtomicReference<?> reference) {
+      return same(reference.get(), ((AtomicReference<?>) b).get());
+    } else if (a instanceof Pattern pattern) {
+      return pattern.flags() == ((Pattern) b).flags() && a.toString().equals(b.toString());
+    }
+    Shape shape = Shape.of(a.getClass());
+    Substitute substitute = Substitutes.of(a.getClass());
+    if (substitute != null) {
+      return inOrder(substitute.parts(a), substitute.parts(b));
+    }
+    if (shape.open() && !isOpaque(a.getClass())) {
+      return sameFields(a, b, shape);
+    }
+    if (a instanceof URL // whose equals asks DNS
+        || a instanceof CharSequence
+        || a instanceof Number
+        || a instanceof AtomicBoolean) {
+      return a.toString().equals(b.toString());
+    }
+    return shape.hasEquals() ? a.equals(b) : sameFields(a, b, shape);
+  }
+
+  boolean sameFields(Object a, Object b, Shape shape) {
+    for (Field field : shape.fields()) {
+      if (!isMemo(field) && !same(Shape.read(field, a), Shape.read(field, b))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  final boolean inOrder(Collection<?> a, Collection<?> b) {
+    Iterator<?> others = b.iterator();
+    for (Object element : a) {
+      if (!others.hasNext() || !same(element, others.next())) {
+        return false;
+      }
+    }
+    return !others.hasNext();
+  }
+
+  private boolean inAnyOrder(Collection<?> a, Collection<?> b) {
+    if (a.size() != b.size()) {
+      return false;
+    }
+    Map<Integer, List<@Nullable Object>> unmatched = new HashMap<>();
+    for (Object element : b) {
+      unmatched.computeIfAbsent(hash(element, HASH_DEPTH), h -> new ArrayList<>(1)).add(element);
+    }
+    for (Object element : a) {
+      List<@Nullable Object> likely = unmatched.get(hash(element, HASH_DEPTH));
+      // An unloaded proxy is the same as anything, so the hash is only a guess where to look.
+      if ((likely == null || !removeMatch(element, likely))
+          && unmatched.values().stream()
+              .noneMatch(others -> others != likely && removeMatch(element, others))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean removeMatch(@Nullable Object element, List<@Nullable Object> candidates) {
+    for (int i = 0; i < candidates.size(); i++) {
+      if (same(element, candidates.get(i))) {
+        candidates.remove(i);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Hashes the data near the top of a value, and calls none of the application's code. */
+  private static int hash(@Nullable Object value, int depth) {
+    if (value == null || value instanceof Enum || Scalars.contains(value.getClass())) {
+      return Objects.hashCode(value);
+    }
+    if (depth == 0 || Hibernate.isLazy(value.getClass())) {
+      return 0;
+    }
+    if (value instanceof Date date) {
+      return Long.hashCode(millis(date));
+    }
+    if (value instanceof byte[] bytes) {
+      return Arrays.hashCode(bytes);
+    }
+    int hash = 0;
+    if (value instanceof Collection<?> collection) {
+      for (Object element : collection) {
+        hash += Integer.rotateLeft(hash(element, depth - 1) * 0x9e3779b9, 13) * 0x85ebca6b;
+      }
+    } else if (!(value instanceof Map)) {
+      for (Field field : Shape.of(value.getClass()).fields()) {
+        hash = 31 * hash + (isMemo(field) ? 0 : hash(Shape.read(field, value), depth - 1));
+      }
+    }
+    return hash;
+  }
+
+  static List<List<@Nullable Object>> entries(Map<?, ?> map) {
+    List<List<@Nullable Object>> entries = new ArrayList<>(map.size());
+    map.forEach((key, value) -> entries.add(Arrays.asList(key, value)));
+    return entries;
+  }
+
+  /** A bag is a list whose order the database picks. */
+  private static boolean isOrdered(Collection<?> collection) {
+    return (collection instanceof List
+            && !collection.getClass().getName().endsWith("PersistentBag"))
+        || (collection instanceof Queue && !(collection instanceof PriorityQueue));
+  }
+
+  /** These keep their data in transient or lazily converted fields, and have an exact equals. */
+  static boolean isOpaque(Class<?> type) {
+    return type.getName().startsWith("com.google.common.")
+        || Reflection.isA(type, "com.google.protobuf.MessageLite")
+        || Reflection.isA(type, "com.google.protobuf.ByteString");
+  }
+
+  /** A field that only remembers {@code hashCode()} is set in one copy and not yet in the other. */
+  private static boolean isMemo(Field field) {
+    return field.getType() == int.class
+        && Set.of("hash", "hashCode", "cachedHash", "cachedHashCode").contains(field.getName());
+  }
+
+  @SuppressWarnings("JavaUtilDate") // Users' values hold dates.
+  private static long millis(Date date) {
+    return date.getTime();
+  }
+}

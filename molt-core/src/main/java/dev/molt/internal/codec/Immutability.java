@@ -1,0 +1,86 @@
+package dev.molt.internal.codec;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whether callers can share one decoded value because none of them can change it.
+ *
+ * <pre>{@code
+ * Immutability.isDeep(new Product(1, List.of("red")));           // true
+ * Immutability.isDeep(new Product(1, new ArrayList<>(colours))); // false
+ * }</pre>
+ */
+public final class Immutability {
+  /** Unmodifiable views are not here: the value may hold the collection behind them too. */
+  private static final Pattern IMMUTABLE_CONTAINER =
+      Pattern.compile(
+          "java\\.util\\.(ImmutableCollections\\$(List|Set|Map)(1|12|N)"
+              + "|Collections\\$(Empty|Singleton)(List|Set|Map))"
+              + "|com\\.google\\.common\\.collect\\.(Regular|Singleton)Immutable(List|Set|Map|BiMap)"
+              + "|kotlin\\.collections\\.Empty(List|Set|Map)");
+
+  private Immutability() {}
+
+  /** Returns true only if nothing that is reachable from the value can be changed. */
+  public static boolean isDeep(Object value) {
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<Object> pending = new ArrayDeque<>();
+    Consumer<@Nullable Object> visit =
+        part -> {
+          // An enum constant is shared whether or not the value is.
+          boolean leaf = part == null || part instanceof Enum || Scalars.contains(part.getClass());
+          if (!leaf && seen.add(part)) {
+            pending.push(part);
+          }
+        };
+    visit.accept(value);
+    while (!pending.isEmpty()) {
+      if (!isShallow(pending.pop(), visit)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isShallow(Object value, Consumer<@Nullable Object> visit) {
+    if (value instanceof Optional<?> optional) {
+      optional.ifPresent(visit);
+      return true;
+    }
+    if (value instanceof Collection<?> || value instanceof Map<?, ?>) {
+      if (!IMMUTABLE_CONTAINER.matcher(value.getClass().getName()).matches()) {
+        return false;
+      }
+      if (value instanceof Map<?, ?> map) {
+        map.keySet().forEach(visit);
+        map.values().forEach(visit);
+      } else {
+        ((Collection<?>) value).forEach(visit);
+      }
+      return true;
+    }
+    Shape shape = Shape.of(value.getClass());
+    if (value.getClass().isArray() || !shape.open() || !shape.transients().isEmpty()) {
+      return false;
+    }
+    for (Field field : shape.fields()) {
+      if (!Modifier.isFinal(field.getModifiers())) {
+        return false;
+      }
+      visit.accept(Shape.read(field, value));
+    }
+    return true;
+  }
+}

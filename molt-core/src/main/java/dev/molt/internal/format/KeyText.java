@@ -1,0 +1,183 @@
+package dev.molt.internal.format;
+
+import dev.molt.spi.UncacheableException;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each key one text, the same in every JVM, that no unequal key has.
+ *
+ * <pre>{@code
+ * KeyText text = new KeyText(Map.of());
+ * text.of(42L);                 // 42
+ * text.of(List.of("a,b", "c")); // [a\,b,c]
+ * text.of(new Sku("x", 1));     // [com.acme.Sku|x,1]
+ * }</pre>
+ *
+ * <p>A scalar is its own text. Everything else is {@code [parts]} or {@code [label|parts]}. A
+ * scalar has a backslash before whatever could be read as that structure, so a text parses in one
+ * way only.
+ */
+public final class KeyText {
+  private static final int MAX_DEPTH = 64;
+  private static final int MAX_LENGTH = 1 << 22;
+
+  private final Map<Class<?>, Function<Object, Object>> converters;
+  private final Map<Class<?>, Optional<Function<Object, Object>>> nearestConverters =
+      new ConcurrentHashMap<>();
+
+  /** Takes functions that turn keys of a class, or of its subclasses, into simpler keys. */
+  public KeyText(Map<Class<?>, Function<Object, Object>> converters) {
+    this.converters = Map.copyOf(converters);
+  }
+
+  /**
+   * Returns the key's text: never empty, valid Unicode and free of control characters.
+   *
+   * @throws UncacheableException if the key has no stable value
+   */
+  public String of(Object key) {
+    if (converters.isEmpty() && (key instanceof Long || key instanceof Integer)) {
+      return key.toString();
+    }
+    try {
+      return text(key, 0);
+    } catch (UncacheableException e) {
+      throw e;
+    } catch (ReflectiveOperationException | RuntimeException | StackOverflowError e) {
+      throw unstable(key.getClass(), "reading it threw " + e.getClass().getName());
+    }
+  }
+
+  static UncacheableException unstable(Class<?> type, String cause) {
+    return new UncacheableException(
+        "A key of type "
+            + type.getTypeName()
+            + " has no stable value: "
+            + cause
+            + ". Make it a record, register a key converter for it, or use one of its properties"
+            + " as the key (key = \"...\" on the annotation).");
+  }
+
+  private String text(@Nullable Object given, int depth) throws ReflectiveOperationException {
+    Object key = given == null ? null : convert(LibraryKeys.withoutProxy(given));
+    if (key == null) {
+      return "\\0";
+    }
+    String scalar = ScalarKeys.text(key);
+    if (scalar != null) {
+      return escape(scalar, depth > 0);
+    }
+    if (depth == MAX_DEPTH) {
+      throw unstable(key.getClass(), "it contains itself or is over " + MAX_DEPTH + " levels deep");
+    }
+    KeyParts parts = partsOf(key);
+    List<String> texts = new ArrayList<>();
+    long length = 0;
+    for (Object part : parts.values()) {
+      String text = text(part, depth + 1);
+      length += text.length() + 1;
+      if (length > MAX_LENGTH) {
+        throw unstable(key.getClass(), "its text is over " + MAX_LENGTH + " characters long");
+      }
+      texts.add(text);
+    }
+    if (!parts.ordered()) {
+      texts.sort(null);
+    }
+    String opening = parts.label().isEmpty() ? "[" : "[" + escape(parts.label(), true) + "|";
+    return opening + String.join(",", texts) + "]";
+  }
+
+  private static KeyParts partsOf(Object key) throws ReflectiveOperationException {
+    if (key instanceof Set<?> set) {
+      return new KeyParts("set", set, false);
+    }
+    if (key instanceof Collection<?> collection) {
+      return new KeyParts("", collection, true);
+    }
+    if (key instanceof Map<?, ?> map) {
+      List<KeyParts> entries = new ArrayList<>();
+      map.forEach((name, value) -> entries.add(KeyParts.of("", name, value)));
+      return new KeyParts("map", entries, false);
+    }
+    if (key instanceof KeyParts parts) {
+      return parts;
+    }
+    if (key instanceof byte[] bytes) {
+      return KeyParts.of("bytes", HexFormat.of().formatHex(bytes));
+    }
+    if (key.getClass().isArray()) {
+      List<@Nullable Object> elements = new ArrayList<>();
+      for (int i = 0; i < Array.getLength(key); i++) {
+        elements.add(Array.get(key, i));
+      }
+      return new KeyParts("", elements, true);
+    }
+    if (key instanceof Enum<?> constant) {
+      return KeyParts.of(constant.getDeclaringClass().getName(), constant.name());
+    }
+    KeyParts known = LibraryKeys.partsOf(key);
+    return known != null ? known : ObjectKeys.partsOf(key);
+  }
+
+  private @Nullable Object convert(Object key) {
+    if (converters.isEmpty() || key instanceof KeyParts) {
+      return key;
+    }
+    Optional<Function<Object, Object>> converter =
+        nearestConverters.computeIfAbsent(key.getClass(), this::nearestConverter);
+    return converter.isPresent() ? converter.get().apply(key) : key;
+  }
+
+  /** The most specific type wins, then the first by name, so that every instance picks the same. */
+  private Optional<Function<Object, Object>> nearestConverter(Class<?> type) {
+    List<Class<?>> fitting =
+        converters.keySet().stream().filter(c -> c.isAssignableFrom(type)).toList();
+    return fitting.stream()
+        .filter(c -> fitting.stream().noneMatch(other -> other != c && c.isAssignableFrom(other)))
+        .min(Comparator.comparing(Class::getName))
+        .map(converters::get);
+  }
+
+  private static String escape(String text, boolean nested) {
+    if (text.isEmpty()) {
+      return "\\e";
+    }
+    StringBuilder escaped = null;
+    for (int i = 0; i < text.length(); ) {
+      int c = text.codePointAt(i);
+      boolean structural =
+          c == '\\' || (nested ? c == '[' || c == ']' || c == ',' || c == '|' : i == 0 && c == '[');
+      boolean unprintable = (c < ' ' || c > '~') && isUnprintable(c);
+      if (escaped == null && (structural || unprintable)) {
+        escaped = new StringBuilder(text.length() + 8).append(text, 0, i);
+      }
+      if (escaped != null && unprintable) {
+        escaped.append("\\u").append(HexFormat.of().toHexDigits((char) c));
+      } else if (escaped != null) {
+        escaped.append(structural ? "\\" : "").appendCodePoint(c);
+      }
+      i += Character.charCount(c);
+    }
+    return escaped == null ? text : escaped.toString();
+  }
+
+  /** Fixed ranges, as Unicode's categories change between Java versions. */
+  private static boolean isUnprintable(int c) {
+    return Character.isISOControl(c)
+        || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)
+        || (c >= 0x2028 && c <= 0x202e) // line separators and overrides of the writing direction
+        || (c >= 0x2066 && c <= 0x2069);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.molt.internal.format;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.MonthDay;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZonedDateTime;
+import java.util.Currency;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that mean the same as the string that spells them. */
+final class ScalarKeys {
+  private static final Set<Class<?>> SPELLED_BY_TO_STRING =
+      Set.of(
+          Long.class,
+          Integer.class,
+          Short.class,
+          Byte.class,
+          Boolean.class,
+          Character.class,
+          BigInteger.class,
+          BigDecimal.class,
+          UUID.class,
+          Currency.class,
+          StringBuilder.class,
+          StringBuffer.class,
+          Instant.class,
+          LocalDate.class,
+          LocalTime.class,
+          LocalDateTime.class,
+          OffsetTime.class,
+          OffsetDateTime.class,
+          ZonedDateTime.class,
+          Year.class,
+          YearMonth.class,
+          MonthDay.class,
+          Duration.class,
+          Period.class);
+
+  private ScalarKeys() {}
+
+  /** Returns the key's spelling, or null if it is not a scalar. */
+  static @Nullable String text(Object key) {
+    if (key instanceof String text) {
+      return text;
+    }
+    if (key instanceof Double || key instanceof Float) {
+      return decimal((Number) key);
+    }
+    return SPELLED_BY_TO_STRING.contains(key.getClass()) ? key.toString() : null;
+  }
+
+  /**
+   * The shortest decimal that reads back; {@code Double.toString} changed its digits in Java 19.
+   */
+  private static String decimal(Number number) {
+    double value = number.doubleValue();
+    if (value == 0 || !Double.isFinite(value)) {
+      return Double.toString(value);
+    }
+    BigDecimal exact = new BigDecimal(value);
+    for (int digits = 1; ; digits++) {
+      BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
+      String text = rounded.toString();
+      if (value == (number instanceof Float ? Float.parseFloat(text) : Double.parseDouble(text))) {
+        return rounded.scale() < 1 && Math.abs(value) < 1e7 ? rounded.toPlainString() + ".0" : text;
+      }
+    }
+  }
+}
