@@ -21,6 +21,8 @@
     <module>molt-testkit</module>
     <module>molt-core</module>
     <module>molt-spring-boot-starter</module>
+    <module>examples/shop</module>
+    <module>drills</module>
   </modules>
 
   <properties>
@@ -29,6 +31,7 @@
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <!-- The oldest supported Boot: the starter is compiled against it and runs on every later one. -->
     <spring-boot.version>3.3.13</spring-boot.version>
+    <shop.spring-boot.version>3.5.16</shop.spring-boot.version>
     <lettuce.version>6.8.2.RELEASE</lettuce.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>

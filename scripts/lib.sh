@@ -103,3 +103,11 @@ need_promtool() {
   rm -rf "$work"
   has promtool
 }
+
+# run_drills CLASS ARGUMENT...: becomes a program of the drills module, so that Ctrl-C reaches it.
+run_drills() {
+  build drills
+  local target=$ROOT/drills/target
+  exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn32m \
+    -cp "$target/classes:$(cat "$target/classpath")" "dev.molt.drills.$1" "${@:2}"
+}

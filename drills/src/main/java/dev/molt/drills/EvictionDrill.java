@@ -1,0 +1,60 @@
+package dev.molt.drills;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.molt.drills.Outcome.Subject;
+import dev.molt.testkit.RedisServer;
+import java.time.Duration;
+import java.util.List;
+
+/** Drill 5: Redis has room for only a part of what is read, and throws any key out. */
+final class EvictionDrill implements Drill {
+  private static final Subject SUBJECT =
+      new Subject(
+          5,
+          "Eviction forced by maxmemory",
+          "An emptied Redis gets 512 KB for keys, under allkeys-lru. For 16 s, 600 reads a second"
+              + " go to 9,000 products by Zipf's law, while prices change. The hit ratio is that of"
+              + " the second half.");
+
+  private static final String HIT_RATIO = "Hit ratio";
+
+  @Override
+  public List<Integer> numbers() {
+    return List.of(5);
+  }
+
+  @Override
+  public List<Outcome> run(Stage stage, Results earlier) throws InterruptedException {
+    RedisServer redis = stage.redis();
+    stage.prepare(0, Duration.ZERO);
+    redis.call("FLUSHALL", "SYNC");
+    redis.call("CONFIG", "RESETSTAT");
+    long room = 512 * 1024 / stage.pace().shortening();
+    String limit = Long.toString(number(redis, "memory", "used_memory") + room);
+    redis.call("CONFIG", "SET", "maxmemory-policy", "allkeys-lru", "maxmemory", limit);
+    Recording all;
+    try (Traffic traffic = new Traffic(stage.shops(), Popularity.zipf(9000), 600).withUpdates()) {
+      stage.pace().pass(16);
+      all = traffic.finish();
+    } finally {
+      redis.call("CONFIG", "SET", "maxmemory", "0");
+    }
+    double hits = all.between((all.start() + all.end()) / 2, all.end()).hitPercent();
+    Figure ratio = Figure.of(HIT_RATIO, hits, Figure.Unit.PERCENT);
+    List<Figure> figures =
+        List.of(
+            Figure.count("Keys evicted", number(redis, "stats", "evicted_keys")).atLeast(1),
+            Figure.count("Wrong values served", all.count(Call::wrong)).atMost(0),
+            Figure.count("Failed requests", all.count(Call::failed)).atMost(0),
+            earlier
+                .figure(Contender.SPRING, HIT_RATIO)
+                .map(peer -> ratio.atLeast(peer.value() - 5))
+                .orElse(ratio));
+    return List.of(new Outcome(SUBJECT, stage.contender(), figures, all));
+  }
+
+  private static long number(RedisServer redis, String section, String field) {
+    return Long.parseLong(requireNonNull(redis.info(section).get(field)));
+  }
+}

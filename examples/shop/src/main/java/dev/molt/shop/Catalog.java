@@ -1,0 +1,33 @@
+package dev.molt.shop;
+
+import java.util.Optional;
+import org.springframework.cache.annotation.CacheEvict;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Products, read through the cache. */
+@Service
+class Catalog {
+  private final ProductRepository products;
+
+  Catalog(ProductRepository products) {
+    this.products = products;
+  }
+
+  @Cacheable("products")
+  public Optional<ProductView> find(long id) {
+    return products.findById(id).map(Product::view);
+  }
+
+  /** Returns whether the product exists. */
+  @Transactional
+  @CacheEvict(cacheNames = "products", key = "#id")
+  public boolean changePrice(long id, long cents) {
+    return products.setPrice(id, cents) > 0;
+  }
+
+  /** For after an import that wrote to the table directly. */
+  @CacheEvict(cacheNames = "products", allEntries = true)
+  public void reloadAll() {}
+}
