@@ -1,5 +1,6 @@
 package dev.molt.spi;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public record CacheSettings(
     OnOutage onOutage,
     Duration sourceLag,
     int version,
+    double versionRollout,
     Duration maxWait,
     @Nullable Integer maxLoads,
     int maxLoadsDegraded,
@@ -38,7 +40,8 @@ public record CacheSettings(
     boolean hashKeys,
     boolean encrypt,
     boolean strict,
-    double audit) {
+    double audit,
+    @Nullable HotSet hotSet) {
 
   /**
    * The bounds of the near cache.
@@ -46,5 +49,16 @@ public record CacheSettings(
    * @param maxSize the most entries
    * @param maxBytes the most bytes, counted as stored
    */
-  public record Near(long maxSize, long maxBytes) {}
+  public record Near(long maxSize, long maxBytes) {
+    /** The default of {@code near.max-bytes}. */
+    public static final long DEFAULT_BYTES = 64 << 20;
+  }
+
+  /**
+   * The hot set.
+   *
+   * @param size the most keys
+   * @param file where it is saved besides in Redis
+   */
+  public record HotSet(int size, @Nullable Path file) {}
 }

@@ -1,0 +1,466 @@
+package dev.molt;
+
+import dev.molt.internal.engine.CacheSpec;
+import dev.molt.spi.CacheSettings;
+import dev.molt.spi.Codec;
+import dev.molt.spi.OnOutage;
+import dev.molt.spi.SettingException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of one cache. Null switches a feature off, and an invalid value throws {@link
+ * SettingException}.
+ *
+ * <pre>{@code
+ * molt.cache("prices", Price.class, c -> c
+ *     .ttl(Duration.ofMinutes(5))
+ *     .refreshAfter(Duration.ofMinutes(1))
+ *     .scopes("tenant"));
+ * }</pre>
+ *
+ * @param <K> the keys
+ * @param <V> the values
+ */
+public final class CacheBuilder<K, V> {
+  private static final int LARGEST_VALUE = 256 << 20;
+
+  private final String name;
+
+  /** The settings that this cache made itself, rather than taking them from the defaults. */
+  private final Set<String> own = new HashSet<>();
+
+  private String service;
+  private Duration ttl = Duration.ofMinutes(10);
+  private double jitter = 0.1;
+  private Duration absentTtl = Duration.ofSeconds(30);
+  private boolean cacheAbsent = true;
+  private @Nullable Duration refreshAfter;
+  private boolean earlyRefresh = true;
+  private @Nullable Duration staleIfError;
+  private @Nullable Long nearMaxSize;
+  private long nearMaxBytes = CacheSettings.Near.DEFAULT_BYTES;
+  private @Nullable Duration outageCopy;
+  private OnOutage onOutage = OnOutage.LOAD;
+  private Duration sourceLag = Duration.ZERO;
+  private int version = 1;
+  private double versionRollout = 1;
+  private Duration maxWait = Duration.ofSeconds(10);
+  private @Nullable Integer maxLoads;
+  private int maxLoadsDegraded = 16;
+  private int maxValueSize = 8 << 20;
+  private @Nullable Codec codec;
+  private boolean json;
+  private @Nullable Integer compressAbove;
+  private List<String> scopes = List.of();
+  private List<String> variants = List.of();
+  private boolean hashKeys;
+  private boolean encrypt;
+  private boolean strict;
+  private double audit;
+  private @Nullable Integer hotSetSize;
+  private @Nullable Path hotSetFile;
+  private @Nullable Function<? super K, ? extends @Nullable V> loader;
+  private @Nullable Function<Set<K>, Map<K, V>> bulkLoader;
+  private @Nullable Function<? super K, ? extends @Nullable V> fallback;
+  private @Nullable BiFunction<? super K, ? super V, @Nullable Duration> ttlOf;
+  private @Nullable Function<? super K, ? extends Collection<String>> tags;
+  private @Nullable Function<? super K, ?> keyOf;
+  private @Nullable Function<? super K, @Nullable String> legacyKey;
+
+  CacheBuilder(String name, String service) {
+    this.name = Checks.name("cache name", name);
+    this.service = service;
+  }
+
+  /** Returns the name of the cache. */
+  public String name() {
+    return name;
+  }
+
+  /** Sets how long a value lives, counted from when the source was read. The default is 10 min. */
+  public CacheBuilder<K, V> ttl(Duration value) {
+    ttl = Checks.positive("ttl", value);
+    return this;
+  }
+
+  /**
+   * Gives each value a TTL of its own, which may be longer than {@link #ttl}. Null stands for
+   * {@code ttl}, and a value with zero or less is not cached.
+   */
+  public CacheBuilder<K, V> ttlOf(
+      @Nullable BiFunction<? super K, ? super V, @Nullable Duration> value) {
+    ttlOf = value;
+    return this;
+  }
+
+  /** Sets the share of a loaded value's TTL that is cut off at random. The default is 0.1. */
+  public CacheBuilder<K, V> jitter(double value) {
+    jitter = Checks.share("jitter", value);
+    return this;
+  }
+
+  /** Sets how long "not found" is cached, up to the TTL. The default is 30 s. */
+  public CacheBuilder<K, V> absentTtl(Duration value) {
+    absentTtl = Checks.positive("absent-ttl", value);
+    return this;
+  }
+
+  /** Sets whether "not found" is cached at all. By default it is. */
+  public CacheBuilder<K, V> cacheAbsent(boolean value) {
+    cacheAbsent = value;
+    return this;
+  }
+
+  /** Sets the age from which a value is still served while one caller reloads it. */
+  public CacheBuilder<K, V> refreshAfter(@Nullable Duration value) {
+    refreshAfter = duration("refresh-after", value);
+    return this;
+  }
+
+  /** Sets whether a much-read value is reloaded shortly before it expires. By default it is. */
+  public CacheBuilder<K, V> earlyRefresh(boolean value) {
+    earlyRefresh = value;
+    return this;
+  }
+
+  /** Sets how long past its TTL a value is served when its loader fails. */
+  public CacheBuilder<K, V> staleIfError(@Nullable Duration value) {
+    staleIfError = duration("stale-if-error", value);
+    return this;
+  }
+
+  /** Keeps up to this many entries in the process, where they may briefly outlive an evict. */
+  public CacheBuilder<K, V> nearMaxSize(long value) {
+    own.add("near.max-size");
+    nearMaxSize = Checks.between("near.max-size", value, 1, Integer.MAX_VALUE);
+    return this;
+  }
+
+  /** Switches off a near cache that the defaults switched on. */
+  public CacheBuilder<K, V> noNearCache() {
+    nearMaxSize = null;
+    return this;
+  }
+
+  /** Bounds the near cache in stored bytes. The default is 64 MB. */
+  public CacheBuilder<K, V> nearMaxBytes(long value) {
+    nearMaxBytes = Checks.between("near.max-bytes", value, 1, Long.MAX_VALUE / 2);
+    return this;
+  }
+
+  /** Sets how long after it was last known to be good a value may be served while Redis is down. */
+  public CacheBuilder<K, V> outageCopy(@Nullable Duration value) {
+    outageCopy = duration("outage-copy", value);
+    return this;
+  }
+
+  /** Sets what a read does when Redis does not answer. The default is to load. */
+  public CacheBuilder<K, V> onOutage(OnOutage value) {
+    own.add("on-outage");
+    onOutage = value;
+    return this;
+  }
+
+  /** Gives the value to return, uncached, where an outage would otherwise refuse the call. */
+  public CacheBuilder<K, V> fallback(@Nullable Function<? super K, ? extends @Nullable V> value) {
+    fallback = value;
+    return this;
+  }
+
+  /** Sets how far the loader's reads may be behind the writes, as on a read replica. */
+  public CacheBuilder<K, V> sourceLag(Duration value) {
+    sourceLag = Checks.notNegative("source-lag", value);
+    return this;
+  }
+
+  /** Sets the schema version. Values of another version are a miss. The default is 1. */
+  public CacheBuilder<K, V> version(int value) {
+    version = (int) Checks.between("version", value, 1, Integer.MAX_VALUE);
+    return this;
+  }
+
+  /**
+   * Sets the share of the 64 groups of keys that no longer accept the previous version. The default
+   * is 1.
+   */
+  public CacheBuilder<K, V> versionRollout(double value) {
+    versionRollout = Checks.share("version-rollout", value);
+    return this;
+  }
+
+  /** Sets the longest wait for another caller's load. The default is 10 s. */
+  public CacheBuilder<K, V> maxWait(Duration value) {
+    maxWait = Checks.positive("max-wait", value);
+    return this;
+  }
+
+  /** Limits the loads that run at once on this instance. By default there is no limit. */
+  public CacheBuilder<K, V> maxLoads(@Nullable Integer value) {
+    maxLoads = count("max-loads", value, 1);
+    return this;
+  }
+
+  /** Limits the loads with no lease, or just after a clear or an outage. The default is 16. */
+  public CacheBuilder<K, V> maxLoadsDegraded(int value) {
+    own.add("max-loads-degraded");
+    maxLoadsDegraded = (int) Checks.between("max-loads-degraded", value, 1, Integer.MAX_VALUE);
+    return this;
+  }
+
+  /** Sets the encoded size above which a value is returned but not stored. The default is 8 MB. */
+  public CacheBuilder<K, V> maxValueSize(long bytes) {
+    maxValueSize = (int) Checks.between("max-value-size", bytes, 1, LARGEST_VALUE);
+    return this;
+  }
+
+  /** Stores values with this codec, or for null with the default one. */
+  public CacheBuilder<K, V> codec(@Nullable Codec value) {
+    codec = value;
+    json = false;
+    return this;
+  }
+
+  /** Stores values as JSON, with the application's Jackson 2 or 3. */
+  public CacheBuilder<K, V> json() {
+    codec = null;
+    json = true;
+    return this;
+  }
+
+  /** Compresses values whose encoding is larger than this many bytes. */
+  public CacheBuilder<K, V> compressAbove(@Nullable Integer bytes) {
+    compressAbove = count("compress-above", bytes, 0);
+    return this;
+  }
+
+  /** Puts the cache in another service's namespace, so that two services share it. */
+  public CacheBuilder<K, V> service(String value) {
+    service = Checks.name("service", value.strip());
+    return this;
+  }
+
+  /** Partitions the cache, for instance by {@code "tenant"}. A call must give each a value. */
+  public CacheBuilder<K, V> scopes(String... names) {
+    scopes = Checks.scopeNames("scopes", names);
+    return this;
+  }
+
+  /** Keeps a value for each {@code "locale"} or the like. One evict reaches all of a key's. */
+  public CacheBuilder<K, V> variants(String... names) {
+    variants = Checks.scopeNames("variants", names);
+    return this;
+  }
+
+  /** Gives each key the tags by which {@link Molt#invalidateTag} reaches it. */
+  public CacheBuilder<K, V> tags(
+      @Nullable Function<? super K, ? extends Collection<String>> value) {
+    tags = value;
+    return this;
+  }
+
+  /** Hashes keys with {@link MoltBuilder#keySecret}, so that Redis and logs never show them. */
+  public CacheBuilder<K, V> hashKeys(boolean value) {
+    hashKeys = value;
+    return this;
+  }
+
+  /** Encrypts values with {@link MoltBuilder#encryptionKeys}. */
+  public CacheBuilder<K, V> encrypt(boolean value) {
+    encrypt = value;
+    return this;
+  }
+
+  /** Forbids every setting that can serve an old value, whatever the defaults say. */
+  public CacheBuilder<K, V> strict(boolean value) {
+    strict = value;
+    return this;
+  }
+
+  /** Sets the share of hits that are also loaded and compared, to find a missing evict. */
+  public CacheBuilder<K, V> audit(double value) {
+    audit = Checks.share("audit", value);
+    return this;
+  }
+
+  /** Remembers this many of the most-read keys, and warms them with the cache's own loader. */
+  public CacheBuilder<K, V> hotSetSize(@Nullable Integer value) {
+    hotSetSize = value == null ? null : (int) Checks.between("hot-set.size", value, 1, 100_000);
+    return this;
+  }
+
+  /** Also saves the hot set in a file, with the outage copies of its keys. */
+  public CacheBuilder<K, V> hotSetFile(@Nullable Path value) {
+    hotSetFile = value;
+    return this;
+  }
+
+  /** Gives the cache a loader that is safe on any thread, so that it can load in the background. */
+  public CacheBuilder<K, V> loader(@Nullable Function<? super K, ? extends @Nullable V> value) {
+    loader = value;
+    return this;
+  }
+
+  /** Gives the cache a loader for many keys at once, which also serves as its {@link #loader}. */
+  public CacheBuilder<K, V> bulkLoader(@Nullable Function<Set<K>, Map<K, V>> value) {
+    bulkLoader = value;
+    return this;
+  }
+
+  /** Derives what identifies an entry from the key, on the caller's thread. */
+  public CacheBuilder<K, V> keyOf(@Nullable Function<? super K, ?> value) {
+    keyOf = value;
+    return this;
+  }
+
+  /**
+   * For a rolling move from another library: evicts and puts also unlink the Redis key that this
+   * function gives, and values live 5 s at most.
+   */
+  public CacheBuilder<K, V> legacyKey(@Nullable Function<? super K, @Nullable String> value) {
+    legacyKey = value;
+    return this;
+  }
+
+  private @Nullable Duration duration(String setting, @Nullable Duration value) {
+    own.add(setting);
+    return value == null ? null : Checks.positive(setting, value);
+  }
+
+  private @Nullable Integer count(String setting, @Nullable Integer value, int least) {
+    own.add(setting);
+    return value == null ? null : (int) Checks.between(setting, value, least, Integer.MAX_VALUE);
+  }
+
+  /** Marks everything that has been set so far as coming from the defaults. */
+  void endDefaults() {
+    own.clear();
+  }
+
+  boolean isOwn(String setting) {
+    return own.contains(setting);
+  }
+
+  @Nullable Codec customCodec() {
+    return codec;
+  }
+
+  boolean isJson() {
+    return json;
+  }
+
+  /** Checks that the settings fit together, and returns those that will be in force. */
+  CacheSettings settings() {
+    Long near = unlessStrict("near.max-size", nearMaxSize);
+    OnOutage policy =
+        onOutage == OnOutage.COPY && unlessStrict("on-outage", onOutage) == null
+            ? OnOutage.LOAD
+            : onOutage;
+    CacheSettings settings =
+        new CacheSettings(
+            name,
+            service,
+            ttl,
+            jitter,
+            absentTtl.compareTo(ttl) < 0 ? absentTtl : ttl,
+            cacheAbsent,
+            unlessStrict("refresh-after", refreshAfter),
+            earlyRefresh,
+            unlessStrict("stale-if-error", staleIfError),
+            near == null ? null : new CacheSettings.Near(near, nearMaxBytes),
+            unlessStrict("outage-copy", outageCopy),
+            policy,
+            sourceLag,
+            version,
+            versionRollout,
+            maxWait,
+            maxLoads,
+            maxLoadsDegraded,
+            maxValueSize,
+            codec != null ? codec.name() : json ? "json" : "molt",
+            compressAbove,
+            scopes,
+            variants,
+            hashKeys,
+            encrypt,
+            strict,
+            audit,
+            hotSetSize == null ? null : new CacheSettings.HotSet(hotSetSize, hotSetFile));
+    checkCombination(settings);
+    return settings;
+  }
+
+  private <T> @Nullable T unlessStrict(String setting, @Nullable T value) {
+    require(
+        !strict || value == null || !own.contains(setting),
+        setting,
+        "can serve an old value, which 'strict' forbids. Remove one of the two.");
+    return strict ? null : value;
+  }
+
+  private void checkCombination(CacheSettings settings) {
+    require(
+        refreshAfter == null
+            || !isOwn("refresh-after")
+            || ttlOf != null
+            || refreshAfter.compareTo(ttl) < 0,
+        "refresh-after",
+        "must be shorter than ttl, which is " + ttl + ".");
+    require(
+        settings.onOutage() != OnOutage.COPY || settings.outageCopy() != null,
+        "on-outage",
+        "is 'copy', but no copy is kept. Set outage-copy to how long one may be served.");
+    require(
+        onOutage != OnOutage.FALLBACK || fallback != null,
+        "on-outage",
+        "is 'fallback', but the cache has none. Give it one with fallback(...).");
+    require(
+        Collections.disjoint(scopes, variants), "variants", "cannot repeat a name from scopes.");
+    require(hotSetFile == null || hotSetSize != null, "hot-set.file", "needs hot-set.size.");
+    if (hotSetSize != null) {
+      require(
+          loader != null || bulkLoader != null,
+          "hot-set.size",
+          "needs a loader that runs without a caller. Give the cache loader(...) or bulkLoader(...).");
+      require(
+          scopes.isEmpty() && variants.isEmpty(),
+          "hot-set.size",
+          "cannot be used with scopes or variants, which the cache's loader is not told.");
+      require(
+          !hashKeys || encrypt,
+          "hot-set.size",
+          "would save the keys that hash-keys hides. Set encrypt as well.");
+    }
+  }
+
+  private void require(boolean condition, String setting, String problem) {
+    if (!condition) {
+      throw new SettingException(setting, "of cache '" + name + "' " + problem);
+    }
+  }
+
+  @SuppressWarnings(
+      "unchecked") // The engine hands each function only this cache's keys and values.
+  CacheSpec.Hooks hooks() {
+    Function<Set<K>, Map<K, V>> bulk = bulkLoader;
+    Function<? super K, ? extends @Nullable V> single =
+        loader != null || bulk == null ? loader : (K key) -> bulk.apply(Set.of(key)).get(key);
+    return new CacheSpec.Hooks(
+        (Function<Object, ?>) single,
+        (Function<Set<Object>, Map<?, ?>>) (Object) bulk,
+        (Function<Object, ?>) fallback,
+        (BiFunction<Object, Object, @Nullable Duration>) ttlOf,
+        (Function<Object, Collection<String>>) tags,
+        (Function<Object, ?>) keyOf,
+        (Function<Object, @Nullable String>) legacyKey);
+  }
+}

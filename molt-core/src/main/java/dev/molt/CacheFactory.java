@@ -1,0 +1,118 @@
+package dev.molt;
+
+import dev.molt.internal.codec.AllowedClasses;
+import dev.molt.internal.codec.DefaultCodec;
+import dev.molt.internal.codec.Encryption;
+import dev.molt.internal.codec.JsonCodec;
+import dev.molt.internal.engine.CacheEngine;
+import dev.molt.internal.engine.CacheSpec;
+import dev.molt.internal.engine.Engine;
+import dev.molt.internal.engine.HotSet;
+import dev.molt.internal.format.Namespace;
+import dev.molt.internal.guard.LoadLimit;
+import dev.molt.internal.store.Scheduler;
+import dev.molt.spi.CacheSettings;
+import dev.molt.spi.Codec;
+import dev.molt.spi.SettingException;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Wires caches from their settings and from what the caches of one Molt share. */
+final class CacheFactory {
+  private static final Duration HOT_SET_LIFE = Duration.ofDays(7);
+
+  /** What {@link MoltBuilder} says about all caches. */
+  record Shared(
+      String service,
+      @Nullable String environment,
+      AllowedClasses allowed,
+      ClassLoader loader,
+      boolean hasKeySecret,
+      @Nullable Encryption encryption,
+      Consumer<CacheBuilder<?, ?>> defaults,
+      Consumer<CacheBuilder<?, ?>> overrides) {}
+
+  private final Engine engine;
+  private final Scheduler scheduler;
+  private final Shared shared;
+  private final Codec defaultCodec;
+  private final Map<String, Codec> json = new ConcurrentHashMap<>();
+  private final Map<String, LoadLimit> sharedLimits = new ConcurrentHashMap<>();
+
+  CacheFactory(Engine engine, Scheduler scheduler, Shared shared) {
+    this.engine = engine;
+    this.scheduler = scheduler;
+    this.shared = shared;
+    defaultCodec = new DefaultCodec(shared.allowed, shared.loader);
+  }
+
+  <K, V> CacheSpec specify(String name, Type type, Consumer<CacheBuilder<K, V>> own) {
+    CacheBuilder<K, V> builder = new CacheBuilder<>(name, shared.service);
+    shared.defaults.accept(builder);
+    builder.endDefaults();
+    own.accept(builder);
+    shared.overrides.accept(builder);
+    return specify(builder, type);
+  }
+
+  private CacheSpec specify(CacheBuilder<?, ?> builder, Type type) {
+    CacheSettings settings = builder.settings();
+    if (settings.hashKeys() && !shared.hasKeySecret) {
+      throw new SettingException(
+          "hash-keys", "of cache '" + settings.name() + "' needs a secret. Set key-secret.");
+    }
+    if (settings.encrypt() && shared.encryption == null) {
+      throw new SettingException(
+          "encrypt", "of cache '" + settings.name() + "' needs a key. Set encryption-keys.");
+    }
+    Integer maxLoads = settings.maxLoads();
+    return new CacheSpec(
+        settings,
+        Namespace.of(shared.environment, settings.service()),
+        type,
+        codec(builder),
+        shared.allowed,
+        settings.encrypt() ? shared.encryption : null,
+        maxLoads == null ? null : limit(builder, "max-loads", maxLoads),
+        limit(builder, "max-loads-degraded", settings.maxLoadsDegraded()),
+        builder.hooks());
+  }
+
+  private Codec codec(CacheBuilder<?, ?> builder) {
+    Codec custom = builder.customCodec();
+    if (custom != null) {
+      return custom;
+    }
+    return builder.isJson()
+        ? json.computeIfAbsent("json", unused -> JsonCodec.create(shared.allowed, shared.loader))
+        : defaultCodec;
+  }
+
+  /** Caches that keep the default share one limit, as they usually share one database. */
+  private LoadLimit limit(CacheBuilder<?, ?> builder, String setting, int size) {
+    return builder.isOwn(setting)
+        ? new LoadLimit(size, scheduler)
+        : sharedLimits.computeIfAbsent(setting + size, unused -> new LoadLimit(size, scheduler));
+  }
+
+  <K, V> DefaultMoltCache<K, V> open(CacheSpec spec) {
+    CacheEngine cache = new CacheEngine(engine, spec);
+    HotSet hotSet = spec.settings().hotSet() == null ? null : new HotSet(cache, shelf(spec));
+    return new DefaultMoltCache<>(cache, hotSet, Map.of());
+  }
+
+  /** The hot set is saved in a cache of its own, which a clear of its owner leaves alone. */
+  private CacheEngine shelf(CacheSpec owner) {
+    CacheSettings settings = owner.settings();
+    CacheBuilder<Object, Object> builder =
+        new CacheBuilder<>(settings.name() + "#hot-set", shared.service)
+            .ttl(HOT_SET_LIFE)
+            .maxValueSize(128 << 20)
+            .encrypt(settings.encrypt());
+    return new CacheEngine(engine, specify(builder, Object.class));
+  }
+}

@@ -1,0 +1,165 @@
+package dev.molt.internal.engine;
+
+import dev.molt.internal.engine.Admission.Permit;
+import dev.molt.internal.engine.Admission.Pressure;
+import dev.molt.internal.store.Futures;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One blocking bulk read. It loads the keys whose leases it gets, and only then waits for those
+ * that others are loading, so overlapping batches cannot wait for each other.
+ */
+final class Bulk {
+  /** Keys in flight at once, so that a huge batch cannot time itself or other callers out. */
+  static final int WINDOW = 500;
+
+  private final CacheContext cache;
+  private final ReadPath readPath;
+  private final Admission admission;
+  private final WithoutLease withoutLease;
+  private final Caller caller;
+  private final Function<Set<Object>, ? extends Map<?, ?>> loader;
+  private final CallerThread thread = new CallerThread();
+  private final Map<Key, @Nullable Object> values = new HashMap<>();
+  private int loaded;
+
+  Bulk(
+      CacheContext cache,
+      ReadPath readPath,
+      Admission admission,
+      WithoutLease withoutLease,
+      Caller caller,
+      Function<Set<Object>, ? extends Map<?, ?>> loader) {
+    this.cache = cache;
+    this.readPath = readPath;
+    this.admission = admission;
+    this.withoutLease = withoutLease;
+    this.caller = caller;
+    this.loader = loader;
+  }
+
+  /** Returns each key's value, which is null where there is none. */
+  Map<Key, @Nullable Object> getAll(Collection<Key> keys) {
+    List<Key> remote = new ArrayList<>();
+    for (Key key : new LinkedHashSet<>(keys)) {
+      readPath
+          .near(key, caller, true)
+          .ifPresentOrElse(hit -> values.put(key, hit.value()), () -> remote.add(key));
+    }
+    List<Key> busy = round(remote, Call.Mode.CLAIM, false);
+    round(busy, Call.Mode.FOLLOW, true);
+    return values;
+  }
+
+  /** Loads the keys that are missing and that nobody is loading, and returns how many. */
+  int warm(Collection<Key> keys) {
+    round(List.copyOf(new LinkedHashSet<>(keys)), Call.Mode.CLAIM, true);
+    return loaded;
+  }
+
+  private List<Key> round(List<Key> keys, Call.Mode mode, boolean counted) {
+    List<Key> busy = new ArrayList<>();
+    List<Load> loads = new ArrayList<>();
+    boolean warming = counted && mode == Call.Mode.CLAIM;
+    try {
+      for (int from = 0; from < keys.size(); from += WINDOW) {
+        List<CompletableFuture<Lookup>> window = new ArrayList<>();
+        for (Key key : keys.subList(from, Math.min(from + WINDOW, keys.size()))) {
+          Call call = new Call(key, caller, thread, mode);
+          call.counted = counted;
+          window.add(readPath.lookUp(call).thenApply(found -> sort(key, found, busy, loads)));
+        }
+        thread.await(Futures.all(window));
+      }
+      List<Load> wanted = warming ? loads.stream().filter(Load::canFill).toList() : loads;
+      if (!wanted.isEmpty()) {
+        load(wanted);
+      }
+      return busy;
+    } finally {
+      loads.forEach(Load::abandon);
+    }
+  }
+
+  private Lookup sort(Key key, Lookup lookup, List<Key> busy, List<Load> loads) {
+    if (lookup instanceof Hit hit) {
+      values.put(key, hit.value());
+    } else if (lookup instanceof Load load) {
+      loads.add(load);
+    } else {
+      busy.add(key);
+    }
+    return lookup;
+  }
+
+  /** One call of the loader takes one permit, however many keys it has. */
+  private void load(List<Load> loads) {
+    Pressure pressure =
+        loads.stream().map(load -> load.pressure).max(Comparator.naturalOrder()).orElseThrow();
+    Optional<Permit> permit = thread.awaitAny(admission.admit(caller, pressure));
+    if (permit.isEmpty()) {
+      loads.forEach(load -> values.put(load.call.key, withoutLease.overloaded(load.call).value()));
+      return;
+    }
+    Load first = loads.get(0).admitted(permit.get()).alsoHolding(loads);
+    Set<Object> missing = new LinkedHashSet<>();
+    loads.forEach(load -> missing.add(load.call.key.user()));
+    loads.stream().skip(1).forEach(Load::begin);
+    Map<?, ?> found;
+    try {
+      found = first.run(() -> loader.apply(missing));
+    } catch (Throwable failure) {
+      if (!serveInstead(loads, failure)) {
+        throw failure;
+      }
+      return;
+    }
+    loaded += loads.size();
+    fill(loads, byText(found));
+  }
+
+  /** The loader may answer {@code 1L} when asked for {@code 1}, and those are one key. */
+  private Map<Object, @Nullable Object> byText(Map<?, ?> found) {
+    Map<Object, @Nullable Object> byText = new HashMap<>();
+    found.forEach((key, value) -> byText.put(cache.keys.identity(key), value));
+    return byText;
+  }
+
+  private boolean serveInstead(List<Load> loads, Throwable failure) {
+    boolean all = true;
+    for (Load load : loads) {
+      Optional<Hit> instead = load.fail(failure);
+      instead.ifPresent(hit -> values.put(load.call.key, hit.value()));
+      all &= instead.isPresent();
+    }
+    return all;
+  }
+
+  private void fill(List<Load> loads, Map<Object, @Nullable Object> found) {
+    List<CompletableFuture<Boolean>> window = new ArrayList<>();
+    for (Load load : loads) {
+      Object value = found.get(cache.keys.identity(load.call.key.user()));
+      values.put(load.call.key, value);
+      if (caller.deferred() != null) {
+        caller.deferred().accept(load.prepare(value));
+      } else {
+        window.add(load.store(value));
+      }
+      if (window.size() == WINDOW) {
+        thread.awaitAny(Futures.all(window));
+        window.clear();
+      }
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.molt.internal.engine;
+
+import dev.molt.internal.codec.AllowedClasses;
+import dev.molt.internal.codec.Encryption;
+import dev.molt.internal.format.Namespace;
+import dev.molt.internal.guard.LoadLimit;
+import dev.molt.spi.CacheSettings;
+import dev.molt.spi.Codec;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that defines one cache.
+ *
+ * @param type the declared type of its values
+ * @param encryption null unless the cache encrypts
+ * @param limit null unless {@code max-loads} is set
+ */
+public record CacheSpec(
+    CacheSettings settings,
+    Namespace namespace,
+    Type type,
+    Codec codec,
+    AllowedClasses allowed,
+    @Nullable Encryption encryption,
+    @Nullable LoadLimit limit,
+    LoadLimit degradedLimit,
+    Hooks hooks) {
+
+  /** The user's functions. */
+  public record Hooks(
+      @Nullable Function<Object, ? extends @Nullable Object> loader,
+      @Nullable Function<Set<Object>, ? extends Map<?, ?>> bulkLoader,
+      @Nullable Function<Object, ? extends @Nullable Object> fallback,
+      @Nullable BiFunction<Object, Object, @Nullable Duration> ttlOf,
+      @Nullable Function<Object, ? extends Collection<String>> tags,
+      @Nullable Function<Object, ?> keyOf,
+      @Nullable Function<Object, @Nullable String> legacyKey) {
+    public static final Hooks NONE = new Hooks(null, null, null, null, null, null, null);
+  }
+}

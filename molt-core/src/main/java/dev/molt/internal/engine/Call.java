@@ -1,0 +1,62 @@
+package dev.molt.internal.engine;
+
+import dev.molt.internal.format.Payload;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Lease;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one lookup. Its steps run one after another on its executor. */
+final class Call {
+
+  /** A bulk read never waits while it holds a lease, so it takes two rounds. */
+  enum Mode {
+    SINGLE,
+    /** Takes the lease if it is free, and never waits. */
+    CLAIM,
+    /** Waits for the holder, and never makes others wait. */
+    FOLLOW
+  }
+
+  final Key key;
+  final Caller caller;
+  final Executor executor;
+  final Mode mode;
+
+  /** Whether the read was counted as a hit, a miss or an error. */
+  boolean counted;
+
+  /** The signature of the valid entry that this caller cannot use, and what it holds. */
+  byte @Nullable [] rejected;
+
+  @Nullable Payload foreign;
+  @Nullable Payload expired;
+
+  /** The value that a refresh or an audit falls back on. */
+  @Nullable Hit present;
+
+  /** The lease that the caller last waited for, and since when it has been waiting. */
+  @Nullable Lease awaited;
+
+  long waitingSince;
+
+  /** How many attempts have brought this caller nothing. */
+  int setbacks;
+
+  Call(Key key, Caller caller, Executor executor, Mode mode) {
+    this.key = key;
+    this.caller = caller;
+    this.executor = executor;
+    this.mode = mode;
+  }
+
+  Address address() {
+    return key.address();
+  }
+
+  void forgetEntry() {
+    rejected = null;
+    foreign = null;
+    expired = null;
+  }
+}

@@ -1,0 +1,61 @@
+package dev.molt.internal.engine;
+
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The circumstances of one call.
+ *
+ * @param snapshotNanos since when the source may look unchanged to this caller, if before the call
+ * @param parent the load that this call is nested in
+ * @param type the type of the stored value; a stored value of another type is a miss
+ * @param ttl replaces the cache's TTL
+ * @param deferred takes the fills of a bulk read instead of their being sent
+ * @param bypassing whether the call goes to the source whatever is cached
+ */
+public record Caller(
+    Role role,
+    @Nullable Long snapshotNanos,
+    @Nullable Load parent,
+    Type type,
+    @Nullable Duration ttl,
+    @Nullable Consumer<Write> deferred,
+    boolean bypassing) {
+
+  public Caller as(Role other) {
+    return new Caller(other, snapshotNanos, parent, type, ttl, deferred, bypassing);
+  }
+
+  /** Takes a {@link System#nanoTime}. Of several, the earliest counts. */
+  public Caller seeingSourceAsOf(long nanos) {
+    long earliest = snapshotNanos != null && snapshotNanos - nanos < 0 ? snapshotNanos : nanos;
+    return new Caller(role, earliest, parent, type, ttl, deferred, bypassing);
+  }
+
+  public Caller within(@Nullable Load load) {
+    return new Caller(role, snapshotNanos, load, type, ttl, deferred, bypassing);
+  }
+
+  public Caller declaring(Type valueType) {
+    return new Caller(role, snapshotNanos, parent, valueType, ttl, deferred, bypassing);
+  }
+
+  public Caller withTtl(@Nullable Duration other) {
+    return new Caller(role, snapshotNanos, parent, type, other, deferred, bypassing);
+  }
+
+  public Caller deferringTo(Consumer<Write> writes) {
+    return new Caller(role, snapshotNanos, parent, type, ttl, writes, bypassing);
+  }
+
+  public Caller bypassingTheCache() {
+    return new Caller(role, snapshotNanos, parent, type, ttl, deferred, true);
+  }
+
+  /** Returns when the source was read by a load that starts at the given time. */
+  long readsAsOf(long startNanos) {
+    return snapshotNanos != null && snapshotNanos - startNanos < 0 ? snapshotNanos : startNanos;
+  }
+}

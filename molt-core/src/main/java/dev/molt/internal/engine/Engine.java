@@ -1,0 +1,144 @@
+package dev.molt.internal.engine;
+
+import dev.molt.internal.format.KeyText;
+import dev.molt.internal.format.Namespace;
+import dev.molt.internal.guard.Journal;
+import dev.molt.internal.store.Futures;
+import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.store.Scheduler;
+import dev.molt.internal.store.Store;
+import dev.molt.spi.Observer;
+import dev.molt.spi.StoreStats;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the caches of one Molt share: the store, the journal, the threads and the tags. */
+public final class Engine implements AutoCloseable {
+  private static final Duration DRAIN = Duration.ofSeconds(5);
+
+  /** Gives the starter and the command the engine behind a {@code Molt}. */
+  public interface Holder {
+    Engine engine();
+  }
+
+  /** What the code on a thread is inside of. */
+  record Frame(@Nullable Load load, boolean bypassing) {
+    static final Frame NONE = new Frame(null, false);
+  }
+
+  final Store store;
+  final Scheduler scheduler;
+  final Observer observer;
+  final Journal journal;
+  final LocalCaches locals;
+  final KeyText keyText;
+  final Tags tags;
+  final long readTimeoutNanos;
+
+  private final Set<Namespace> namespaces = ConcurrentHashMap.newKeySet();
+
+  @SuppressWarnings("ThreadLocalUsage") // One for each Molt, so that two share no state.
+  private final ThreadLocal<Frame> frames = new ThreadLocal<>();
+
+  public Engine(
+      Store store,
+      Scheduler scheduler,
+      Namespace namespace,
+      KeyText keyText,
+      @Nullable String keySecret,
+      Duration readTimeout,
+      Observer observer) {
+    this.store = store;
+    this.scheduler = scheduler;
+    this.keyText = keyText;
+    this.observer = observer;
+    tags = new Tags(keyText, keySecret);
+    readTimeoutNanos = readTimeout.toNanos();
+    locals = new LocalCaches();
+    journal = new Journal(store, scheduler, locals::invalidate);
+    store.track(locals);
+    namespaces.add(namespace);
+  }
+
+  public static Engine of(Object molt) {
+    return ((Holder) molt).engine();
+  }
+
+  /** Has tags and scopes also invalidated in the namespace of a cache that services share. */
+  void use(Namespace namespace) {
+    namespaces.add(namespace);
+  }
+
+  public List<Invalidation> invalidationOfTag(String tag) {
+    return namespaces.stream().map(namespace -> tags.invalidationOfTag(namespace, tag)).toList();
+  }
+
+  public List<Invalidation> invalidationOfScope(String name, String value) {
+    return namespaces.stream()
+        .map(namespace -> tags.invalidationOfScope(namespace, name, value))
+        .toList();
+  }
+
+  /**
+   * Sends invalidations through the journal, and completes with whether all were acknowledged. On
+   * Cluster, those of different stripes can land in any order.
+   */
+  public CompletableFuture<Boolean> deliver(List<Invalidation> invalidations) {
+    return handOff(submit(invalidations).thenApply(result -> result.failed() == 0));
+  }
+
+  CompletableFuture<Invalidation.Result> submit(List<Invalidation> invalidations) {
+    List<CompletableFuture<Invalidation.Result>> results =
+        invalidations.stream().map(journal::submit).toList();
+    return Futures.all(results)
+        .thenApply(
+            ended ->
+                results.stream()
+                    .map(CompletableFuture::join)
+                    .reduce(Invalidation.Result.DONE, Invalidation.Result::and));
+  }
+
+  <T> CompletableFuture<T> handOff(CompletableFuture<T> future) {
+    return Handoff.of(future, scheduler.workers());
+  }
+
+  Frame frame() {
+    Frame frame = frames.get();
+    return frame == null ? Frame.NONE : frame;
+  }
+
+  /** Runs code whose cached reads on this thread all go to the source, and store nothing. */
+  public <T extends @Nullable Object> T bypassing(Supplier<T> code) {
+    return inside(new Frame(frame().load, true), code);
+  }
+
+  <T extends @Nullable Object> T inside(Frame frame, Supplier<T> code) {
+    Frame outer = frames.get();
+    frames.set(frame);
+    try {
+      return code.get();
+    } finally {
+      if (outer == null) {
+        frames.remove();
+      } else {
+        frames.set(outer);
+      }
+    }
+  }
+
+  public StoreStats stats() {
+    return new StoreStats(store.describe(), store.isHealthy(), store.nodes(), journal.depth());
+  }
+
+  @Override
+  public void close() {
+    journal.close(DRAIN.toNanos());
+    store.close();
+    scheduler.close();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.molt.internal.engine;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.Payload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Saves a hot set's keys in Redis and, if a file is named, there too with their outage copies. The
+ * file is one entry, whose value is a list of {@code [key]} or {@code [key, entry, good at]}.
+ */
+final class HotSetArchive {
+  private final CacheEngine cache;
+  private final CacheEngine shelf;
+  private final Key slot;
+  private final @Nullable Path file;
+
+  HotSetArchive(CacheEngine cache, CacheEngine shelf, @Nullable Path file) {
+    this.cache = cache;
+    this.shelf = shelf;
+    this.file = file;
+    slot = shelf.key("keys", Map.of(), List.of());
+  }
+
+  List<?> readShelf() {
+    return listIn(shelf.peek(slot, shelf.caller()));
+  }
+
+  /** Returns the file's keys, and seeds the outage copy with its entries. */
+  List<Object> readFile() {
+    List<Object> keys = new ArrayList<>();
+    if (file == null || !Files.exists(file)) {
+      return keys;
+    }
+    try {
+      byte[] bytes = Files.readAllBytes(file);
+      for (Object row : listIn(shelf.context().values.readAnyAge(slot, bytes, Object.class))) {
+        List<?> fields = (List<?>) row;
+        keys.add(fields.get(0));
+        if (fields.size() == 3) {
+          seed(fields.get(0), (byte[]) fields.get(1), (Long) fields.get(2));
+        }
+      }
+      if (keys.isEmpty()) {
+        cache.context().report.warn("ignores " + file + ", which is damaged or not its hot set.");
+      }
+    } catch (IOException e) {
+      cache.context().report.warn("cannot read its hot set: " + e);
+    }
+    return keys;
+  }
+
+  private void seed(Object user, byte[] entry, long goodAtMillis) {
+    LocalCache local = cache.context().local;
+    long age = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() - goodAtMillis);
+    Key key = cache.key(user, Map.of(), List.of());
+    if (local != null && age >= 0 && key.isCacheable()) {
+      local.seed(key, new LocalCache.Aged(entry, age));
+    }
+  }
+
+  private static List<?> listIn(Optional<Hit> hit) {
+    return hit.map(Hit::value).orElse(null) instanceof List<?> list ? list : List.of();
+  }
+
+  void save(List<Key> keys) {
+    if (keys.isEmpty()) {
+      return;
+    }
+    List<Object> users = new ArrayList<>(keys.stream().map(Key::user).toList());
+    shelf.beginPut(slot, shelf.caller()).prepare(users).send().join();
+    if (file != null) {
+      List<Object> rows = new ArrayList<>(keys.stream().map(this::row).toList());
+      Payload payload = shelf.context().values.encode(slot, rows, shelf.caller(), true);
+      if (payload != null) {
+        write(file.toAbsolutePath(), Entries.write(new long[0], List.of(payload)));
+      }
+    }
+  }
+
+  private List<Object> row(Key key) {
+    List<Object> row = new ArrayList<>(List.of(key.user()));
+    Optional.ofNullable(cache.context().local)
+        .flatMap(local -> local.lastGood(key))
+        .ifPresent(
+            aged -> {
+              row.add(aged.entry());
+              row.add(System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(aged.ageNanos()));
+            });
+    return row;
+  }
+
+  /** A temporary file is readable by its owner alone, and the move keeps it so. */
+  private void write(Path target, byte[] bytes) {
+    try {
+      Path folder = Files.createDirectories(target.resolveSibling("."));
+      Path temporary = Files.createTempFile(folder, "molt", ".tmp");
+      try {
+        Files.move(Files.write(temporary, bytes), target, ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(temporary);
+      }
+    } catch (IOException e) {
+      cache
+          .context()
+          .report
+          .warnOnce("cannot save its hot set in " + target + ": " + e.getClass().getName());
+    }
+  }
+}

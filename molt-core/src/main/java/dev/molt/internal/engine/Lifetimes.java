@@ -1,0 +1,48 @@
+package dev.molt.internal.engine;
+
+import dev.molt.internal.store.Scheduler;
+import dev.molt.spi.CacheSettings;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Decides how long one cache's values live (P7). */
+final class Lifetimes {
+  private static final long LONGEST = TimeUnit.DAYS.toMicros(3650);
+
+  /** Instances of the old library cannot evict Molt's entries, so those must expire soon. */
+  private static final long LONGEST_MIGRATING = TimeUnit.SECONDS.toMicros(5);
+
+  private final CacheSpec spec;
+  private final CacheSettings settings;
+  private final Scheduler scheduler;
+
+  Lifetimes(CacheSpec spec, Scheduler scheduler) {
+    this.spec = spec;
+    this.settings = spec.settings();
+    this.scheduler = scheduler;
+  }
+
+  static long micros(@Nullable Duration duration) {
+    return duration == null ? 0 : TimeUnit.MICROSECONDS.convert(duration);
+  }
+
+  /** Returns the TTL in microseconds. A value with none left is not stored. */
+  long ttl(Key key, @Nullable Object value, Caller caller, boolean put) {
+    Duration own =
+        value == null || spec.hooks().ttlOf() == null
+            ? null
+            : spec.hooks().ttlOf().apply(key.user(), value);
+    long ttl = micros(own != null ? own : caller.ttl() != null ? caller.ttl() : settings.ttl());
+    if (value == null) {
+      ttl = settings.cacheAbsent() ? Math.min(ttl, micros(settings.absentTtl())) : 0;
+    }
+    ttl = Math.min(ttl, spec.hooks().legacyKey() == null ? LONGEST : LONGEST_MIGRATING);
+    return put ? ttl : ttl - (long) (ttl * settings.jitter() * scheduler.random());
+  }
+
+  /** Returns how long an expired value is kept in case its loader fails. */
+  long grace() {
+    return micros(settings.staleIfError());
+  }
+}

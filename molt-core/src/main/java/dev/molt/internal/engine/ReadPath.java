@@ -1,0 +1,263 @@
+package dev.molt.internal.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.molt.internal.engine.Admission.Pressure;
+import dev.molt.internal.format.Entries;
+import dev.molt.internal.store.Acquired;
+import dev.molt.internal.store.Lease;
+import dev.molt.internal.store.LeaseRequest;
+import dev.molt.internal.store.Read;
+import dev.molt.internal.store.Unavailable;
+import dev.molt.spi.CacheEvent;
+import dev.molt.spi.Observer;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/**
+ * The one read path: look up, acquire, then wait or load. {@link Load} and {@link Fill} do the
+ * rest.
+ *
+ * <p>A hit is one read of the entry and its tokens. After a miss the caller asks for the key's
+ * lease. Whoever gets it loads and the others wait, here or on other instances (P4). Every
+ * invalidation ends the lease, and only an unbroken lease can fill, so a value that was loaded
+ * before an invalidation is never stored after it (P2). A caller that cannot fill still loads: the
+ * cache may cost a call some time, but never its answer.
+ *
+ * <p>Every step runs on the call's executor, which is the caller's own thread if it blocks.
+ */
+final class ReadPath {
+  /** A caller waits for a second holder if the first fails it, but not for a third. */
+  private static final int MOST_SETBACKS = 2;
+
+  private final CacheContext cache;
+  private final Admission admission;
+  private final WithoutLease withoutLease;
+  private final Refresh refresh;
+  private final Audit audit;
+  private final Runnable onRecovery;
+
+  ReadPath(
+      CacheContext cache, Admission admission, WithoutLease withoutLease, Runnable onRecovery) {
+    this.cache = cache;
+    this.admission = admission;
+    this.withoutLease = withoutLease;
+    this.onRecovery = onRecovery;
+    refresh = new Refresh(cache, admission);
+    audit = new Audit(cache, admission);
+  }
+
+  /** Returns a near hit, which needs no round trip and no future. */
+  Optional<Hit> near(Key key, Caller caller, boolean mayDecode) {
+    LocalCache local = cache.local;
+    if (local == null || !key.isCacheable() || caller.bypassing() || audit.wantsSample()) {
+      return Optional.empty();
+    }
+    Optional<Hit> hit = local.near(key, caller.type(), mayDecode, refresh);
+    if (hit.isPresent()) {
+      cache.report.hit(hit.get().value());
+      cache.report.count(CacheEvent.NEAR_HIT);
+    }
+    return hit;
+  }
+
+  CompletableFuture<Lookup> lookUp(Call call) {
+    if (!call.key.isCacheable() || call.caller.bypassing()) {
+      return load(call, Destination.NOWHERE, Pressure.NORMAL);
+    }
+    return read(call, read -> afterRead(call, read));
+  }
+
+  /** Returns the cached value without asking for a lease. */
+  CompletableFuture<Optional<Hit>> peek(Call call) {
+    if (!call.key.isCacheable() || call.caller.bypassing()) {
+      return completedFuture(Optional.empty());
+    }
+    return read(
+        call,
+        read -> {
+          if (read instanceof Read.Found found
+              && use(call, found) instanceof Reading.Usable usable) {
+            countHit(call, usable);
+            return completedFuture(Optional.of(new Hit(usable.value())));
+          }
+          countMiss(call, read);
+          return completedFuture(
+              read == Unavailable.OUTAGE ? withoutLease.copyByPolicy(call) : Optional.empty());
+        });
+  }
+
+  private <T> CompletableFuture<T> read(Call call, Function<Read, CompletableFuture<T>> next) {
+    Observer.Span span = cache.report.start(Observer.Operation.READ);
+    return readOwnWrites(call)
+        .thenComposeAsync(
+            read -> {
+              if (span != null) {
+                span.end(read instanceof Unavailable);
+              }
+              return next.apply(read);
+            },
+            call.executor);
+  }
+
+  /** This instance's own invalidations count from the moment that they are made (P2). */
+  private CompletableFuture<Read> readOwnWrites(Call call) {
+    Engine engine = cache.engine;
+    if (!engine.journal.covers(call.address())) {
+      return cache.store.read(call.address());
+    }
+    return cache
+        .scheduler
+        .within(engine.readTimeoutNanos, engine.journal.acknowledged(call.address()), false)
+        .thenCompose(
+            landed ->
+                landed ? cache.store.read(call.address()) : completedFuture(Unavailable.OUTAGE));
+  }
+
+  private CompletableFuture<Lookup> afterRead(Call call, Read read) {
+    call.forgetEntry();
+    if (read instanceof Read.Found found && use(call, found) instanceof Reading.Usable usable) {
+      boolean first = countHit(call, usable);
+      if (first && refresh.isFor(call, usable.payload(), found.now())) {
+        return refresh.start(call, found, usable);
+      }
+      return completedFuture(first ? audit.sample(call, found, usable) : new Hit(usable.value()));
+    }
+    countMiss(call, read);
+    return read instanceof Unavailable why ? withoutLease.lookUp(call, why) : acquire(call);
+  }
+
+  private Reading use(Call call, Read.Found found) {
+    Reading reading = cache.values.read(call.key, found, call.caller.type());
+    if (reading instanceof Reading.Unusable unusable) {
+      call.rejected = Entries.signature(found.entry());
+      call.foreign = unusable.foreign();
+      call.expired = unusable.expired();
+    }
+    return reading;
+  }
+
+  private CompletableFuture<Lookup> acquire(Call call) {
+    LeaseRequest request = cache.leases.forLoad(call);
+    return cache
+        .store
+        .acquire(call.address(), request)
+        .thenComposeAsync(acquired -> afterAcquire(call, request, acquired), call.executor);
+  }
+
+  private CompletableFuture<Lookup> afterAcquire(Call call, LeaseRequest request, Acquired result) {
+    if (result instanceof Unavailable why) {
+      return withoutLease.lookUp(call, why);
+    }
+    if (result instanceof Read.Found found) {
+      if (use(call, found) instanceof Reading.Usable usable) {
+        return completedFuture(new Hit(usable.value()));
+      }
+      return ++call.setbacks > MOST_SETBACKS
+          ? load(call, Destination.NOWHERE, Pressure.DEGRADED)
+          : acquire(call);
+    }
+    Lease lease = (Lease) result;
+    if (!lease.rejectedStands()) {
+      call.forgetEntry();
+    }
+    if (lease.recovering()) {
+      onRecovery.run();
+    }
+    boolean granted = lease.holder() == request.id();
+    boolean heldElsewhere =
+        !granted
+            && (request.holdMicros() > 0
+                || lease.deadline() > lease.timeAt(cache.scheduler.nanos()));
+    return heldElsewhere
+        ? waitOrLoad(call, lease)
+        : loadUnder(call, lease, granted && request.holdMicros() > 0);
+  }
+
+  private CompletableFuture<Lookup> loadUnder(Call call, Lease lease, boolean holding) {
+    if (cache.leases.isTooOld(call.caller, lease)) {
+      if (holding) {
+        cache.store.release(call.address(), lease.holder(), Lease.Ending.PASSED);
+      }
+      return load(call, Destination.NOWHERE, Pressure.DEGRADED);
+    }
+    boolean alone = holding && !lease.recovering();
+    Pressure pressure = alone || wasVetoed(call, lease) ? Pressure.NORMAL : Pressure.DEGRADED;
+    return load(call, new Fill(cache, call, lease, holding), pressure);
+  }
+
+  private CompletableFuture<Lookup> waitOrLoad(Call call, Lease lease) {
+    Caller caller = call.caller;
+    if (!caller.role().waits() || (caller.parent() != null && caller.parent().holds(lease))) {
+      return loadUnder(call, lease, false);
+    }
+    if (call.mode == Call.Mode.CLAIM) {
+      return completedFuture(Busy.ELSEWHERE);
+    }
+    long now = cache.scheduler.nanos();
+    Lease before = call.awaited;
+    if (before == null) {
+      call.waitingSince = now;
+      cache.report.count(CacheEvent.WAIT);
+    } else {
+      call.setbacks += before.id() == lease.id() ? lease.failures() - before.failures() : 1;
+    }
+    long left = cache.patience(caller) - (now - call.waitingSince);
+    if (left <= 0 || call.setbacks >= MOST_SETBACKS || wasVetoed(call, lease)) {
+      return loadUnder(call, lease, false);
+    }
+    call.awaited = lease;
+    return cache
+        .flights
+        .await(call.address(), lease, left)
+        .thenComposeAsync(landing -> afterWait(call, landing), call.executor);
+  }
+
+  private static boolean wasVetoed(Call call, Lease lease) {
+    Lease before = call.awaited;
+    return before != null && before.id() == lease.id() && lease.vetoes() > before.vetoes();
+  }
+
+  private CompletableFuture<Lookup> afterWait(Call call, Flights.Landing landing) {
+    if (landing instanceof Flights.Lost lost) {
+      return withoutLease.lookUp(call, lost.why());
+    }
+    if (landing instanceof Flights.Shared shared) {
+      Optional<Hit> copy = cache.values.decode(call.key, shared.payload(), call.caller.type());
+      if (copy.isPresent()) {
+        return completedFuture(copy.get());
+      }
+    }
+    return lookUp(call);
+  }
+
+  private CompletableFuture<Lookup> load(Call call, Destination destination, Pressure pressure) {
+    Load load = new Load(cache, call, destination, pressure, null);
+    if (call.mode != Call.Mode.SINGLE) {
+      return completedFuture(load);
+    }
+    return admission
+        .admit(call.caller, pressure)
+        .thenApplyAsync(permit -> load.admitted(permit.orElseThrow()), call.executor);
+  }
+
+  private boolean countHit(Call call, Reading.Usable usable) {
+    boolean first = !call.counted;
+    if (first) {
+      cache.report.hit(usable.value());
+    }
+    call.counted = true;
+    return first;
+  }
+
+  private void countMiss(Call call, Read read) {
+    if (read == Read.Missing.GARBAGE) {
+      cache.report.count(CacheEvent.CORRUPT);
+    }
+    if (!call.counted) {
+      cache.report.count(read instanceof Unavailable ? CacheEvent.ERROR : CacheEvent.MISS);
+    }
+    call.counted = true;
+  }
+}

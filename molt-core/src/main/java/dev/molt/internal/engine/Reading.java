@@ -1,0 +1,18 @@
+package dev.molt.internal.engine;
+
+import dev.molt.internal.format.Payload;
+import org.jspecify.annotations.Nullable;
+
+/** What one caller can make of a valid entry. */
+sealed interface Reading {
+
+  /** Returns the payload of another release that a fill should keep beside its own. */
+  @Nullable Payload foreign();
+
+  /** A value within its TTL. */
+  record Usable(@Nullable Object value, Payload payload, @Nullable Payload foreign)
+      implements Reading {}
+
+  /** No value, except perhaps an expired one for when the loader fails. */
+  record Unusable(@Nullable Payload expired, @Nullable Payload foreign) implements Reading {}
+}

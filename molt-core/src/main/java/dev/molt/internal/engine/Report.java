@@ -1,0 +1,101 @@
+package dev.molt.internal.engine;
+
+import dev.molt.spi.CacheEvent;
+import dev.molt.spi.CacheStats;
+import dev.molt.spi.Observer;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts, observes and logs what happens in one cache. */
+final class Report {
+  private static final Logger log = LoggerFactory.getLogger("dev.molt.MoltCache");
+  private static final int MOST_WARNINGS = 100;
+
+  private final String cache;
+  private final Observer observer;
+  private final Executor workers;
+  private final Map<CacheEvent, LongAdder> counts = new EnumMap<>(CacheEvent.class);
+  private final LongAdder loadNanos = new LongAdder();
+  private final LongAdder encodedBytes = new LongAdder();
+  private final Set<String> warned = ConcurrentHashMap.newKeySet();
+
+  Report(String cache, Observer observer, Executor workers) {
+    this.cache = cache;
+    this.observer = observer;
+    this.workers = workers;
+    for (CacheEvent event : CacheEvent.values()) {
+      counts.put(event, new LongAdder());
+    }
+  }
+
+  @SuppressWarnings("NullAway") // The map has every event.
+  void count(CacheEvent event) {
+    counts.get(event).increment();
+  }
+
+  void hit(@Nullable Object value) {
+    count(CacheEvent.HIT);
+    if (value == null) {
+      count(CacheEvent.ABSENT_HIT);
+    }
+  }
+
+  void loaded(long nanos) {
+    loadNanos.add(nanos);
+  }
+
+  void encoded(int bytes) {
+    encodedBytes.add(bytes);
+    observer.encoded(cache, bytes);
+  }
+
+  Observer.@Nullable Span start(Observer.Operation operation) {
+    return observer.start(cache, operation);
+  }
+
+  /** Observes an operation that ends on the I/O thread. */
+  <T> CompletableFuture<T> observe(
+      Observer.Operation operation, CompletableFuture<T> future, Predicate<T> failed) {
+    Observer.Span span = start(operation);
+    if (span != null) {
+      var unused =
+          future.whenCompleteAsync(
+              (value, failure) -> span.end(failure != null || failed.test(value)), workers);
+    }
+    return future;
+  }
+
+  void uncacheable(CacheEvent event, String consequence, @Nullable String causeAndFix) {
+    count(event);
+    warnOnce(consequence + ": " + causeAndFix);
+  }
+
+  /** Logs "Cache 'name'" and the rest of the sentence, unless that was logged before. */
+  void warnOnce(String rest) {
+    if (warned.size() < MOST_WARNINGS && warned.add(rest)) {
+      warn(rest);
+    }
+  }
+
+  void warn(String rest) {
+    log.warn("Cache '{}' {}", cache, rest.replaceAll("\\p{Cntrl}", " "));
+  }
+
+  CacheStats stats() {
+    Map<CacheEvent, Long> sums = new EnumMap<>(CacheEvent.class);
+    counts.forEach((event, count) -> sums.put(event, count.sum()));
+    return new CacheStats(
+        Collections.unmodifiableMap(sums), Duration.ofNanos(loadNanos.sum()), encodedBytes.sum());
+  }
+}

@@ -1,0 +1,22 @@
+package dev.molt.internal.engine;
+
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * An encoded value that is not sent yet, as in a transaction. The futures never fail. A fill that
+ * is neither sent nor dropped costs its waiters one deadline; a put costs nothing.
+ */
+public interface Write {
+
+  Key key();
+
+  /** Sends it. A fill's future is complete at once, and a put's when Redis has answered. */
+  CompletableFuture<Void> send();
+
+  /** Gives it up: a fill is dropped, and a put becomes an evict. */
+  CompletableFuture<Void> drop();
+
+  /** Returns a copy of the value, unless it cannot be cached. */
+  Optional<Hit> read();
+}

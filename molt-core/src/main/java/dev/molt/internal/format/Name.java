@@ -1,0 +1,20 @@
+package dev.molt.internal.format;
+
+/**
+ * A Redis key with its stripe left open.
+ *
+ * @param head {@code cache:[<environment>:]<service>:}
+ * @param tail {@code <kind>:<cache>:<scope>:<key>}
+ */
+public record Name(String head, String tail) {
+
+  /** Returns the whole key in one stripe. */
+  public String in(int stripe) {
+    return head + '{' + Stripes.tag(stripe) + "}:" + tail;
+  }
+
+  /** Returns the name of this entry's lease. */
+  public Name lease() {
+    return new Name(head, 'l' + tail.substring(1));
+  }
+}

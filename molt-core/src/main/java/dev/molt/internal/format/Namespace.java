@@ -1,0 +1,71 @@
+package dev.molt.internal.format;
+
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names the keys of one service in one environment. The {@code cache} and {@code scope} arguments
+ * are {@link #escape escaped} already, so no part can pass for another.
+ */
+public record Namespace(String head) {
+  private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9._-]*");
+
+  public static Namespace of(@Nullable String environment, String service) {
+    String middle = environment == null ? "" : escape(environment) + ':';
+    return new Namespace("cache:" + middle + escape(service) + ':');
+  }
+
+  /** Percent-encodes all but letters, digits, dots, hyphens and underscores. */
+  public static String escape(String part) {
+    return PLAIN.matcher(part).matches()
+        ? part
+        : URLEncoder.encode(part, StandardCharsets.UTF_8).replace("*", "%2A");
+  }
+
+  public Name entry(String cache, String scope, String key) {
+    return new Name(head, "e:" + cache + ':' + scope + ':' + key);
+  }
+
+  /** The token that all of a cache's entries depend on. */
+  public Name generation(String cache) {
+    return token(cache, "", "");
+  }
+
+  /** The token of one scope in one cache. */
+  public Name scopeIn(String cache, String scope) {
+    return token(cache, scope, "");
+  }
+
+  /** The token that all variants of one key depend on. */
+  public Name variantsOf(String cache, String scope, String key) {
+    return token(cache, scope, key);
+  }
+
+  /** The token of one scope in every cache. */
+  public Name scope(String scope) {
+    return token("", scope, "");
+  }
+
+  public Name tag(String tag) {
+    return token("", "", tag);
+  }
+
+  /**
+   * The token behind every tag and service-wide scope. A full journal drops it in their place,
+   * which also reaches caches that only other instances have open.
+   */
+  public Name allTags() {
+    return token("", "", "");
+  }
+
+  /** A key that never exists. Deleting it shows whether a server takes writes. */
+  public Name probe() {
+    return new Name(head, "p:::");
+  }
+
+  private Name token(String cache, String scope, String key) {
+    return new Name(head, "t:" + cache + ':' + scope + ':' + key);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.molt.internal.format;
+
+/**
+ * One encoded value with what a reader must know about it. Times are microseconds on the store's
+ * clock.
+ *
+ * @param loadedAt when the source was read
+ * @param expiresAt when the value's TTL ends
+ * @param loadMicros how long the load took
+ * @param version the schema version
+ * @param codec identifies the codec
+ * @param flags the sum of the constants in this class
+ * @param bytes holds the body, which is not copied out of its entry
+ * @param offset where the body starts
+ * @param length the body's size
+ */
+@SuppressWarnings("ArrayRecordComponent") // A view of stored bytes: never compared, never changed.
+public record Payload(
+    long loadedAt,
+    long expiresAt,
+    int loadMicros,
+    int version,
+    short codec,
+    int flags,
+    byte[] bytes,
+    int offset,
+    int length) {
+  public static final int ABSENT = 1;
+  public static final int PUT = 2;
+  public static final int COMPRESSED = 4;
+  public static final int ENCRYPTED = 8;
+  public static final int KNOWN_FLAGS = ABSENT | PUT | COMPRESSED | ENCRYPTED;
+
+  public boolean is(int flag) {
+    return (flags & flag) != 0;
+  }
+
+  /** Returns this payload with its TTL counted from another time. */
+  public Payload timed(long readAt, long tookMicros) {
+    int took = (int) Math.min(tookMicros, Integer.MAX_VALUE);
+    long expiry = readAt + (expiresAt - loadedAt);
+    return new Payload(readAt, expiry, took, version, codec, flags, bytes, offset, length);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.molt.internal.guard;
+
+import dev.molt.internal.format.Name;
+import dev.molt.internal.store.Invalidation;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The invalidations that must be sent again, in the order in which they were made. It is not
+ * thread-safe.
+ *
+ * <p>Where one cached value is built from another, the inner one is invalidated first. If that
+ * fails and the outer one lands, another instance can rebuild the outer value from the old inner
+ * one. So an invalidation that overtakes a failed one of another cache is repeated after it.
+ */
+final class Backlog {
+
+  /** One invalidation. It waits for a repeat if no stripe is owed but it is still listed. */
+  static final class Item {
+    final Invalidation invalidation;
+    long owed;
+    boolean repeat;
+
+    Item(Invalidation invalidation, long owed, boolean repeat) {
+      this.invalidation = invalidation;
+      this.owed = owed;
+      this.repeat = repeat;
+    }
+
+    Invalidation stillOwed() {
+      return invalidation.in(owed);
+    }
+  }
+
+  private final int capacity;
+  private final Set<Name> failedCaches = new HashSet<>();
+  private List<Item> items = new ArrayList<>();
+
+  Backlog(int capacity) {
+    this.capacity = capacity;
+  }
+
+  int size() {
+    return items.size();
+  }
+
+  /** Takes note of a first attempt. Returns true if the backlog overflowed and was widened. */
+  boolean add(Invalidation invalidation, long failedStripes) {
+    boolean overtook = failedStripes != invalidation.stripes() && isBehindAnother(invalidation);
+    if (failedStripes != 0) {
+      failedCaches.add(invalidation.parent());
+    }
+    if (failedStripes != 0 || overtook) {
+      items.add(new Item(invalidation, failedStripes, overtook));
+    }
+    if (items.size() <= capacity) {
+      return false;
+    }
+    widen();
+    return true;
+  }
+
+  private boolean isBehindAnother(Invalidation invalidation) {
+    return failedCaches.size() > (failedCaches.contains(invalidation.parent()) ? 1 : 0);
+  }
+
+  /** Replaces everything by one clear for each cache, of just the stripes that were touched. */
+  private void widen() {
+    Map<Name, Item> clears = new LinkedHashMap<>();
+    for (Item item : items) {
+      item.invalidation
+          .widened()
+          .map(wide -> new Item(wide, item.owed, false))
+          .ifPresent(wide -> clears.merge(wide.invalidation.name(), wide, Backlog::union));
+    }
+    items = new ArrayList<>(clears.values());
+    // The order among the caches is lost, so each clear is repeated after all have landed.
+    items.forEach(item -> item.repeat = clears.size() > 1);
+  }
+
+  private static Item union(Item a, Item b) {
+    long stripes = a.invalidation.stripes() | b.invalidation.stripes();
+    return new Item(a.invalidation.in(stripes), a.owed | b.owed, false);
+  }
+
+  /** Returns what to send next: what is owed and can be reached, or else the repeats. */
+  List<Item> due(Predicate<Invalidation> reachable, int most) {
+    if (owed().findAny().isEmpty()) {
+      for (Item item : items) {
+        item.owed = item.invalidation.stripes();
+        item.repeat = false;
+      }
+    }
+    return items.stream()
+        .filter(item -> item.owed != 0 && reachable.test(item.stillOwed()))
+        .limit(most)
+        .toList();
+  }
+
+  /** Drops what has landed, after a round has updated the items that it sent. */
+  void settle(List<Item> sent) {
+    Set<Item> round = new HashSet<>(sent);
+    failedCaches.clear();
+    for (Item item : items) {
+      item.repeat |= round.contains(item) && isBehindAnother(item.invalidation);
+      if (item.owed != 0) {
+        failedCaches.add(item.invalidation.parent());
+      }
+    }
+    items.removeIf(item -> item.owed == 0 && !item.repeat);
+  }
+
+  Stream<Invalidation> owed() {
+    return items.stream().filter(item -> item.owed != 0).map(Item::stillOwed);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.molt.internal.guard;
+
+import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Stripes;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Invalidation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** Finds the unacknowledged invalidations that cover an address. Readers take no lock. */
+final class Coverage {
+
+  /** A first attempt, which completes with whether it was acknowledged. */
+  record Attempt(long stripes, CompletableFuture<Boolean> acknowledged) {}
+
+  private final Map<Name, List<Attempt>> inFlight = new ConcurrentHashMap<>();
+  private volatile Map<Name, Long> failed = new ConcurrentHashMap<>();
+
+  boolean isEmpty() {
+    // An invalidation joins the failed ones before its attempt ends, so this order misses none.
+    return inFlight.isEmpty() && failed.isEmpty();
+  }
+
+  Attempt begin(Invalidation invalidation) {
+    Attempt attempt = new Attempt(invalidation.stripes(), new CompletableFuture<>());
+    inFlight.merge(
+        invalidation.name(),
+        List.of(attempt),
+        (old, added) -> Stream.concat(old.stream(), added.stream()).toList());
+    return attempt;
+  }
+
+  void end(Invalidation invalidation, Attempt attempt, boolean acknowledged) {
+    inFlight.computeIfPresent(
+        invalidation.name(),
+        (name, old) -> {
+          List<Attempt> rest = old.stream().filter(other -> !other.equals(attempt)).toList();
+          return rest.isEmpty() ? null : rest;
+        });
+    attempt.acknowledged.complete(acknowledged);
+  }
+
+  List<CompletableFuture<Boolean>> attempts() {
+    return inFlight.values().stream().flatMap(List::stream).map(Attempt::acknowledged).toList();
+  }
+
+  /** Adds a failed invalidation. The journal's lock is held. */
+  void addFailed(Invalidation invalidation) {
+    add(failed, invalidation);
+  }
+
+  /** Replaces all failed invalidations in one step. The journal's lock is held. */
+  void setFailed(Stream<Invalidation> invalidations) {
+    Map<Name, Long> next = new ConcurrentHashMap<>();
+    invalidations.forEach(invalidation -> add(next, invalidation));
+    failed = next;
+  }
+
+  private static void add(Map<Name, Long> to, Invalidation invalidation) {
+    to.merge(invalidation.name(), invalidation.stripes(), (a, b) -> a | b);
+  }
+
+  /** Returns the first attempts under way that cover the address. */
+  List<CompletableFuture<Boolean>> attemptsOn(Address address) {
+    List<CompletableFuture<Boolean>> found = new ArrayList<>(0);
+    for (int i = -1; i < address.tokens().size(); i++) {
+      for (Attempt attempt : inFlight.getOrDefault(name(address, i), List.of())) {
+        if ((attempt.stripes & Stripes.only(address.stripe())) != 0) {
+          found.add(attempt.acknowledged);
+        }
+      }
+    }
+    return found;
+  }
+
+  boolean hasFailedOn(Address address) {
+    Map<Name, Long> now = failed;
+    for (int i = -1; i < address.tokens().size(); i++) {
+      if ((now.getOrDefault(name(address, i), 0L) & Stripes.only(address.stripe())) != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Name name(Address address, int index) {
+    return index < 0 ? address.entry() : address.tokens().get(index);
+  }
+}

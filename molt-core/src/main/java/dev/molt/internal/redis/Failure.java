@@ -1,0 +1,72 @@
+package dev.molt.internal.redis;
+
+import dev.molt.internal.store.Futures;
+import dev.molt.spi.RedisEndpoint.Host;
+import io.lettuce.core.RedisCommandExecutionException;
+import java.util.concurrent.TimeoutException;
+
+/** The kinds of failed command that Molt tells apart. */
+enum Failure {
+  /** Another node owns the slot. */
+  MOVED,
+  /** The slot is migrating, and the keys are not here. */
+  ASK,
+  /** The slot is migrating, and only some of the keys are here. */
+  TRYAGAIN,
+  NOSCRIPT,
+  OUT_OF_MEMORY,
+  /** Any other error reply. */
+  REFUSED,
+  /** A timeout or a lost connection. */
+  NO_ANSWER;
+
+  static Failure of(Throwable failure) {
+    if (!(Futures.causeOf(failure) instanceof RedisCommandExecutionException error)) {
+      return NO_ANSWER;
+    }
+    String message = String.valueOf(error.getMessage());
+    return switch (message.split(" ", 2)[0]) {
+      case "MOVED" -> MOVED;
+      case "ASK" -> ASK;
+      case "TRYAGAIN" -> TRYAGAIN;
+      case "NOSCRIPT" -> NOSCRIPT;
+      default -> message.contains("OOM command not allowed") ? OUT_OF_MEMORY : REFUSED;
+    };
+  }
+
+  boolean isMigration() {
+    return this == ASK || this == TRYAGAIN;
+  }
+
+  /** Returns where a {@code MOVED} or {@code ASK} points. An empty name means the same host. */
+  static Host target(Throwable redirect, Host from) {
+    String message = String.valueOf(Futures.causeOf(redirect).getMessage());
+    int colon = message.lastIndexOf(':');
+    String name = message.substring(message.lastIndexOf(' ') + 1, colon);
+    return new Host(
+        name.isEmpty() ? from.name() : name, Integer.parseInt(message.substring(colon + 1)));
+  }
+
+  /** Says what went wrong with a connection or a probe, and the fix where there is one. */
+  static String explain(Throwable failure) {
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    String message = root.getMessage() == null ? root.getClass().getName() : root.getMessage();
+    if (message.contains("WRONGPASS") || message.contains("without any password configured")) {
+      return "it rejected the user name or password. Check the credentials";
+    }
+    if (message.contains("NOAUTH")) {
+      return "it requires a password, and none is set";
+    }
+    if (root instanceof TimeoutException) {
+      return "it does not answer within the read timeout";
+    }
+    // An "unknown command" reply repeats the arguments, which can be credentials.
+    String reason = message.split(", with args", 2)[0].replaceAll("\\p{Cntrl}", " ");
+    return message.contains("NOPERM")
+        ? "the ACL user lacks a permission that Molt needs (" + reason + ")"
+        : reason;
+  }
+}

@@ -1,0 +1,135 @@
+package dev.molt.internal.redis;
+
+import static dev.molt.internal.redis.Router.Purpose.WRITE;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Stripes;
+import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.store.Invalidation.Result;
+import dev.molt.internal.store.Scheduler;
+import dev.molt.internal.store.Store;
+import io.lettuce.core.protocol.CommandType;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
+
+/** Sends invalidations and keep-alives: one command for a server, one a stripe for a cluster. */
+final class Invalidator {
+  private final Router router;
+  private final boolean cluster;
+  private final Scheduler scheduler;
+
+  Invalidator(Router router, boolean cluster, Scheduler scheduler) {
+    this.router = router;
+    this.cluster = cluster;
+    this.scheduler = scheduler;
+  }
+
+  boolean canReach(Invalidation invalidation) {
+    if (invalidation.kind() == Invalidation.Kind.FOREIGN) {
+      return router.session(Primaries.slotOf(invalidation.name().tail()), WRITE) != null;
+    }
+    for (long rest = invalidation.stripes(); rest != 0; rest &= rest - 1) {
+      if (router.session(slotOf(rest), WRITE) != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  CompletableFuture<Result> send(Invalidation invalidation) {
+    if (!canReach(invalidation)) {
+      return completedFuture(new Result(invalidation.stripes(), false));
+    }
+    return bySlot(invalidation.stripes(), stripes -> sendToSlot(invalidation.in(stripes)));
+  }
+
+  CompletableFuture<Result> keepAlive(Name generation, long stripes) {
+    return bySlot(stripes, some -> renew(generation, some, false));
+  }
+
+  private CompletableFuture<Result> bySlot(
+      long stripes, LongFunction<CompletableFuture<Result>> step) {
+    CompletableFuture<Result> all = completedFuture(Result.DONE);
+    for (long rest = stripes; rest != 0; ) {
+      long some = cluster ? Long.lowestOneBit(rest) : rest;
+      rest &= ~some;
+      all =
+          all.thenCombine(
+              step.apply(some).exceptionally(failure -> new Result(some, false)), Result::and);
+    }
+    return all;
+  }
+
+  private CompletableFuture<Result> sendToSlot(Invalidation invalidation) {
+    Name name = invalidation.name();
+    return switch (invalidation.kind()) {
+      case EVICT -> orUnlink(evict(invalidation), invalidation.parent(), invalidation);
+      case RENEW -> orUnlink(renew(name, invalidation.stripes(), true), name, invalidation);
+      case DROP -> orUnlink(drop(name, invalidation.stripes()), name, invalidation);
+      case FOREIGN -> router.unlink(name.tail()).thenApply(reply -> Result.DONE);
+    };
+  }
+
+  /** While a slot migrates only one-key commands work, and deleting a token is always enough. */
+  private CompletableFuture<Result> orUnlink(
+      CompletableFuture<Result> attempt, Name token, Invalidation invalidation) {
+    return attempt.exceptionallyCompose(
+        failure ->
+            Failure.of(failure).isMigration()
+                ? router.unlink(token.in(invalidation.stripe())).thenApply(reply -> Result.DONE)
+                : failedFuture(failure));
+  }
+
+  private CompletableFuture<Result> evict(Invalidation evict) {
+    int stripe = evict.stripe();
+    List<String> keys =
+        List.of(
+            evict.name().in(stripe), evict.name().lease().in(stripe), evict.parent().in(stripe));
+    return router
+        .run(
+            Primaries.slotOf(stripe),
+            WRITE,
+            (node, session) -> router.script(session, WRITE, Script.EVICT, keys))
+        .thenApply(reply -> new Result(0, Request.number(reply.get(1)) == 1));
+  }
+
+  private CompletableFuture<Result> renew(Name generation, long stripes, boolean replace) {
+    return router
+        .run(
+            slotOf(stripes),
+            WRITE,
+            (node, session) ->
+                router.script(
+                    session,
+                    WRITE,
+                    Script.RENEW,
+                    keys(generation, stripes),
+                    RedisStore.bytesOf(scheduler.newId()),
+                    Store.GENERATION_LIFE_MILLIS,
+                    replace ? 1 : 0))
+        .thenApply(reply -> Result.DONE);
+  }
+
+  private CompletableFuture<Result> drop(Name token, long stripes) {
+    return router
+        .run(
+            slotOf(stripes),
+            WRITE,
+            (node, session) ->
+                session.link.send(
+                    Request.of(CommandType.UNLINK, keys(token, stripes).toArray()),
+                    router.timeout(WRITE)))
+        .thenApply(reply -> Result.DONE);
+  }
+
+  private static int slotOf(long stripes) {
+    return Primaries.slotOf(Long.numberOfTrailingZeros(stripes));
+  }
+
+  private static List<String> keys(Name name, long stripes) {
+    return Stripes.in(stripes).mapToObj(name::in).toList();
+  }
+}

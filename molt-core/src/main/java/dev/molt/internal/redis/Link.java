@@ -1,0 +1,200 @@
+package dev.molt.internal.redis;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lettuce.core.RedisChannelHandler;
+import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisConnectionStateListener;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.push.PushListener;
+import io.lettuce.core.protocol.AsyncCommand;
+import java.nio.channels.ClosedChannelException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection, which is never reconnected, so no command is ever sent twice.
+ *
+ * <p>Callers queue their commands, and the I/O thread writes all that are waiting with one flush.
+ * The reads among them are merged and go last. No read waits for company or joins one that was
+ * already sent (P2).
+ */
+final class Link {
+  private static final int MOST_PER_FLUSH = 4096;
+
+  private record Timed(Request request, long timeoutNanos) {}
+
+  private final StatefulRedisConnection<byte[], byte[]> connection;
+  private final ScheduledExecutorService loop;
+  private final long readTimeoutNanos;
+  private final Traffic traffic;
+  private final Queue<Object> waiting = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean flushDue = new AtomicBoolean();
+  private final CompletableFuture<Boolean> lost = new CompletableFuture<>();
+  private volatile long lastHeard = System.nanoTime();
+
+  Link(
+      StatefulRedisConnection<byte[], byte[]> connection,
+      ScheduledExecutorService loop,
+      long readTimeoutNanos,
+      Traffic traffic) {
+    this.connection = connection;
+    this.loop = loop;
+    this.readTimeoutNanos = readTimeoutNanos;
+    this.traffic = traffic;
+    connection.addListener(
+        new RedisConnectionStateListener() {
+          @Override
+          public void onRedisDisconnected(RedisChannelHandler<?, ?> handler) {
+            lost.complete(true);
+          }
+        });
+  }
+
+  /** Returns the reply, which fails with {@link TimeoutException} after the timeout. */
+  CompletableFuture<List<Object>> send(Request request, long timeoutNanos) {
+    enqueue(new Timed(request, timeoutNanos));
+    return request.reply();
+  }
+
+  void send(Fetch fetch) {
+    enqueue(fetch);
+  }
+
+  private void enqueue(Object item) {
+    waiting.add(item);
+    if (!flushDue.get() && flushDue.compareAndSet(false, true)) {
+      try {
+        loop.execute(this::flush);
+      } catch (RejectedExecutionException closed) {
+        lost.complete(true);
+        flush();
+      }
+    }
+  }
+
+  private void flush() {
+    flushDue.set(false);
+    List<Timed> batch = new ArrayList<>();
+    Map<Integer, MergedRead> reads = new HashMap<>();
+    int taken = 0;
+    for (Object item = waiting.poll(); item != null; item = waiting.poll()) {
+      if (item instanceof Fetch fetch) {
+        int group = 2 * fetch.group() + (fetch.tracked() ? 1 : 0);
+        MergedRead read = reads.computeIfAbsent(group, unused -> new MergedRead(fetch.tracked()));
+        read.add(fetch);
+        if (read.isFull()) {
+          reads.remove(group);
+          batch.add(new Timed(read.request(), readTimeoutNanos));
+        }
+      } else {
+        batch.add((Timed) item);
+      }
+      if (++taken == MOST_PER_FLUSH) {
+        // Callers that outrun this thread must not keep it from reading replies.
+        enqueueFlush();
+        break;
+      }
+    }
+    reads.values().forEach(read -> batch.add(new Timed(read.request(), readTimeoutNanos)));
+    write(batch);
+  }
+
+  private void enqueueFlush() {
+    Object next = waiting.peek();
+    if (next != null && flushDue.compareAndSet(false, true)) {
+      loop.execute(this::flush);
+    }
+  }
+
+  private void write(List<Timed> batch) {
+    if (lost.isDone()) {
+      batch.forEach(item -> item.request.reply().completeExceptionally(closed()));
+      return;
+    }
+    List<AsyncCommand<byte[], byte[], List<Object>>> commands = new ArrayList<>(batch.size());
+    for (Timed item : batch) {
+      Request preface = item.request.preface();
+      if (preface != null) {
+        commands.add(preface.toCommand());
+      }
+      commands.add(watch(item));
+    }
+    try {
+      if (!commands.isEmpty()) {
+        connection.dispatch(commands);
+      }
+    } catch (RuntimeException rejected) {
+      commands.forEach(command -> command.completeExceptionally(rejected));
+    }
+  }
+
+  /** The timeout starts here, on the I/O thread, so it measures Redis and not a busy JVM. */
+  private AsyncCommand<byte[], byte[], List<Object>> watch(Timed item) {
+    CompletableFuture<List<Object>> reply = item.request.reply();
+    AsyncCommand<byte[], byte[], List<Object>> command = item.request.toCommand();
+    long sentAt = System.nanoTime();
+    Future<?> timer =
+        loop.schedule(
+            () -> reply.completeExceptionally(new TimeoutException("Redis did not answer in time")),
+            item.timeoutNanos,
+            NANOSECONDS);
+    var unused =
+        command.whenComplete(
+            (values, failure) -> {
+              timer.cancel(false);
+              if (failure == null || failure instanceof RedisCommandExecutionException) {
+                long now = System.nanoTime();
+                lastHeard = now;
+                traffic.answered(now - sentAt);
+              }
+              complete(reply, values, failure);
+            });
+    return command;
+  }
+
+  private static void complete(
+      CompletableFuture<List<Object>> reply, List<Object> values, @Nullable Throwable failure) {
+    if (failure == null) {
+      reply.complete(values);
+    } else {
+      reply.completeExceptionally(failure);
+    }
+  }
+
+  private static Exception closed() {
+    return new ClosedChannelException();
+  }
+
+  void onPush(PushListener listener) {
+    connection.addListener(listener);
+  }
+
+  /** Completes when the connection has gone, for whatever reason. */
+  CompletableFuture<Boolean> lost() {
+    return lost;
+  }
+
+  /** Returns when Redis last answered anything, even too late. */
+  long lastHeard() {
+    return lastHeard;
+  }
+
+  void close() {
+    lost.complete(true);
+    if (!((RedisChannelHandler<?, ?>) connection).isClosed()) {
+      var unused = connection.closeAsync();
+    }
+  }
+}

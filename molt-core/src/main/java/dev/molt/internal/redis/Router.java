@@ -1,0 +1,167 @@
+package dev.molt.internal.redis;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.molt.internal.store.Unavailable;
+import io.lettuce.core.protocol.CommandType;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a step to the primary that owns its slot, and deals with redirects and failures. */
+final class Router {
+
+  /** What a step is for, which decides its timeout and whether it waits out a rejoin. */
+  enum Purpose {
+    READ,
+    WRITE
+  }
+
+  /** A step on one node's session. */
+  interface Step<T> {
+    CompletableFuture<T> run(Node node, Session session);
+  }
+
+  /** The breaker is open. This is frequent and says nothing new, so it has no stack trace. */
+  private static final class BreakerOpen extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    BreakerOpen() {
+      super("The breaker is open", null, false, false);
+    }
+  }
+
+  private final Primaries primaries;
+  private final RedisOptions options;
+
+  Router(Primaries primaries, RedisOptions options) {
+    this.primaries = primaries;
+    this.options = options;
+  }
+
+  long timeout(Purpose purpose) {
+    return (purpose == Purpose.READ ? options.readTimeout() : options.writeTimeout()).toNanos();
+  }
+
+  @Nullable Session session(int slot, Purpose purpose) {
+    return session(primaries.ownerOf(slot), purpose);
+  }
+
+  private static @Nullable Session session(@Nullable Node node, Purpose purpose) {
+    if (node == null) {
+      return null;
+    }
+    return purpose == Purpose.READ ? node.forReads() : node.forWrites();
+  }
+
+  /** Runs the step, with any failure as the outcome that {@code otherwise} makes of it. */
+  <T> CompletableFuture<T> attempt(
+      int slot, Purpose purpose, Step<T> step, Function<Unavailable, T> otherwise) {
+    if (session(slot, purpose) == null) {
+      return CompletableFuture.completedFuture(otherwise.apply(Unavailable.OUTAGE));
+    }
+    return run(slot, purpose, step).exceptionally(failure -> otherwise.apply(outcome(failure)));
+  }
+
+  private static Unavailable outcome(Throwable failure) {
+    Failure kind = Failure.of(failure);
+    return kind == Failure.OUT_OF_MEMORY || kind.isMigration()
+        ? Unavailable.DECLINED
+        : Unavailable.OUTAGE;
+  }
+
+  /** Runs the step, following one {@code MOVED}. */
+  <T> CompletableFuture<T> run(int slot, Purpose purpose, Step<T> step) {
+    return run(primaries.ownerOf(slot), purpose, step, true);
+  }
+
+  private <T> CompletableFuture<T> run(
+      @Nullable Node node, Purpose purpose, Step<T> step, boolean follow) {
+    Session session = session(node, purpose);
+    if (node == null || session == null) {
+      return failedFuture(new BreakerOpen());
+    }
+    return step.run(node, session)
+        .exceptionallyCompose(
+            failure -> {
+              Failure kind = Failure.of(failure);
+              if (kind == Failure.MOVED && follow && primaries.isCluster()) {
+                return run(redirect(failure, node), purpose, step, false);
+              }
+              if (kind == Failure.NO_ANSWER || kind == Failure.REFUSED) {
+                node.suspect();
+              }
+              return failedFuture(failure);
+            });
+  }
+
+  /** Unlinks one key wherever it is, which works even while its slot migrates. */
+  CompletableFuture<List<Object>> unlink(String key) {
+    long timeout = timeout(Purpose.WRITE);
+    Step<List<Object>> asking =
+        (node, session) ->
+            session.link.send(
+                Request.of(CommandType.UNLINK, key).after(Request.of(CommandType.ASKING)), timeout);
+    return run(
+        Primaries.slotOf(key),
+        Purpose.WRITE,
+        (node, session) ->
+            session
+                .link
+                .send(Request.of(CommandType.UNLINK, key), timeout)
+                .exceptionallyCompose(
+                    failure ->
+                        Failure.of(failure) == Failure.ASK
+                            ? run(redirect(failure, node), Purpose.WRITE, asking, false)
+                            : failedFuture(failure)));
+  }
+
+  private Node redirect(Throwable failure, Node from) {
+    return primaries.redirectedTo(Failure.target(failure, from.host));
+  }
+
+  CompletableFuture<List<Object>> script(
+      Session session, Purpose purpose, Script script, List<String> keys, Object... arguments) {
+    return witnessed(session, purpose, script, keys, reply -> {}, arguments);
+  }
+
+  /**
+   * Runs a script, whose first result is always the time. A retry after {@code NOSCRIPT} would
+   * change the order of commands, so invalidations always send the source.
+   *
+   * @param witness sees the reply on the I/O thread, before any later reply
+   */
+  CompletableFuture<List<Object>> witnessed(
+      Session session,
+      Purpose purpose,
+      Script script,
+      List<String> keys,
+      Consumer<List<Object>> witness,
+      Object[] arguments) {
+    byte[] trust = session.trust().toBytes();
+    Function<Boolean, CompletableFuture<List<Object>>> send =
+        byHash -> {
+          Request request = script.call(byHash, keys, trust, arguments);
+          long sentAt = System.nanoTime();
+          CompletableFuture<List<Object>> seen =
+              request
+                  .reply()
+                  .thenApply(
+                      reply -> {
+                        session.clock.observe(Request.number(reply.get(0)), sentAt);
+                        witness.accept(reply);
+                        return reply;
+                      });
+          var unused = session.link.send(request, timeout(purpose));
+          return seen;
+        };
+    return send.apply(purpose == Purpose.READ && !session.firstUse(script))
+        .exceptionallyCompose(
+            failure ->
+                Failure.of(failure) == Failure.NOSCRIPT
+                    ? send.apply(false)
+                    : failedFuture(failure));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.molt.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.molt.internal.store.Tracker;
+import io.lettuce.core.api.push.PushMessage;
+import io.lettuce.core.protocol.CommandType;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Client tracking on one connection. It starts with the first read that wants it. */
+final class Tracking {
+  /** A connection that has been silent for longer may be withholding reports. */
+  private static final long HEARTBEAT_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private static final Logger log = LoggerFactory.getLogger(Tracking.class);
+
+  private final Link link;
+  private final LongSupplier ids;
+  private final AtomicBoolean asked = new AtomicBoolean();
+  private volatile long epoch;
+  private volatile boolean refused;
+
+  Tracking(Link link, LongSupplier ids) {
+    this.link = link;
+    this.ids = ids;
+  }
+
+  /** Makes sure that tracking was asked for, and says whether a read can use it now. */
+  boolean start(Tracker tracker, Consumer<String> reread, long timeoutNanos) {
+    if (!asked.get() && asked.compareAndSet(false, true)) {
+      link.onPush(message -> receive(message, tracker, reread));
+      var unused =
+          link.send(Request.of(CommandType.CLIENT, "TRACKING", "ON", "OPTIN"), timeoutNanos)
+              .whenComplete(
+                  (reply, failure) -> {
+                    if (failure == null) {
+                      epoch = ids.getAsLong();
+                    } else if (Failure.of(failure) == Failure.REFUSED) {
+                      refused = true;
+                      log.warn(
+                          "The near cache is off, because Redis refused CLIENT TRACKING: {}",
+                          Failure.explain(failure));
+                    } else {
+                      link.close();
+                    }
+                  });
+    }
+    return epoch != 0 && !refused;
+  }
+
+  private void receive(PushMessage message, Tracker tracker, Consumer<String> reread) {
+    if (!"invalidate".equals(message.getType())) {
+      return;
+    }
+    if (message.getContent(bytes -> UTF_8.decode(bytes).toString()).get(1)
+        instanceof List<?> keys) {
+      keys.stream().map(String::valueOf).filter(tracker::changed).forEach(reread);
+    } else {
+      forget();
+    }
+  }
+
+  /** Starts a new epoch, after a flush or anything else that reports do not cover. */
+  void forget() {
+    if (epoch != 0) {
+      epoch = ids.getAsLong();
+    }
+  }
+
+  long epoch(long nowNanos) {
+    return link.lost().isDone() || nowNanos - link.lastHeard() > HEARTBEAT_NANOS ? 0 : epoch;
+  }
+}

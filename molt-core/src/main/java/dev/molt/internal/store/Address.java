@@ -1,0 +1,32 @@
+package dev.molt.internal.store;
+
+import dev.molt.internal.format.Name;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an entry is, and what it depends on.
+ *
+ * @param entryKey the entry's whole key
+ * @param tokens the generation token first, then scopes and tags
+ * @param witness the local cache that wants to see what the store holds, if any
+ */
+public record Address(
+    int stripe, Name entry, String entryKey, List<Name> tokens, @Nullable Witness witness) {
+
+  public Address(int stripe, Name entry, List<Name> tokens, @Nullable Witness witness) {
+    this(stripe, entry, entry.in(stripe), tokens, witness);
+  }
+
+  public String leaseKey() {
+    return entry.lease().in(stripe);
+  }
+
+  public String tokenKey(int index) {
+    return tokens.get(index).in(stripe);
+  }
+
+  public Name generation() {
+    return tokens.get(0);
+  }
+}

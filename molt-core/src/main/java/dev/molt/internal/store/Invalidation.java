@@ -1,0 +1,96 @@
+package dev.molt.internal.store;
+
+import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Stripes;
+import java.util.Optional;
+
+/**
+ * Something to make invalid. Repeating one is always safe.
+ *
+ * @param stripes where it still has to be done
+ * @param parent a token that everything it covers also depends on
+ */
+public record Invalidation(Kind kind, Name name, long stripes, Name parent) {
+
+  /** What is done to the name. */
+  public enum Kind {
+    /** Unlinks an entry and its lease, and sets the mark. */
+    EVICT,
+    /** Replaces a generation token. */
+    RENEW,
+    /** Deletes the token of a tag, a scope or a key's variants. */
+    DROP,
+    /** Unlinks a key of another library, which is the name's tail. */
+    FOREIGN
+  }
+
+  /**
+   * What the store acknowledged.
+   *
+   * @param failed the stripes that it did not
+   * @param wasPresent whether an evict removed an entry
+   */
+  public record Result(long failed, boolean wasPresent) {
+    public static final Result DONE = new Result(0, false);
+
+    public Result and(Result other) {
+      return new Result(failed | other.failed, wasPresent || other.wasPresent);
+    }
+  }
+
+  public static Invalidation evict(Address address) {
+    return new Invalidation(
+        Kind.EVICT, address.entry(), Stripes.only(address.stripe()), address.generation());
+  }
+
+  public static Invalidation renew(Name generation, long stripes) {
+    return new Invalidation(Kind.RENEW, generation, stripes, generation);
+  }
+
+  public static Invalidation drop(Name token, long stripes, Name parent) {
+    return new Invalidation(Kind.DROP, token, stripes, parent);
+  }
+
+  public static Invalidation foreign(String key, Name generation) {
+    return new Invalidation(Kind.FOREIGN, new Name("", key), 1, generation);
+  }
+
+  public Invalidation in(long otherStripes) {
+    return new Invalidation(kind, name, otherStripes, parent);
+  }
+
+  /** Returns the stripe of an evict. */
+  public int stripe() {
+    return Long.numberOfTrailingZeros(stripes);
+  }
+
+  /** Returns an invalidation that covers this one and its siblings. A foreign key has none. */
+  public Optional<Invalidation> widened() {
+    return kind == Kind.FOREIGN ? Optional.empty() : Optional.of(drop(parent, stripes, parent));
+  }
+
+  /** Returns a form that can be stored. Only the last field can hold a line break. */
+  public String toText() {
+    return String.join(
+        "\n",
+        kind.name(),
+        Long.toHexString(stripes),
+        parent.head(),
+        parent.tail(),
+        name.head(),
+        name.tail());
+  }
+
+  /** Reads what {@link #toText} wrote, or throws {@link IllegalArgumentException}. */
+  public static Invalidation fromText(String text) {
+    String[] fields = text.split("\n", 6);
+    if (fields.length != 6) {
+      throw new IllegalArgumentException("An invalidation has 6 lines, not " + fields.length);
+    }
+    return new Invalidation(
+        Kind.valueOf(fields[0]),
+        new Name(fields[4], fields[5]),
+        Long.parseUnsignedLong(fields[1], 16),
+        new Name(fields[2], fields[3]));
+  }
+}

@@ -1,0 +1,16 @@
+package dev.molt.internal.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks for a lease.
+ *
+ * @param id random; becomes the id of a new lease or token, and the holder of a lease taken over
+ * @param holdMicros how long others should wait for this caller; 0 asks for the fence alone
+ * @param lifeMillis how long the lease's key lives
+ * @param rejected the signature of the entry that the caller could not use
+ * @param fresh whether to replace any lease and ignore any entry, as a put does
+ */
+@SuppressWarnings("ArrayRecordComponent") // Only passed on to the store.
+public record LeaseRequest(
+    long id, long holdMicros, long lifeMillis, byte @Nullable [] rejected, boolean fresh) {}

@@ -1,0 +1,78 @@
+package dev.molt.internal.store;
+
+import dev.molt.internal.format.Name;
+import dev.molt.spi.StoreStats;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Keeps entries, tokens and leases.
+ *
+ * <p>No method blocks and no future fails: trouble is an {@link Unavailable} outcome within the
+ * store's timeout. Futures may complete on an I/O thread. Calls for one stripe take effect in the
+ * order in which they were made.
+ */
+public interface Store extends AutoCloseable {
+
+  /** How long a generation token lives unless it is kept or an entry needs it for longer. */
+  long GENERATION_LIFE_MILLIS = 3_600_000;
+
+  /** How long after a clear or an outage leases say that the cache is still refilling. */
+  long RECOVERY_MICROS = 10_000_000;
+
+  /** Returns the entry if all its tokens are current. */
+  CompletableFuture<Read> read(Address address);
+
+  /** Creates missing tokens, then returns a valid entry that was not rejected, or the lease. */
+  CompletableFuture<Acquired> acquire(Address address, LeaseRequest request);
+
+  /** Says whether the same holder still has the lease, with its deadline ahead. */
+  CompletableFuture<Answer> isHeld(Address address, Lease lease);
+
+  /** Stores the entry and deletes the lease, if the lease and its tokens are unchanged. */
+  CompletableFuture<Answer> fill(Address address, Lease lease, byte[] entry, long keepUntil);
+
+  /** Does what {@link #fill} does, and sets the mark. If refused, it evicts any other value. */
+  CompletableFuture<Answer> put(Address address, Lease lease, byte[] entry, long keepUntil);
+
+  /** Ends the lease's deadline if this holder still has it. The lease stays as a fence. */
+  void release(Address address, long holder, Lease.Ending ending);
+
+  CompletableFuture<Invalidation.Result> invalidate(Invalidation invalidation);
+
+  /** Creates a cache's generation tokens and keeps them alive until the store closes. */
+  CompletableFuture<?> keep(Name generation);
+
+  /** Says whether sending the invalidation now has a chance. */
+  default boolean canReach(Invalidation invalidation) {
+    return true;
+  }
+
+  /** Sets the one receiver of changes to keys that tracked reads have seen. */
+  default void track(Tracker tracker) {}
+
+  /**
+   * Identifies the unbroken period in which changes to the stripe have been reported, or returns 0
+   * if some may be missing now.
+   */
+  default long trackingEpoch(int stripe, long nowNanos) {
+    return 0;
+  }
+
+  /** Says whether the store is not closed yet. */
+  boolean isOpen();
+
+  /** Names the store for people, without credentials. */
+  String describe();
+
+  default boolean isHealthy() {
+    return true;
+  }
+
+  default List<StoreStats.Node> nodes() {
+    return List.of();
+  }
+
+  @Override
+  void close();
+}

@@ -1,0 +1,9 @@
+package dev.molt.internal.store;
+
+/** The store could not do what was asked. */
+public enum Unavailable implements Read, Acquired, Answer {
+  /** It is down, slow, failing or not trusted yet. Only this may lead to a refused call. */
+  OUTAGE,
+  /** It is healthy, but out of memory or moving the stripe's slot. */
+  DECLINED
+}

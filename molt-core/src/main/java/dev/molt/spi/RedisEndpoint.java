@@ -1,0 +1,242 @@
+package dev.molt.spi;
+
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where Redis is and how to log in. Its text never shows credentials.
+ *
+ * <pre>{@code
+ * RedisEndpoint.parse("rediss://app:secret@cache.example.com:6380/2");
+ * RedisEndpoint.sentinel("main", List.of("s1:26379", "s2:26379")).withCredentials("app", secret);
+ * RedisEndpoint.cluster(List.of("n1:6379", "n2:6379")).withTls();
+ * }</pre>
+ *
+ * @param hosts the server, the sentinels, or some nodes of the cluster
+ * @param master the name that the sentinels know the primary by
+ */
+public record RedisEndpoint(
+    Topology topology,
+    List<Host> hosts,
+    @Nullable String master,
+    int database,
+    Login login,
+    Login sentinelLogin,
+    @Nullable Tls tls,
+    @Nullable String clientName) {
+
+  private static final String SETTING = "redis.url";
+  private static final int REDIS_PORT = 6379;
+  private static final int SENTINEL_PORT = 26379;
+
+  // java.net.URI cannot read a list of hosts, and its errors quote the password.
+  private static final Pattern URL =
+      Pattern.compile(
+          "(?i)(?:redis|valkey)(?<tls>s)?(?:[-+](?<topology>sentinel|cluster))?://"
+              + "(?:(?<login>.*)@)?(?<hosts>[^/?#@]+)(?:/(?<database>\\d{1,9})?)?"
+              + "(?:#(?<master>[^\\s#@]+))?");
+  private static final Pattern HOST =
+      Pattern.compile("(?:\\[(?<v6>[0-9a-fA-F:.]+)]|(?<name>[\\w.-]+))(?::(?<port>\\d{1,5}))?");
+
+  /** How the servers are arranged. */
+  public enum Topology {
+    STANDALONE,
+    SENTINEL,
+    CLUSTER
+  }
+
+  /** A server's address. */
+  public record Host(String name, int port) {
+    /** Checks the port. */
+    public Host {
+      if (port < 1 || port > 65_535) {
+        throw new SettingException(SETTING, "has a port outside 1 to 65535.");
+      }
+    }
+
+    @Override
+    public String toString() {
+      return (name.contains(":") ? '[' + name + ']' : name) + ':' + port;
+    }
+  }
+
+  /** A password with its ACL user, if any. */
+  public record Login(@Nullable String user, @Nullable String password) {
+    private static final Login NONE = new Login(null, null);
+
+    /** Reads empty text as absent. */
+    public Login {
+      user = user == null || user.isEmpty() ? null : user;
+      password = password == null || password.isEmpty() ? null : password;
+    }
+
+    @Override
+    public String toString() {
+      return password == null ? "no password" : "a password";
+    }
+  }
+
+  /** The TLS material. Null stands for the JVM's default. */
+  public record Tls(@Nullable KeyManagerFactory keys, @Nullable TrustManagerFactory trust) {}
+
+  /** Checks that the parts fit the topology. */
+  public RedisEndpoint {
+    hosts = List.copyOf(hosts);
+    if (hosts.isEmpty()) {
+      throw new SettingException(SETTING, "names no host.");
+    }
+    if (topology == Topology.STANDALONE && hosts.size() > 1) {
+      throw new SettingException(
+          SETTING, "names several hosts. Start it with redis-cluster:// or redis-sentinel://.");
+    }
+    if ((topology == Topology.SENTINEL) == (master == null || master.isBlank())) {
+      throw new SettingException(
+          SETTING,
+          "must end in #<primary's name> with redis-sentinel://, and may hold # nowhere else.");
+    }
+    if (database < 0 || (topology == Topology.CLUSTER && database != 0)) {
+      throw new SettingException(SETTING, "names a database that this topology does not have.");
+    }
+  }
+
+  /** Returns the endpoint of one server. */
+  public static RedisEndpoint standalone(String host, int port) {
+    return of(Topology.STANDALONE, List.of(new Host(host.strip(), port)), null);
+  }
+
+  /** Returns the endpoint of a primary that sentinels, given as {@code host:port}, watch. */
+  public static RedisEndpoint sentinel(String master, List<String> sentinels) {
+    return of(Topology.SENTINEL, hosts(sentinels, SENTINEL_PORT), master.strip());
+  }
+
+  /** Returns the endpoint of a cluster, from some of its nodes as {@code host:port}. */
+  public static RedisEndpoint cluster(List<String> nodes) {
+    return of(Topology.CLUSTER, hosts(nodes, REDIS_PORT), null);
+  }
+
+  /**
+   * Reads {@code redis[s][-sentinel|-cluster]://[[user:]password@]host[:port][,...][/db][#master]}.
+   *
+   * @throws SettingException if the URL is malformed; the message does not quote it
+   */
+  public static RedisEndpoint parse(String url) {
+    Matcher parts = URL.matcher(url.strip());
+    if (!parts.matches()) {
+      throw malformed();
+    }
+    String kind = parts.group("topology");
+    Topology topology =
+        kind == null ? Topology.STANDALONE : Topology.valueOf(kind.toUpperCase(Locale.ROOT));
+    String database = parts.group("database");
+    return new RedisEndpoint(
+        topology,
+        hosts(
+            Arrays.asList(parts.group("hosts").split(",")),
+            topology == Topology.SENTINEL ? SENTINEL_PORT : REDIS_PORT),
+        parts.group("master"),
+        database == null ? 0 : Integer.parseInt(database),
+        login(parts.group("login")),
+        Login.NONE,
+        parts.group("tls") == null ? null : new Tls(null, null),
+        null);
+  }
+
+  private static RedisEndpoint of(Topology topology, List<Host> hosts, @Nullable String master) {
+    return new RedisEndpoint(topology, hosts, master, 0, Login.NONE, Login.NONE, null, null);
+  }
+
+  private static List<Host> hosts(List<String> texts, int defaultPort) {
+    return texts.stream().filter(t -> !t.isBlank()).map(t -> host(t, defaultPort)).toList();
+  }
+
+  private static Host host(String text, int defaultPort) {
+    Matcher parts = HOST.matcher(text.strip());
+    if (!parts.matches()) {
+      throw malformed();
+    }
+    String port = parts.group("port");
+    return new Host(
+        parts.group("v6") == null ? parts.group("name") : parts.group("v6"),
+        port == null ? defaultPort : Integer.parseInt(port));
+  }
+
+  private static Login login(@Nullable String text) {
+    if (text == null) {
+      return Login.NONE;
+    }
+    int colon = text.indexOf(':');
+    return new Login(
+        colon < 0 ? null : decode(text.substring(0, colon)), decode(text.substring(colon + 1)));
+  }
+
+  private static String decode(String text) {
+    try {
+      return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
+    } catch (IllegalArgumentException quotesThePassword) {
+      throw new SettingException(SETTING, "has a % in its user or password. Write it as %25.");
+    }
+  }
+
+  private static SettingException malformed() {
+    return new SettingException(
+        SETTING,
+        "is not a Redis address. Write redis://[user:password@]host:port[/database] with no ?query,"
+            + " rediss:// for TLS, redis-cluster://host:port,host:port or"
+            + " redis-sentinel://host:port,host:port#name.");
+  }
+
+  /** Returns this endpoint with another database. */
+  public RedisEndpoint withDatabase(int index) {
+    return new RedisEndpoint(topology, hosts, master, index, login, sentinelLogin, tls, clientName);
+  }
+
+  /** Returns this endpoint with the user and password for Redis. */
+  public RedisEndpoint withCredentials(@Nullable String user, @Nullable String password) {
+    Login other = new Login(user, password);
+    return new RedisEndpoint(
+        topology, hosts, master, database, other, sentinelLogin, tls, clientName);
+  }
+
+  /** Returns this endpoint with the user and password for the sentinels. */
+  public RedisEndpoint withSentinelCredentials(@Nullable String user, @Nullable String password) {
+    Login other = new Login(user, password);
+    return new RedisEndpoint(topology, hosts, master, database, login, other, tls, clientName);
+  }
+
+  /** Returns this endpoint with TLS and the JVM's trust store. */
+  public RedisEndpoint withTls() {
+    return withTls(null, null);
+  }
+
+  /** Returns this endpoint with TLS. Certificates and host names are always verified. */
+  public RedisEndpoint withTls(
+      @Nullable KeyManagerFactory keys, @Nullable TrustManagerFactory trust) {
+    Tls other = new Tls(keys, trust);
+    return new RedisEndpoint(
+        topology, hosts, master, database, login, sentinelLogin, other, clientName);
+  }
+
+  /** Returns this endpoint with the name that {@code CLIENT LIST} shows. */
+  public RedisEndpoint withClientName(@Nullable String name) {
+    return new RedisEndpoint(topology, hosts, master, database, login, sentinelLogin, tls, name);
+  }
+
+  /** Returns the URL without credentials. */
+  @Override
+  public String toString() {
+    return (tls == null ? "redis" : "rediss")
+        + (topology == Topology.STANDALONE ? "" : "-" + topology.name().toLowerCase(Locale.ROOT))
+        + hosts.stream().map(Host::toString).collect(Collectors.joining(",", "://", ""))
+        + (database == 0 ? "" : "/" + database)
+        + (master == null ? "" : "#" + master);
+  }
+}

@@ -1,0 +1,18 @@
+-- Replaces generation tokens (a clear), or only those that are missing or not trusted (a keep-alive).
+-- KEYS: generation tokens
+-- ARGV: trust, id, life (ms), replace (0/1)
+-- Returns {now}.
+local replace = ARGV[4] == '1'
+if replace then
+  -- Deleting first lets the script write when Redis is out of memory.
+  redis.call('DEL', unpack(KEYS))
+end
+local stored = replace and {} or redis.call('MGET', unpack(KEYS))
+for i, key in ipairs(KEYS) do
+  if not isTrusted(stored[i]) then
+    createToken(key, ARGV[2], ARGV[3])
+  elseif redis.call('PTTL', key) < tonumber(ARGV[3]) then
+    redis.call('PEXPIRE', key, ARGV[3])
+  end
+end
+return {now}
