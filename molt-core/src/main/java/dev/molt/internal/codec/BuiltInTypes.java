@@ -15,11 +15,11 @@ final class BuiltInTypes {
               "|",
               in(
                   "java.lang",
-                  "Object|String|Boolean|Character|Number|Byte|Short|Integer|Long|Float"
+                  "Object|Class|String|Boolean|Character|Number|Byte|Short|Integer|Long|Float"
                       + "|Double|Enum|Record|Comparable|CharSequence|StringBuilder|StringBuffer"),
               in("java.io", "Serializable|File"),
               in("java.math", "\\w+"),
-              in("java.net", "URI|URL|InetAddress|Inet4Address|Inet6Address|InetSocketAddress"),
+              in("java.net", "URI|URL|InetAddress|Inet4Address|Inet6Address|(Inet)?SocketAddress"),
               in("java.sql", "Date|Time|Timestamp"),
               in("java.time", "(?!Clock|InstantSource)\\w+"),
               in("java.time.chrono", "\\w+"),
@@ -42,6 +42,8 @@ final class BuiltInTypes {
                   "java.util.concurrent.locks",
                   "ReentrantLock|Abstract(Queued|Ownable)Synchronizer"),
               in("java.util.regex", "Pattern"),
+              in("sun.nio.cs", "UTF_\\w+|ISO_8859_\\d+|US_ASCII|MS\\d+"),
+              in("sun.nio.fs", "(Unix|Windows)Path"),
               in("sun.util.calendar", "ZoneInfo"),
               in("org.springframework.cache.interceptor", "SimpleKey"),
               in("org.springframework.cache.support", "NullValue"),
@@ -68,7 +70,9 @@ final class BuiltInTypes {
                   "(Abstract|UsernamePassword)AuthenticationToken"),
               in("org.hibernate.collection.spi", "\\w*Persistent\\w+"),
               in("org.hibernate.collection.internal", "\\w*Persistent\\w+"),
-              in("org.hibernate.proxy", "AbstractSerializableProxy"),
+              in(
+                  "org.hibernate.proxy",
+                  "AbstractSerializableProxy|HibernateProxy|ProxyConfiguration"),
               in("org.hibernate.proxy.pojo.bytebuddy", "SerializableProxy"),
               in("com.google.common.base", "Optional|Present|Absent"),
               in(
@@ -79,11 +83,9 @@ final class BuiltInTypes {
                       + "|RangeGwtSerializationDependencies|(Natural|ReverseNatural)Ordering"),
               in(
                   "com.google.protobuf",
-                  "GeneratedMessageLite|ByteString|Timestamp|Duration|Any"
+                  "ByteString|Timestamp|Duration|Any"
                       + "|Empty|Struct|ListValue|FieldMask|\\w*Value"),
               in("kotlin", "Pair|Triple|Unit|UByte|UShort|UInt|ULong"),
-              in("kotlin.collections", "Empty(List|Set|Map)"),
-              in("kotlin.collections.builders", "(List|Set|Map)Builder|Serialized(Collection|Map)"),
               in("kotlin.ranges", "(Int|Long|Char)(Range|Progression)"),
               "java\\.lang\\.String\\$CaseInsensitiveComparator",
               Pattern.quote(BuiltInTypes.class.getPackageName() + ".StandIn")));
@@ -91,7 +93,7 @@ final class BuiltInTypes {
   private BuiltInTypes() {}
 
   static boolean contains(String className) {
-    return NAMES.matcher(className).matches();
+    return Containers.isKnown(className) || NAMES.matcher(className).matches();
   }
 
   private static String in(String packageName, String classes) {

@@ -1,6 +1,7 @@
 package dev.molt.internal.codec;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** One walk over two object graphs, side by side, that asks whether they hold the same data. */
 class Comparison {
   private static final int HASH_DEPTH = 3;
+  private static final Set<String> MEMOS =
+      Set.of("hash", "hashCode", "cachedHash", "cachedHashCode");
 
   /** The pairs that are being or have been compared. Meeting one again ends a cycle. */
   private final Set<Pair> assumed = new HashSet<>();
@@ -53,7 +56,7 @@ class Comparison {
       return a.equals(b);
     }
     if (Hibernate.isUnloaded(a) || Hibernate.isUnloaded(b)) {
-      return true;
+      return sameUnloaded(a, b);
     }
     Pair pair = new Pair(Hibernate.unwrap(a), Hibernate.unwrap(b));
     if (!assumed.add(pair)) {
@@ -67,6 +70,11 @@ class Comparison {
       assumed.remove(trail.pop());
     }
     return same;
+  }
+
+  /** Decides where one of the two cannot be looked at without running SQL. */
+  boolean sameUnloaded(Object a, Object b) {
+    return true;
   }
 
   boolean sameContent(Object a, Object b) {
@@ -101,11 +109,20 @@ class Comparison {
       return pattern.flags() == ((Pattern) b).flags() && a.toString().equals(b.toString());
     }
     Shape shape = Shape.of(a.getClass());
+    String name = a.getClass().getName();
     Substitute substitute = Substitutes.of(a.getClass());
     if (substitute != null) {
-      return inOrder(substitute.parts(a), substitute.parts(b));
+      // Equal protobuf messages can order their map entries differently.
+      return Substitutes.isProtobufMessage(a.getClass())
+          ? a.equals(b)
+          : inOrder(substitute.parts(a), substitute.parts(b));
     }
-    if (shape.open() && !isOpaque(a.getClass())) {
+    if (name.startsWith("com.google.common.collect.")
+        && (name.endsWith("Multimap") || name.endsWith("Table"))) {
+      String view = name.endsWith("Table") ? "rowMap" : "asMap";
+      return same(Reflection.call(a, view), Reflection.call(b, view));
+    }
+    if (shape.open() && !name.startsWith("com.google.protobuf.")) {
       return sameFields(a, b, shape);
     }
     if (a instanceof URL // whose equals asks DNS
@@ -206,17 +223,11 @@ class Comparison {
         || (collection instanceof Queue && !(collection instanceof PriorityQueue));
   }
 
-  /** These keep their data in transient or lazily converted fields, and have an exact equals. */
-  static boolean isOpaque(Class<?> type) {
-    return type.getName().startsWith("com.google.common.")
-        || Reflection.isA(type, "com.google.protobuf.MessageLite")
-        || Reflection.isA(type, "com.google.protobuf.ByteString");
-  }
-
   /** A field that only remembers {@code hashCode()} is set in one copy and not yet in the other. */
-  private static boolean isMemo(Field field) {
+  static boolean isMemo(Field field) {
     return field.getType() == int.class
-        && Set.of("hash", "hashCode", "cachedHash", "cachedHashCode").contains(field.getName());
+        && !Modifier.isFinal(field.getModifiers())
+        && MEMOS.contains(field.getName());
   }
 
   @SuppressWarnings("JavaUtilDate") // Users' values hold dates.

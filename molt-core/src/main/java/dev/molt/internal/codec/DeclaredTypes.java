@@ -1,5 +1,7 @@
 package dev.molt.internal.codec;
 
+import java.io.IOException;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -10,8 +12,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Follows declarations from a type to every class that they name. */
 final class DeclaredTypes {
@@ -64,5 +70,56 @@ final class DeclaredTypes {
     } catch (LinkageError | TypeNotPresentException e) {
       return named; // It names an optional library that is absent, so no value holds that.
     }
+  }
+
+  static Class<?> rawOf(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      return rawOf(generic.getRawType());
+    }
+    if (type instanceof WildcardType wildcard) {
+      return rawOf(wildcard.getUpperBounds()[0]);
+    }
+    if (type instanceof Class<?> c) {
+      return c.isPrimitive() ? MethodType.methodType(c).wrap().returnType() : c;
+    }
+    return Object.class;
+  }
+
+  /** Rejects a value that was stored when the method returned something else. */
+  static Object requireFit(@Nullable Object value, Type declared) throws IOException {
+    if (value == null || !fits(value, declared)) {
+      throw new IOException("The stored value is not a " + declared.getTypeName() + ".");
+    }
+    return value;
+  }
+
+  /** One element speaks for a container, as a hit cannot afford to look at all. */
+  private static boolean fits(@Nullable Object value, Type declared) {
+    if (value == null) {
+      return true;
+    }
+    if (!rawOf(declared).isInstance(value)) {
+      return false;
+    }
+    if (!(declared instanceof ParameterizedType generic) || Hibernate.isUnloaded(value)) {
+      return true;
+    }
+    Class<?> raw = rawOf(declared);
+    Type[] arguments = generic.getActualTypeArguments();
+    if (!Shape.isJdk(raw) && !raw.getName().startsWith("org.springframework.data.domain.")) {
+      return true;
+    }
+    if (value instanceof Optional<?> optional) {
+      return fits(optional.orElse(null), arguments[0]);
+    }
+    if (value instanceof Iterable<?> elements && Iterable.class.isAssignableFrom(raw)) {
+      Iterator<?> first = elements.iterator();
+      return !first.hasNext() || fits(first.next(), arguments[0]);
+    }
+    if (value instanceof Map<?, ?> map && arguments.length == 2 && !map.isEmpty()) {
+      Map.Entry<?, ?> first = map.entrySet().iterator().next();
+      return fits(first.getKey(), arguments[0]) && fits(first.getValue(), arguments[1]);
+    }
+    return true;
   }
 }

@@ -1,18 +1,47 @@
 package dev.molt.internal.codec;
 
 import dev.molt.spi.Codec;
+import dev.molt.spi.UncacheableException;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.lang.reflect.Type;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The default codec. */
+/**
+ * Stores a value with Fory if it is made only of types that Fory keeps, else with JDK
+ * serialization. The first byte says which. No bytes are returned before they have been decoded and
+ * compared with the value.
+ *
+ * <pre>{@code
+ * Codec codec = new DefaultCodec(new AllowedClasses(List.of("com.acme")), loader);
+ * byte[] bytes = codec.encode(product, Product.class);
+ * Object copy = codec.decode(bytes, 0, bytes.length, Product.class);
+ * }</pre>
+ */
 public final class DefaultCodec implements Codec {
+  static final byte FORY_TREE = 1;
+  static final byte FORY_GRAPH = 2;
+  static final byte JDK = 3;
+
+  private static final Logger log = LoggerFactory.getLogger(DefaultCodec.class);
+
   private final AllowedClasses allowed;
   private final ClassLoader loader;
+  private final ForyFormat trees;
+  private final ForyFormat graphs;
+  private final Set<Field> reportedUnloaded = ConcurrentHashMap.newKeySet();
 
   /** Takes the classes that may be stored and the loader that finds them. */
   public DefaultCodec(AllowedClasses allowed, ClassLoader loader) {
     this.allowed = allowed;
     this.loader = loader;
+    this.trees = new ForyFormat(FORY_TREE, /* tracksReferences= */ false, allowed, loader);
+    this.graphs = new ForyFormat(FORY_GRAPH, /* tracksReferences= */ true, allowed, loader);
+    trees.warmUp();
   }
 
   @Override
@@ -21,12 +50,93 @@ public final class DefaultCodec implements Codec {
   }
 
   @Override
-  public byte[] encode(Object value, Type type) throws IOException {
-    throw new IOException("The formats are not written yet: " + allowed + loader);
+  public byte[] encode(Object value, Type type) {
+    allowed.allow(type);
+    byte[] bytes = withFory(value);
+    return bytes != null ? bytes : withJdk(value);
   }
 
   @Override
   public Object decode(byte[] bytes, int offset, int length, Type type) throws IOException {
-    throw new IOException("The formats are not written yet.");
+    allowed.allow(type);
+    Object value;
+    try {
+      value = read(bytes, offset, length);
+    } catch (IOException
+        | ReflectiveOperationException
+        | RuntimeException
+        | LinkageError
+        | AssertionError
+        | StackOverflowError e) {
+      // Without its cause, whose message can quote the value.
+      throw new IOException(
+          "The value is damaged, or a class has changed: " + e.getClass().getName());
+    }
+    return DeclaredTypes.requireFit(value, type);
+  }
+
+  private Object read(byte[] bytes, int offset, int length)
+      throws IOException, ReflectiveOperationException {
+    return switch (length == 0 ? 0 : bytes[offset]) {
+      case FORY_TREE -> trees.read(bytes, offset + 1, length - 1);
+      case FORY_GRAPH -> graphs.read(bytes, offset + 1, length - 1);
+      case JDK -> JdkReader.read(bytes, offset + 1, length - 1, allowed, loader);
+      default -> throw new IOException("The value is in an unknown format.");
+    };
+  }
+
+  private byte @Nullable [] withFory(Object value) {
+    try {
+      Survey survey = new Survey(allowed, ForyTypes::keeps);
+      if (!survey.passes(value)) {
+        return null;
+      }
+      byte[] bytes = (survey.sharesObjects() ? graphs : trees).write(value, survey.classes());
+      return Exactness.flaw(value, read(bytes, 0, bytes.length)) == null ? bytes : null;
+    } catch (UncacheableException e) {
+      throw e;
+    } catch (IOException
+        | ReflectiveOperationException
+        | RuntimeException
+        | LinkageError
+        | StackOverflowError e) {
+      log.debug("Fory cannot store a {}: {}", value.getClass().getName(), e.getClass().getName());
+      return null;
+    }
+  }
+
+  private byte[] withJdk(Object value) {
+    String problem = "";
+    for (boolean postpones : new boolean[] {false, true}) {
+      try {
+        byte[] bytes = JdkWriter.write(JDK, value, allowed, postpones, this::reportUnloaded);
+        String flaw = Exactness.flaw(value, read(bytes, 0, bytes.length));
+        if (flaw == null) {
+          return bytes;
+        }
+        problem = flaw + " would not come back as it is";
+      } catch (UncacheableException e) {
+        throw e;
+      } catch (StackOverflowError e) {
+        problem = "it is nested too deeply";
+      } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
+        problem = "writing it and reading it back threw " + e.getClass().getName();
+      }
+    }
+    throw new UncacheableException(
+        "A "
+            + value.getClass().getTypeName()
+            + " cannot be stored exactly: "
+            + problem
+            + ". Cache a record with the data that you need, or give the cache its own codec.");
+  }
+
+  private void reportUnloaded(Field field) {
+    if (reportedUnloaded.add(field)) {
+      log.warn(
+          "{} is cached without being loaded, so using it after a hit throws"
+              + " LazyInitializationException. Fetch it in the query, or cache a record.",
+          Shape.nameOf(field));
+    }
   }
 }

@@ -40,8 +40,7 @@ public final class Immutability {
     Consumer<@Nullable Object> visit =
         part -> {
           // An enum constant is shared whether or not the value is.
-          boolean leaf = part == null || part instanceof Enum || Scalars.contains(part.getClass());
-          if (!leaf && seen.add(part)) {
+          if (part != null && !Scalars.isLeaf(part) && seen.add(part)) {
             pending.push(part);
           }
         };
@@ -52,6 +51,16 @@ public final class Immutability {
       }
     }
     return true;
+  }
+
+  /** Returns whether this is an empty container of the kind that a whole JVM shares. */
+  static boolean isEmptyConstant(Object value) {
+    if (value instanceof Optional<?> optional) {
+      return optional.isEmpty();
+    }
+    return ((value instanceof Collection<?> c && c.isEmpty())
+            || (value instanceof Map<?, ?> map && map.isEmpty()))
+        && IMMUTABLE_CONTAINER.matcher(value.getClass().getName()).matches();
   }
 
   private static boolean isShallow(Object value, Consumer<@Nullable Object> visit) {

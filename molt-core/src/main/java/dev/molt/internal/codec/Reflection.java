@@ -16,14 +16,36 @@ final class Reflection {
             || Arrays.stream(type.getInterfaces()).anyMatch(parent -> isA(parent, name)));
   }
 
-  /** Calls a public method that takes no arguments. */
-  static Object call(Object target, String name) {
+  /** Returns the object that a serial form stands for. */
+  static Object resolve(Object serialForm) {
     try {
-      Method method = target.getClass().getMethod(name);
-      method.setAccessible(true);
-      return method.invoke(target);
+      return invoke(serialForm.getClass().getDeclaredMethod("readResolve"), serialForm);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot resolve " + serialForm.getClass(), e);
+    }
+  }
+
+  /** Calls a public method that takes one argument. */
+  static Object call(Object target, String name, Class<?> parameter, @Nullable Object argument) {
+    try {
+      return invoke(target.getClass().getMethod(name, parameter), target, argument);
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Cannot call " + name + " on " + target.getClass(), e);
     }
+  }
+
+  /** Calls a public method that takes no arguments. */
+  static Object call(Object target, String name) {
+    try {
+      return invoke(target.getClass().getMethod(name), target);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot call " + name + " on " + target.getClass(), e);
+    }
+  }
+
+  private static Object invoke(Method method, Object target, @Nullable Object... arguments)
+      throws ReflectiveOperationException {
+    method.setAccessible(true);
+    return method.invoke(target, arguments);
   }
 }

@@ -27,6 +27,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The JDK types that are immutable, hold no other objects and have an exact {@code equals}. */
 final class Scalars {
@@ -73,5 +74,10 @@ final class Scalars {
 
   static boolean contains(Class<?> type) {
     return TYPES.contains(type);
+  }
+
+  /** Returns whether a value leads to no other object that has to be stored. */
+  static boolean isLeaf(@Nullable Object value) {
+    return value == null || value instanceof Enum || contains(value.getClass());
   }
 }

@@ -63,6 +63,11 @@ record Shape(
     }
   }
 
+  /** JDK serialization silently drops what a class inherits from one that is not Serializable. */
+  static boolean isSkippedByJdk(Field field) {
+    return !Serializable.class.isAssignableFrom(field.getDeclaringClass());
+  }
+
   static String nameOf(Field field) {
     return field.getDeclaringClass().getName() + "." + field.getName();
   }
@@ -70,7 +75,7 @@ record Shape(
   private static Shape inspect(Class<?> type) {
     List<Field> fields = new ArrayList<>();
     List<Field> transients = new ArrayList<>();
-    StringBuilder description = new StringBuilder(type.getName());
+    StringBuilder description = new StringBuilder(type.getName()).append(kind(type));
     boolean open = !isJdk(type);
     boolean hooked = Externalizable.class.isAssignableFrom(type);
     boolean hasEquals = false;
@@ -91,6 +96,7 @@ record Shape(
         if (!isTransient) {
           description.append(';').append(field.getName());
           description.append(' ').append(field.getGenericType().getTypeName());
+          description.append(kind(field.getType()));
         }
         if (field.trySetAccessible()) {
           (isTransient ? transients : fields).add(field);
@@ -119,5 +125,13 @@ record Shape(
   private static boolean isEquals(Method method) {
     return method.getName().equals("equals")
         && Arrays.equals(method.getParameterTypes(), new Class<?>[] {Object.class});
+  }
+
+  /** Fory orders fields, and leaves out type names, by what kind of class they have. */
+  private static char kind(Class<?> type) {
+    if (type.isEnum()) {
+      return 'e';
+    }
+    return !isJdk(type) && Modifier.isFinal(type.getModifiers()) ? 'f' : 'o';
   }
 }

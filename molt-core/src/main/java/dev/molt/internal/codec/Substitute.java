@@ -1,13 +1,25 @@
 package dev.molt.internal.codec;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** Stores a value whose own fields cannot be stored, as the parts that it can be rebuilt from. */
-interface Substitute {
-
-  List<@Nullable Object> parts(Object value);
+record Substitute(Function<Object, List<?>> splitter, Builder builder) {
 
   /** The parts come from Redis, so a wrong number or type of them may throw anything. */
-  Object build(Class<?> type, List<@Nullable Object> parts) throws ReflectiveOperationException;
+  interface Builder {
+    Object build(Class<?> type, List<?> parts) throws ReflectiveOperationException;
+  }
+
+  List<?> parts(Object value) {
+    return splitter.apply(value);
+  }
+
+  Object build(Class<?> type, List<?> parts) {
+    try {
+      return builder.build(type, parts);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot rebuild a " + type.getName(), e);
+    }
+  }
 }

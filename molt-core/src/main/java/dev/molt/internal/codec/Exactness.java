@@ -1,0 +1,153 @@
+package dev.molt.internal.codec;
+
+import java.io.Serializable;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks a decoded copy against the value before it is stored. This is what keeps the promise that
+ * a value comes back exactly or not at all, whatever its constructors, hooks or a library do.
+ */
+final class Exactness extends Comparison {
+  /**
+   * Objects that differ in a way that their class asked for, and whose equals has the last word.
+   */
+  private final List<Object[]> leftToEquals = new ArrayList<>();
+
+  private boolean holdsLazyState;
+  private @Nullable String culprit;
+
+  private Exactness() {}
+
+  /** Returns the field or class that the copy gets wrong, or null if it is exact. */
+  static @Nullable String flaw(Object value, Object copy) {
+    Exactness check = new Exactness();
+    if (!check.same(value, copy)) {
+      return Objects.requireNonNullElse(check.culprit, value.getClass().getTypeName());
+    }
+    for (Object[] pair : check.leftToEquals) {
+      // An entity's equals could load an association.
+      if (!check.holdsLazyState && !pair[0].equals(pair[1])) {
+        return pair[0].getClass().getTypeName();
+      }
+    }
+    return null;
+  }
+
+  @Override
+  boolean sameUnloaded(Object a, Object b) {
+    holdsLazyState = true;
+    return Hibernate.isUnloaded(a) && Hibernate.isUnloaded(b);
+  }
+
+  @Override
+  boolean sameContent(Object a, Object b) {
+    if (a instanceof Collection || a instanceof Map) {
+      return sameContainer(a, b);
+    }
+    if (a.getClass() == b.getClass()) {
+      return super.sameContent(a, b);
+    }
+    return Shape.of(a.getClass()).hooked() && !(b instanceof StandIn) && leaveToEquals(a, b);
+  }
+
+  private boolean sameContainer(Object a, Object b) {
+    // A library may swap one of its own implementations for another, and a view becomes a copy.
+    boolean fromLibrary =
+        Shape.isJdk(a.getClass())
+            || a.getClass().getName().startsWith("com.google.common.")
+            || BuiltInTypes.contains(a.getClass().getName());
+    if (!fromLibrary
+        && !(a.getClass() == b.getClass() && sameFields(a, b, Shape.of(a.getClass())))) {
+      return false;
+    }
+    if ((a instanceof List && !(b instanceof List))
+        || (a instanceof Set) != (b instanceof Set)
+        || !same(comparatorOf(a), comparatorOf(b))) {
+      return false;
+    }
+    if (a instanceof Map<?, ?> x) {
+      return b instanceof Map<?, ?> y
+          && (keepsOrder(a) ? inOrder(entries(x), entries(y)) : super.sameContent(a, b))
+          && y.keySet().stream().allMatch(y::containsKey);
+    }
+    // In a cycle, an element can be hashed before its fields are set; then the set cannot find it.
+    return b instanceof Collection<?> y
+        && (keepsOrder(a) ? inOrder((Collection<?>) a, y) : super.sameContent(a, b))
+        && (!(y instanceof Set) || y.stream().allMatch(y::contains));
+  }
+
+  @Override
+  boolean sameFields(Object a, Object b, Shape shape) {
+    boolean differsByDesign = false;
+    for (Field field : shape.fields()) {
+      Object x = Shape.read(field, a);
+      Object y = Shape.read(field, b);
+      if (shape.hooked() && !Shape.isSkippedByJdk(field) && isReplaced(x, y)) {
+        differsByDesign = true;
+      } else if (!same(x, y) && !(isMemo(field) && Objects.equals(x, 0))) {
+        return blame(field);
+      }
+    }
+    for (Field field : shape.transients()) {
+      Object x = Shape.read(field, a);
+      if (x == null || isMemo(field) || (Scalars.isLeaf(x) && x.equals(Shape.read(field, b)))) {
+        continue;
+      }
+      // Only in a Serializable class does the keyword say that the field is not to be stored.
+      if (!(a instanceof Serializable) && !same(x, Shape.read(field, b))) {
+        return blame(field);
+      }
+      differsByDesign = true;
+    }
+    return !differsByDesign || leaveToEquals(a, b);
+  }
+
+  /** Returns whether a serialization hook has put something else in a field. */
+  private static boolean isReplaced(@Nullable Object x, @Nullable Object y) {
+    if (y instanceof StandIn) {
+      return false;
+    }
+    return x == null || y == null || Scalars.isLeaf(x)
+        ? !Objects.equals(x, y)
+        : x.getClass() != y.getClass();
+  }
+
+  private boolean leaveToEquals(Object a, Object b) {
+    if (Shape.of(a.getClass()).hasEquals() && !(a instanceof Collection || a instanceof Map)) {
+      leftToEquals.add(new Object[] {a, b});
+    }
+    return true;
+  }
+
+  private boolean blame(Field field) {
+    culprit = Objects.requireNonNullElse(culprit, Shape.nameOf(field));
+    return false;
+  }
+
+  private static boolean keepsOrder(Object container) {
+    return container instanceof List
+        || container instanceof LinkedHashSet
+        || container instanceof LinkedHashMap
+        || container instanceof SortedSet
+        || container instanceof SortedMap;
+  }
+
+  private static @Nullable Comparator<?> comparatorOf(Object container) {
+    if (container instanceof SortedSet<?> set) {
+      return set.comparator();
+    }
+    return container instanceof SortedMap<?, ?> map ? map.comparator() : null;
+  }
+}

@@ -1,0 +1,164 @@
+package dev.molt.internal.codec;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.fory.Fory;
+import org.apache.fory.context.ReadContext;
+import org.apache.fory.context.WriteContext;
+import org.apache.fory.resolver.TypeResolver;
+import org.apache.fory.serializer.ObjectSerializer;
+import org.apache.fory.serializer.Serializer;
+import org.apache.fory.serializer.collection.CollectionLikeSerializer;
+import org.apache.fory.serializer.collection.MapLikeSerializer;
+import org.jspecify.annotations.Nullable;
+
+/** Where Molt replaces Fory's way of storing a type. Public only for Fory's generated code. */
+@SuppressWarnings({"rawtypes", "unchecked"}) // Fory's collection hooks are declared raw.
+public final class ForySerializers {
+  private ForySerializers() {}
+
+  /** Returns null where Fory's own serializer is to be used. */
+  static @Nullable Serializer<?> replacement(TypeResolver resolver, Class type) {
+    if (!ForyTypes.keepsType(type)) {
+      return new Refused(resolver, type);
+    }
+    Substitute container = Containers.substituteOf(type);
+    if (container != null) {
+      return Map.class.isAssignableFrom(type)
+          ? new RebuiltMap(resolver, type, container)
+          : new RebuiltCollection(resolver, type, container);
+    }
+    Substitute substitute = Substitutes.of(type);
+    if (substitute != null) {
+      return new Substituted(resolver, type, substitute);
+    }
+    // Generated code finds classes with Fory's loader: under a restart loader, none or the wrong
+    // ones.
+    boolean foreign =
+        !Shape.isJdk(type) && !Objects.equals(type.getClassLoader(), Fory.class.getClassLoader());
+    return foreign && !type.isArray() && !Enum.class.isAssignableFrom(type)
+        ? new ObjectSerializer<>(resolver, type)
+        : null;
+  }
+
+  /** Stands where Fory would otherwise read a lambda, a proxy or anything else untested. */
+  public static final class Refused extends Serializer<Object> {
+    Refused(TypeResolver resolver, Class<Object> type) {
+      super(resolver.getConfig(), type);
+    }
+
+    @Override
+    public void write(WriteContext context, Object value) {
+      throw new IllegalStateException(type.getName() + " is not written with Fory.");
+    }
+
+    @Override
+    public Object read(ReadContext context) {
+      throw new IllegalStateException(type.getName() + " is not read with Fory.");
+    }
+  }
+
+  /** Writes the parts of a {@link Substitute}. */
+  public static final class Substituted extends Serializer<Object> {
+    private final Substitute substitute;
+
+    Substituted(TypeResolver resolver, Class<Object> type, Substitute substitute) {
+      super(resolver.getConfig(), type, /* needToWriteRef= */ false, /* immutable= */ false);
+      this.substitute = substitute;
+    }
+
+    @Override
+    public void write(WriteContext context, Object value) {
+      List<?> parts = substitute.parts(value);
+      context.writeVarUInt32(parts.size());
+      parts.forEach(context::writeRef);
+    }
+
+    @Override
+    public Object read(ReadContext context) {
+      List<Object> parts = new ArrayList<>(3);
+      for (int left = context.readVarUInt32(); left > 0; left--) {
+        parts.add(context.readRef());
+      }
+      return substitute.build(type, parts);
+    }
+  }
+
+  /** Lets Fory's generated code read the elements, then calls the collection's factory. */
+  public static final class RebuiltCollection extends CollectionLikeSerializer<Object> {
+    private final Substitute container;
+
+    RebuiltCollection(TypeResolver resolver, Class<Object> type, Substitute container) {
+      super(resolver, type, /* supportCodegenHook= */ true);
+      this.container = container;
+    }
+
+    @Override
+    public Collection onCollectionWrite(WriteContext context, Object value) {
+      Collection<?> collection = (Collection<?>) value;
+      context.writeBoolean(Containers.isFromStream(collection));
+      context.getBuffer().writeVarUInt32Small7(collection.size());
+      return collection;
+    }
+
+    @Override
+    public Collection newCollection(ReadContext context, boolean elementReadAlwaysAdvances) {
+      boolean fromStream = context.readBoolean();
+      int size = readCollectionSize(context, context.getBuffer(), elementReadAlwaysAdvances);
+      setNumElements(size);
+      return fromStream ? new StreamElements(size) : new ArrayList<>(size);
+    }
+
+    @Override
+    public Object onCollectionRead(Collection elements) {
+      return elements instanceof StreamElements
+          ? elements.stream().toList()
+          : container.build(type, (List<?>) elements);
+    }
+  }
+
+  private static final class StreamElements extends ArrayList<Object> {
+    private static final long serialVersionUID = 1L;
+
+    StreamElements(int size) {
+      super(size);
+    }
+  }
+
+  /** Lets Fory's generated code read the entries, then calls the map's factory. */
+  public static final class RebuiltMap extends MapLikeSerializer<Object> {
+    private final Substitute container;
+
+    RebuiltMap(TypeResolver resolver, Class<Object> type, Substitute container) {
+      super(resolver, type, /* supportCodegenHook= */ true);
+      this.container = container;
+    }
+
+    @Override
+    public Map onMapWrite(WriteContext context, Object value) {
+      Map<?, ?> map = (Map<?, ?>) value;
+      context.getBuffer().writeVarUInt32Small7(map.size());
+      return map;
+    }
+
+    @Override
+    public Map newMap(ReadContext context, boolean entryReadAlwaysAdvances) {
+      setNumElements(readMapSize(context, context.getBuffer(), entryReadAlwaysAdvances));
+      return new LinkedHashMap<>();
+    }
+
+    @Override
+    public Object onMapRead(Map entries) {
+      return container.build(type, List.of(entries));
+    }
+
+    @Override
+    public Object onMapCopy(Map entries) {
+      return onMapRead(entries);
+    }
+  }
+}

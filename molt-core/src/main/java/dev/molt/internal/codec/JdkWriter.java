@@ -1,0 +1,133 @@
+package dev.molt.internal.codec;
+
+import dev.molt.spi.UncacheableException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.lang.reflect.Field;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the general format: JDK serialization of allowed classes, each with its fingerprint.
+ *
+ * <p>A {@link StandIn} cannot be part of a cycle, as it is resolved only after its parts. So the
+ * writer can postpone the fields that lead on from it: they follow the value, and {@link JdkReader}
+ * sets them last.
+ */
+final class JdkWriter extends ObjectOutputStream {
+  /** Serial forms that are unsafe to read. What they stand for is stored in another way. */
+  private static final Set<String> UNSAFE_FORMS =
+      Set.of(
+          "com.google.protobuf.GeneratedMessageLite$SerializedForm",
+          "kotlin.collections.builders.SerializedCollection",
+          "kotlin.collections.builders.SerializedMap");
+
+  private final AllowedClasses allowed;
+  private final boolean postpones;
+  private final Consumer<Field> onUnloaded;
+  private final Deque<Object> postponed = new ArrayDeque<>();
+
+  private JdkWriter(
+      OutputStream out, AllowedClasses allowed, boolean postpones, Consumer<Field> onUnloaded)
+      throws IOException {
+    super(out);
+    this.allowed = allowed;
+    this.postpones = postpones;
+    this.onUnloaded = onUnloaded;
+    enableReplaceObject(true);
+  }
+
+  /** Tells {@code onUnloaded} of each field that holds an association that Hibernate left out. */
+  static byte[] write(
+      byte tag, Object value, AllowedClasses allowed, boolean postpones, Consumer<Field> onUnloaded)
+      throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
+    bytes.write(tag);
+    try (JdkWriter out = new JdkWriter(bytes, allowed, postpones, onUnloaded)) {
+      out.writeObject(value);
+      while (!out.postponed.isEmpty()) {
+        Object owner = out.postponed.remove();
+        out.writeObject(owner);
+        for (Field field : Shape.of(owner.getClass()).fields()) {
+          out.writeObject(Shape.read(field, owner));
+        }
+      }
+      out.writeObject(null);
+    }
+    return bytes.toByteArray();
+  }
+
+  @Override
+  protected void annotateClass(Class<?> type) throws IOException {
+    allowed.require(type);
+    writeLong(JdkReader.fingerprint(type));
+  }
+
+  @Override
+  protected void annotateProxyClass(Class<?> type) {
+    throw new UncacheableException("The value holds a proxy. Return a record or a class.");
+  }
+
+  @Override
+  protected Object replaceObject(Object given) {
+    Object value =
+        UNSAFE_FORMS.contains(given.getClass().getName()) ? Reflection.resolve(given) : given;
+    Class<?> type = value.getClass();
+    if (value instanceof Enum || type.isArray()) {
+      return value;
+    }
+    Refusals.check(value);
+    for (Field field : Shape.of(type).fields()) {
+      Object part = Shape.read(field, value);
+      if (part != null && Hibernate.isUnloaded(part)) {
+        onUnloaded.accept(field);
+      }
+    }
+    if (Shape.isJdk(type) && value instanceof Serializable) {
+      return value;
+    }
+    Substitute substitute = StandIn.substituteOf(type);
+    if (substitute != null) {
+      allowed.require(type);
+      return new StandIn(type, substitute.parts(value));
+    }
+    if (StandIn.copiesFields(type)) {
+      allowed.require(type);
+      return new StandIn(type, fieldsOf(value));
+    }
+    if (!(value instanceof Serializable)) {
+      throw new UncacheableException(
+          "The value holds a "
+              + type.getName()
+              + ", which cannot be stored. "
+              + (value instanceof Collection || value instanceof Map
+                  ? "Copy it into an ordinary collection."
+                  : "Cache plain data in its place."));
+    }
+    return value;
+  }
+
+  private List<@Nullable Object> fieldsOf(Object value) {
+    boolean postpone = postpones && !value.getClass().isRecord();
+    if (postpone) {
+      postponed.add(value);
+    }
+    List<@Nullable Object> parts = new ArrayList<>();
+    for (Field field : Shape.of(value.getClass()).fields()) {
+      Object part = Shape.read(field, value);
+      // Scalars are never postponed: a set may need them for the object's hash code.
+      parts.add(postpone && !Scalars.isLeaf(part) ? null : part);
+    }
+    return parts;
+  }
+}

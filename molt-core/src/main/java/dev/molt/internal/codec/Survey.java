@@ -1,0 +1,100 @@
+package dev.molt.internal.codec;
+
+import java.lang.reflect.Field;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One walk over a value before it is encoded, to see what it is made of. */
+final class Survey {
+  static final int MAX_DEPTH = 500;
+
+  private final AllowedClasses allowed;
+  private final Predicate<Object> accepted;
+  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Class<?>> classes = new LinkedHashSet<>();
+  private boolean sharesObjects;
+
+  /** The walk looks inside an object only once {@code accepted} has let it pass. */
+  Survey(AllowedClasses allowed, Predicate<Object> accepted) {
+    this.allowed = allowed;
+    this.accepted = accepted;
+  }
+
+  /** Returns whether every object was accepted, no deeper than {@link #MAX_DEPTH}. */
+  boolean passes(Object value) {
+    return visit(value, 0);
+  }
+
+  /** Returns the classes met whose shape can change between releases. */
+  Set<Class<?>> classes() {
+    return classes;
+  }
+
+  /** Returns whether an object is reached twice, as in a cycle. */
+  boolean sharesObjects() {
+    return sharesObjects;
+  }
+
+  private boolean visit(@Nullable Object value, int depth) {
+    if (value == null || Scalars.contains(value.getClass())) {
+      return true;
+    }
+    if (value instanceof Enum<?> constant) {
+      allowed.require(constant.getDeclaringClass());
+      return true;
+    }
+    if (seen.contains(value)) {
+      sharesObjects |= !Immutability.isEmptyConstant(value);
+      return true;
+    }
+    if (depth == MAX_DEPTH || !accepted.test(value)) {
+      return false;
+    }
+    seen.add(value);
+    Class<?> type = value.getClass();
+    allowed.require(type);
+    if (value instanceof Collection<?> collection) {
+      return visitAll(collection, depth)
+          && (!(value instanceof SortedSet<?> set) || visit(set.comparator(), depth + 1));
+    }
+    if (value instanceof Map<?, ?> map) {
+      return visitAll(map.keySet(), depth)
+          && visitAll(map.values(), depth)
+          && (!(value instanceof SortedMap<?, ?> sorted) || visit(sorted.comparator(), depth + 1));
+    }
+    if (type.isArray()) {
+      return !(value instanceof Object[] array) || visitAll(Arrays.asList(array), depth);
+    }
+    if (!Shape.isJdk(type)) {
+      classes.add(type);
+    }
+    Substitute substitute = Substitutes.of(type);
+    if (substitute != null) {
+      return visitAll(substitute.parts(value), depth);
+    }
+    for (Field field : Shape.of(type).fields()) {
+      if (!field.getType().isPrimitive() && !visit(Shape.read(field, value), depth + 1)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean visitAll(Collection<?> values, int depth) {
+    for (Object value : values) {
+      if (!visit(value, depth + 1)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}
