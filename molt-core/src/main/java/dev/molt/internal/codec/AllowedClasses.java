@@ -85,12 +85,9 @@ public final class AllowedClasses {
       throw new UncacheableException(
           "The value holds a "
               + type.getTypeName()
-              + ", which is not an allowed class. "
-              + (Shape.isJdk(type)
-                  ? "Cache plain data in its place."
-                  : "If it is plain data, add "
-                      + type.getPackageName()
-                      + " to molt.allowed-packages."));
+              + ", which is not an allowed class. If it is plain data, add "
+              + (Shape.isJdk(type) ? type.getTypeName() : type.getPackageName())
+              + " to molt.allowed-packages.");
     }
     classes.add(name); // Spares the next value the search.
   }

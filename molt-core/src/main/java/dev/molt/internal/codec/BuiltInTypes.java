@@ -42,6 +42,10 @@ final class BuiltInTypes {
                   "java.util.concurrent.locks",
                   "ReentrantLock|Abstract(Queued|Ownable)Synchronizer"),
               in("java.util.regex", "Pattern"),
+              in("javax.xml.namespace", "QName"),
+              in("com.sun.org.apache.xerces.internal.jaxp.datatype", "XMLGregorianCalendarImpl"),
+              in("com.fasterxml.jackson.databind.node", "NodeSerialization"),
+              in("tools.jackson.databind.node", "NodeSerialization"),
               in("sun.nio.cs", "UTF_\\w+|ISO_8859_\\d+|US_ASCII|MS\\d+"),
               in("sun.nio.fs", "(Unix|Windows)Path"),
               in("sun.util.calendar", "ZoneInfo"),
@@ -85,7 +89,7 @@ final class BuiltInTypes {
                   "com.google.protobuf",
                   "ByteString|Timestamp|Duration|Any"
                       + "|Empty|Struct|ListValue|FieldMask|\\w*Value"),
-              in("kotlin", "Pair|Triple|Unit|UByte|UShort|UInt|ULong"),
+              in("kotlin", "Pair|Triple|InitializedLazyImpl|Unit|UByte|UShort|UInt|ULong"),
               in("kotlin.ranges", "(Int|Long|Char)(Range|Progression)"),
               "java\\.lang\\.String\\$CaseInsensitiveComparator",
               Pattern.quote(BuiltInTypes.class.getPackageName() + ".StandIn")));

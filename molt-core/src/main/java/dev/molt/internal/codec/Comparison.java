@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One walk over two object graphs, side by side, that asks whether they hold the same data. */
 class Comparison {
-  private static final int HASH_DEPTH = 3;
   private static final Set<String> MEMOS =
       Set.of("hash", "hashCode", "cachedHash", "cachedHashCode");
 
@@ -159,10 +158,10 @@ class Comparison {
     }
     Map<Integer, List<@Nullable Object>> unmatched = new HashMap<>();
     for (Object element : b) {
-      unmatched.computeIfAbsent(hash(element, HASH_DEPTH), h -> new ArrayList<>(1)).add(element);
+      unmatched.computeIfAbsent(ContentHash.of(element), h -> new ArrayList<>(1)).add(element);
     }
     for (Object element : a) {
-      List<@Nullable Object> likely = unmatched.get(hash(element, HASH_DEPTH));
+      List<@Nullable Object> likely = unmatched.get(ContentHash.of(element));
       // An unloaded proxy is the same as anything, so the hash is only a guess where to look.
       if ((likely == null || !removeMatch(element, likely))
           && unmatched.values().stream()
@@ -181,33 +180,6 @@ class Comparison {
       }
     }
     return false;
-  }
-
-  /** Hashes the data near the top of a value, and calls none of the application's code. */
-  private static int hash(@Nullable Object value, int depth) {
-    if (value == null || value instanceof Enum || Scalars.contains(value.getClass())) {
-      return Objects.hashCode(value);
-    }
-    if (depth == 0 || Hibernate.isLazy(value.getClass())) {
-      return 0;
-    }
-    if (value instanceof Date date) {
-      return Long.hashCode(millis(date));
-    }
-    if (value instanceof byte[] bytes) {
-      return Arrays.hashCode(bytes);
-    }
-    int hash = 0;
-    if (value instanceof Collection<?> collection) {
-      for (Object element : collection) {
-        hash += Integer.rotateLeft(hash(element, depth - 1) * 0x9e3779b9, 13) * 0x85ebca6b;
-      }
-    } else if (!(value instanceof Map)) {
-      for (Field field : Shape.of(value.getClass()).fields()) {
-        hash = 31 * hash + (isMemo(field) ? 0 : hash(Shape.read(field, value), depth - 1));
-      }
-    }
-    return hash;
   }
 
   static List<List<@Nullable Object>> entries(Map<?, ?> map) {
@@ -231,7 +203,7 @@ class Comparison {
   }
 
   @SuppressWarnings("JavaUtilDate") // Users' values hold dates.
-  private static long millis(Date date) {
+  static long millis(Date date) {
     return date.getTime();
   }
 }

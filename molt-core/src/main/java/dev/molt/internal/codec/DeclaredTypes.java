@@ -94,7 +94,7 @@ final class DeclaredTypes {
   }
 
   /** One element speaks for a container, as a hit cannot afford to look at all. */
-  private static boolean fits(@Nullable Object value, Type declared) {
+  static boolean fits(@Nullable Object value, Type declared) {
     if (value == null) {
       return true;
     }

@@ -27,6 +27,9 @@ public final class DefaultCodec implements Codec {
   static final byte FORY_GRAPH = 2;
   static final byte JDK = 3;
 
+  /** Marks a value that never had its declared type, as the rows of a native query often do not. */
+  private static final byte MISDECLARED = 0x40;
+
   private static final Logger log = LoggerFactory.getLogger(DefaultCodec.class);
 
   private final AllowedClasses allowed;
@@ -53,7 +56,13 @@ public final class DefaultCodec implements Codec {
   public byte[] encode(Object value, Type type) {
     allowed.allow(type);
     byte[] bytes = withFory(value);
-    return bytes != null ? bytes : withJdk(value);
+    if (bytes == null) {
+      bytes = withJdk(value);
+    }
+    if (!DeclaredTypes.fits(value, type)) {
+      bytes[0] |= MISDECLARED;
+    }
+    return bytes;
   }
 
   @Override
@@ -72,12 +81,13 @@ public final class DefaultCodec implements Codec {
       throw new IOException(
           "The value is damaged, or a class has changed: " + e.getClass().getName());
     }
-    return DeclaredTypes.requireFit(value, type);
+    return DeclaredTypes.requireFit(
+        value, (bytes[offset] & MISDECLARED) == 0 ? type : Object.class);
   }
 
   private Object read(byte[] bytes, int offset, int length)
       throws IOException, ReflectiveOperationException {
-    return switch (length == 0 ? 0 : bytes[offset]) {
+    return switch (length == 0 ? 0 : bytes[offset] & ~MISDECLARED) {
       case FORY_TREE -> trees.read(bytes, offset + 1, length - 1);
       case FORY_GRAPH -> graphs.read(bytes, offset + 1, length - 1);
       case JDK -> JdkReader.read(bytes, offset + 1, length - 1, allowed, loader);

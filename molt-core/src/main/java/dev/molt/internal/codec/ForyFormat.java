@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
 import org.apache.fory.Fory;
@@ -25,6 +26,10 @@ final class ForyFormat {
   private static final int MEMORY_PER_BYTE = 32;
   private static final int MEMORY_FLOOR = 16 << 10;
   private static final int BUILT_IN_IDS = 256;
+
+  /** Fory's bytes may mean something else to another version of it. */
+  private static final short FORY_VERSION =
+      (short) Objects.hashCode(Fory.class.getPackage().getImplementationVersion());
 
   private final byte tag;
   private final boolean tracksReferences;
@@ -52,6 +57,7 @@ final class ForyFormat {
   byte[] write(Object value, Collection<Class<?>> classes) {
     MemoryBuffer buffer = MemoryBuffer.newHeapBuffer(256);
     buffer.writeByte(tag);
+    buffer.writeInt16(FORY_VERSION);
     buffer.writeVarUInt32(classes.size());
     classes.forEach(type -> buffer.writeInt64(Shape.of(type).fingerprint()));
     pool.use(fory -> fory.serialize(buffer, value));
@@ -61,6 +67,9 @@ final class ForyFormat {
   /** Takes the bytes that follow the tag. */
   Object read(byte[] bytes, int offset, int length) throws IOException {
     MemoryBuffer buffer = MemoryBuffer.fromByteArray(bytes, offset, length);
+    if (buffer.readInt16() != FORY_VERSION) {
+      throw new IOException("The value was stored by another version of Fory.");
+    }
     int count = buffer.readVarUInt32();
     int fingerprints = buffer.readerIndex();
     if (count < 0 || count > length / Long.BYTES) {

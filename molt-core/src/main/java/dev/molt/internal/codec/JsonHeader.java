@@ -1,6 +1,7 @@
 package dev.molt.internal.codec;
 
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,12 +28,14 @@ record JsonHeader(List<Class<?>> type, Collection<Class<?>> classes) {
   /** Describes the value itself where it can, so that a reader with no declared type hits too. */
   static JsonHeader of(Object value, Type declared, Collection<Class<?>> classes) {
     List<Class<?>> type = new ArrayList<>();
+    boolean isPublic = Modifier.isPublic(value.getClass().getModifiers());
     boolean complete;
     if (value instanceof Map<?, ?> map && Shape.isJdk(value.getClass())) {
-      type.add(Map.class);
+      type.add(isPublic ? value.getClass() : Map.class);
       complete = addClassOf(map.keySet(), type) && addClassOf(map.values(), type);
     } else if (value instanceof Collection<?> elements && Shape.isJdk(value.getClass())) {
-      type.add(value instanceof Set ? Set.class : List.class);
+      Class<?> kind = value instanceof Set ? Set.class : List.class;
+      type.add(isPublic ? value.getClass() : kind);
       complete = addClassOf(elements, type);
     } else {
       complete = addClassOf(List.of(value), type);

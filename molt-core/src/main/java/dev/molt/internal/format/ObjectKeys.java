@@ -5,10 +5,12 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -102,13 +104,31 @@ final class ObjectKeys {
     List<KeyParts> parts = new ArrayList<>();
     for (Field field : fields) {
       Object value = field.get(copy);
-      field.set(copy, Array.get(Array.newInstance(field.getType(), 1), 0));
-      if (!equal(key, copy)) {
-        field.set(copy, value);
-        parts.add(KeyParts.of(field.getName(), value));
+      if (tryToSet(field, Array.get(Array.newInstance(field.getType(), 1), 0), key, copy)) {
+        continue;
       }
+      // Where equals overlooks case, blanks or trailing zeros, so must the text.
+      if (value instanceof String text) {
+        String stripped = tryToSet(field, text.strip(), key, copy) ? text.strip() : text;
+        tryToSet(field, stripped.toLowerCase(Locale.ROOT), key, copy);
+      } else if (value instanceof BigDecimal number) {
+        tryToSet(field, number.stripTrailingZeros(), key, copy);
+      }
+      parts.add(KeyParts.of(field.getName(), field.get(copy)));
     }
     return new KeyParts(key.getClass().getName(), parts, true);
+  }
+
+  /** Changes a field of the copy, but only if the copy then still equals the key. */
+  private static boolean tryToSet(Field field, @Nullable Object value, Object key, Object copy)
+      throws IllegalAccessException {
+    Object before = field.get(copy);
+    field.set(copy, value);
+    if (equal(key, copy)) {
+      return true;
+    }
+    field.set(copy, before);
+    return false;
   }
 
   private static boolean equal(Object key, Object copy) {

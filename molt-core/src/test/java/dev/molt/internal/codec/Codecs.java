@@ -1,10 +1,15 @@
 package dev.molt.internal.codec;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.molt.spi.Codec;
 import java.io.IOException;
 import java.lang.reflect.Type;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.apache.fory.codegen.CodeGenerator;
 
 /** Makes and drives codecs for the tests. */
 final class Codecs {
@@ -34,5 +39,13 @@ final class Codecs {
 
   static Object copy(Codec codec, Object value) throws IOException {
     return decode(codec, codec.encode(value, Object.class), Object.class);
+  }
+
+  /** Fory interprets a class until it has compiled code for it in the background. */
+  static void awaitCompilation() {
+    ThreadPoolExecutor compiler = (ThreadPoolExecutor) CodeGenerator.getCompilationService();
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> compiler.getCompletedTaskCount() == compiler.getTaskCount());
   }
 }

@@ -116,10 +116,10 @@ class DamagedBytesTest {
         .isEqualTo("framed");
   }
 
-  private static byte[] framed(byte[] fory) {
-    return ByteBuffer.allocate(fory.length + 2)
-        .put(DefaultCodec.FORY_TREE)
-        .put((byte) 0)
+  /** Puts the format, Fory's version and an empty list of classes in front. */
+  private byte[] framed(byte[] fory) throws IOException {
+    return ByteBuffer.allocate(fory.length + 4)
+        .put(codec.encode("", Object.class), 0, 4)
         .put(fory)
         .array();
   }

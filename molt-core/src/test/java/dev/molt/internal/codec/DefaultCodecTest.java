@@ -3,7 +3,6 @@ package dev.molt.internal.codec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.common.reflect.TypeToken;
@@ -15,7 +14,8 @@ import dev.molt.spi.UncacheableException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Serializable;
-import java.time.Duration;
+import java.lang.reflect.Type;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -29,11 +29,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.fory.codegen.CodeGenerator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -59,10 +57,8 @@ class DefaultCodecTest {
     for (ValueCases.Case sample : ValueCases.all()) {
       compiled.encode(sample.value(), Object.class);
     }
-    ThreadPoolExecutor compiler = (ThreadPoolExecutor) CodeGenerator.getCompilationService();
-    await()
-        .atMost(Duration.ofMinutes(2))
-        .until(() -> compiler.getCompletedTaskCount() == compiler.getTaskCount());
+
+    Codecs.awaitCompilation();
 
     for (ValueCases.Case sample : ValueCases.all()) {
       byte[] bytes = compiled.encode(sample.value(), Object.class);
@@ -146,6 +142,14 @@ class DefaultCodecTest {
     assertThatIOException().isThrownBy(() -> Codecs.decode(READER, list, Product.class));
     assertThatIOException()
         .isThrownBy(() -> Codecs.decode(READER, list, new TypeToken<List<Product>>() {}.getType()));
+  }
+
+  @Test
+  void listThatNeverHeldItsDeclaredTypeStillHits() throws IOException {
+    Type longs = new TypeToken<List<Long>>() {}.getType();
+    List<BigInteger> rows = List.of(BigInteger.ONE);
+
+    assertThat(Codecs.decode(READER, WRITER.encode(rows, longs), longs)).isEqualTo(rows);
   }
 
   @Test

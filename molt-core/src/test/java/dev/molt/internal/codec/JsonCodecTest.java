@@ -34,6 +34,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,6 +112,8 @@ class JsonCodecTest {
     Set<Integer> ordered = new LinkedHashSet<>(List.of(3, 1, 2));
 
     assertThat(Codecs.copy(CODECS.get(jackson), ordered)).hasToString("[3, 1, 2]");
+    assertThat(Codecs.copy(CODECS.get(jackson), new TreeSet<>(ordered)))
+        .isInstanceOf(TreeSet.class);
     assertThat(Codecs.copy(CODECS.get(jackson), Model.Node.chain(3)))
         .usingRecursiveComparison()
         .isEqualTo(Model.Node.chain(3));

@@ -5,6 +5,7 @@ import static dev.molt.internal.codec.DefaultCodec.FORY_TREE;
 import static dev.molt.internal.codec.DefaultCodec.JDK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.*;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Struct;
@@ -34,6 +35,8 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.xml.datatype.DatatypeFactory;
+import javax.xml.namespace.QName;
 import kotlin.collections.CollectionsKt;
 import kotlin.collections.MapsKt;
 import kotlin.collections.SetsKt;
@@ -182,6 +185,11 @@ final class ValueCases {
             URI.create("file:/a?b").toURL())) {
       by(JDK, value, Object::toString);
     }
+    equal(
+        JDK,
+        new QName("urn:a", "b"),
+        DatatypeFactory.newDefaultInstance().newXMLGregorianCalendar("2024-02-29T01:02:03Z"),
+        new ObjectMapper().readTree("{\"a\":[1,\"b\"]}"));
     by(JDK, Pattern.compile("a+", Pattern.CASE_INSENSITIVE), p -> p.matcher("AA").matches());
   }
 
@@ -447,6 +455,7 @@ final class ValueCases {
     list.add(1);
     Map<Integer, Integer> map = MapsKt.createMapBuilder();
     map.put(1, 2);
+    by(JDK, new Box<>(kotlin.LazyKt.lazy(() -> "a")), box -> box.content().getValue());
     by(FORY_TREE, CollectionsKt.build(list), ValueCases::behaviour);
     equal(FORY_TREE, MapsKt.build(map));
     equal(FORY_TREE, ByteString.copyFromUtf8("a"));

@@ -86,6 +86,29 @@ class KeyTextTest {
     }
   }
 
+  static final class Email {
+    final String address;
+
+    Email(String address) {
+      this.address = address;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Email that && address.equalsIgnoreCase(that.address);
+    }
+
+    @Override
+    public int hashCode() {
+      return toString().hashCode();
+    }
+
+    @Override
+    public String toString() {
+      return address.toLowerCase(Locale.ROOT);
+    }
+  }
+
   /** As Lombok's ToString writes it, with no equals. */
   static final class Listed {
     final Object a;
@@ -180,6 +203,7 @@ class KeyTextTest {
 
     assertOneText(1, 1L, "1", (short) 1, BigInteger.ONE);
     assertOneText(id, id.toString());
+    assertOneText(new Email("Ann@example.org"), new Email("ann@EXAMPLE.org"));
     assertOneText(new SimpleKey(1, new long[] {2}), new SimpleKey("1", List.of(2)));
     assertOneText(new LinkedHashSet<>(List.of(1, 2)), new LinkedHashSet<>(List.of(2L, 1L)));
     assertOneText(Date.from(Instant.ofEpochMilli(1500)), new Timestamp(1500));
@@ -217,6 +241,8 @@ class KeyTextTest {
                     0.1 + 1e-17,
                     new Query("t", 1),
                     new Query("u", 1),
+                    new Query("T", 1),
+                    new Query("t ", 1),
                     new Listed("x, b=y", "z"),
                     new Listed("x", "y, b=z"),
                     name,
