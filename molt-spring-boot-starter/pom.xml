@@ -86,6 +86,13 @@
       <artifactId>spring-boot-starter-actuator</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- Spring 6's nullness annotations refer to it, and javac warns without it. -->
+    <dependency>
+      <groupId>com.google.code.findbugs</groupId>
+      <artifactId>jsr305</artifactId>
+      <version>3.0.2</version>
+      <scope>provided</scope>
+    </dependency>
 
     <!-- These starters have the same names in Boot 3 and 4, so one list serves every version. -->
     <dependency>
