@@ -51,7 +51,14 @@ final class ForyFormat {
 
   /** Loads Fory's classes now, so that no request waits for that. */
   void warmUp() {
-    pool.use(Fory::getConfig);
+    try {
+      pool.use(Fory::getConfig);
+    } catch (LinkageError e) {
+      throw new IllegalStateException(
+          "Fory cannot start on this JVM. Where sun.misc.Unsafe is denied, run Java with"
+              + " --add-opens java.base/java.lang.invoke=ALL-UNNAMED.",
+          e);
+    }
   }
 
   byte[] write(Object value, Collection<Class<?>> classes) {
