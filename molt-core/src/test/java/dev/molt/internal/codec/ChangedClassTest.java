@@ -57,6 +57,11 @@ class ChangedClassTest {
               "SuperclassChanged",
               "static class B { List<Long> x = List.of(1L); } static class R extends B {} R a = new R();",
               "static class B { List<Double> x; } static class R extends B {} R a;"),
+          new Change(
+              "ElementClassSwapped",
+              "static class A { int x = 1; } static class B { int x; } List<A> a = List.of(new A());",
+              "static class A { int x; } static class B { int x; } List<B> a;"),
+          new Change("EnumSwapped", "enum E { X } E a = E.X;", "enum F { X } F a;"),
           new Change("ConstantGone", "enum E { X, Y } E a = E.X;", "enum E { Y, Z } E a;"));
 
   private static final Change REORDERED =
