@@ -23,6 +23,7 @@
     <module>molt-spring-boot-starter</module>
     <module>examples/shop</module>
     <module>drills</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

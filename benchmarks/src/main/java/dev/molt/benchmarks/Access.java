@@ -1,0 +1,21 @@
+package dev.molt.benchmarks;
+
+/** What the threads of a trial do. */
+enum Access {
+  UNIFORM("uniform keys"),
+  ZIPF("Zipf keys"),
+  MIX("5% puts"),
+  MISS("misses"),
+  BULK("100 keys a call"),
+  ASYNC("100 async reads at a time");
+
+  final String label;
+
+  Access(String label) {
+    this.label = label;
+  }
+
+  int keysPerCall() {
+    return this == BULK || this == ASYNC ? 100 : 1;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.molt.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.molt.testkit.RedisServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What the sections share: the workers, one Redis, the report and the way of taking turns. */
+final class Arena implements AutoCloseable {
+  final Options options;
+  final Workers workers;
+  final Report report = new Report();
+  final RedisServer redis = RedisServer.start();
+
+  private final long started = System.nanoTime();
+
+  Arena(Options options) {
+    this.options = options;
+    this.workers = new Workers(options.jvmArguments);
+  }
+
+  static List<Trial> trials(
+      List<Contender> contenders, String url, Value value, Access access, int threads) {
+    return contenders.stream().map(each -> Trial.of(each, url, value, access, threads)).toList();
+  }
+
+  /** Compares contenders under one load on the shared Redis. */
+  List<Series> compare(List<Contender> contenders, Value value, Access access, int threads) {
+    return compare(
+        trials(contenders, redis.url(), value, access, threads), List.of(redis), options.rounds);
+  }
+
+  /** Fills and warms up every trial, then gives each one turn a round, with a rotating start. */
+  List<Series> compare(List<Trial> trials, List<RedisServer> servers, int rounds) {
+    progress(trials.get(0).load());
+    trials.forEach(trial -> workers.tell(Request.Task.FILL, trial));
+    trials.forEach(
+        trial ->
+            workers.ask(new Request(Request.Task.WARM_UP, trial, options.warmUp), Boolean.class));
+    List<List<Sample>> samples =
+        Stream.<List<Sample>>generate(ArrayList::new).limit(trials.size()).toList();
+    double[] redisCpu = new double[trials.size()];
+    for (int round = 0; round < rounds; round++) {
+      for (int turn = 0; turn < trials.size(); turn++) {
+        int i = (round + turn) % trials.size();
+        double before = cpuSeconds(servers);
+        samples
+            .get(i)
+            .add(
+                workers.ask(
+                    new Request(Request.Task.RUN, trials.get(i), options.seconds), Sample.class));
+        redisCpu[i] += cpuSeconds(servers) - before;
+      }
+    }
+    return IntStream.range(0, trials.size())
+        .mapToObj(i -> new Series(trials.get(i), samples.get(i), redisCpu[i]))
+        .toList();
+  }
+
+  /** Closes the trials' caches, which must happen before their server ends. */
+  void release(List<Trial> trials) {
+    trials.forEach(trial -> workers.tell(Request.Task.CLOSE, trial));
+  }
+
+  void progress(String step) {
+    System.err.printf(Locale.ROOT, "%4.0f s  %s%n", (System.nanoTime() - started) / 1e9, step);
+  }
+
+  static double info(RedisServer server, String section, String field) {
+    return Double.parseDouble(requireNonNull(server.info(section).get(field), field));
+  }
+
+  private static double cpuSeconds(List<RedisServer> servers) {
+    return servers.stream()
+        .mapToDouble(
+            server -> info(server, "cpu", "used_cpu_sys") + info(server, "cpu", "used_cpu_user"))
+        .sum();
+  }
+
+  @Override
+  public void close() {
+    try (redis) {
+      workers.close();
+    }
+  }
+}

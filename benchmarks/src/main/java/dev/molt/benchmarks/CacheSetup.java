@@ -1,0 +1,28 @@
+package dev.molt.benchmarks;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+
+/** One contender's cache on one Redis. */
+record CacheSetup(Contender contender, String url, Value value) {
+  /** The same for all, and long enough that nothing expires during a run. */
+  static final Duration TTL = Duration.ofHours(1);
+
+  private static final String CLUSTER = "redis-cluster://";
+
+  /** Keeps contenders apart, at a usual length that is the same for all. */
+  String cacheName() {
+    return "items-%x%x"
+        .formatted(
+            Arrays.asList(Contender.values()).indexOf(contender),
+            Arrays.asList(Value.values()).indexOf(value));
+  }
+
+  /** Returns each cluster node as {@code host:port}; none for a standalone server. */
+  List<String> clusterNodes() {
+    return url.startsWith(CLUSTER)
+        ? List.of(url.substring(CLUSTER.length()).split(","))
+        : List.of();
+  }
+}

@@ -1,0 +1,24 @@
+package dev.molt.benchmarks;
+
+import java.util.List;
+import org.springframework.cache.annotation.Cacheable;
+
+/** The bean behind the {@code @Cacheable} loads, as in {@code catalog.product(42L)}. */
+public class Catalog {
+  private final Source source;
+
+  Catalog(Source source) {
+    this.source = source;
+  }
+
+  @Cacheable("products")
+  public Product product(Long id) {
+    return (Product) source.load(id);
+  }
+
+  @Cacheable("pages")
+  @SuppressWarnings("unchecked") // Only a source of lists is asked for pages.
+  public List<Product> page(Long id) {
+    return (List<Product>) source.load(id);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.molt.benchmarks;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.lettuce.core.RedisClient;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.redisson.Redisson;
+
+/** Describes the machine, the software and the settings of a run. */
+final class Conditions {
+  private Conditions() {}
+
+  static String of(Arena arena) throws IOException {
+    var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    Options options = arena.options;
+    return ("Measured on %s, %d cores, %d GB, %s on %s.\nJava %s (`%s`), Redis %s, Lettuce %s, Redisson %s.\n"
+            + "%d rounds of %s s, after up to %s s of warm-up for each load.")
+        .formatted(
+            processor(),
+            system.getAvailableProcessors(),
+            Math.round(system.getTotalMemorySize() / (double) (1L << 30)),
+            system.getName(),
+            system.getArch(),
+            System.getProperty("java.version"),
+            String.join(
+                " ",
+                Stream.concat(Workers.JVM_ARGUMENTS.stream(), options.jvmArguments.stream())
+                    .toList()),
+            arena.redis.info("server").get("redis_version"),
+            version(RedisClient.class),
+            version(Redisson.class),
+            options.rounds,
+            Text.number(options.seconds),
+            Text.number(options.warmUp));
+  }
+
+  private static String version(Class<?> type) {
+    return type.getProtectionDomain()
+        .getCodeSource()
+        .getLocation()
+        .getPath()
+        .replaceAll(".*-|(\\.RELEASE)?\\.jar$", "");
+  }
+
+  private static String processor() throws IOException {
+    Path info = Path.of("/proc/cpuinfo");
+    return (Files.exists(info) ? Files.readAllLines(info) : List.<String>of())
+        .stream()
+            .filter(line -> line.startsWith("model name"))
+            .map(line -> line.substring(line.indexOf(':') + 1).strip())
+            .findFirst()
+            .orElse("an unnamed processor");
+  }
+}

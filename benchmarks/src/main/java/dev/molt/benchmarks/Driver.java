@@ -1,0 +1,208 @@
+package dev.molt.benchmarks;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.molt.spi.SourceOverloadedException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.HdrHistogram.Histogram;
+
+/** Puts a closed-loop load on a client: each thread calls again as soon as it has its answer. */
+final class Driver {
+  private static final int FILL_THREADS = 8;
+  private static final int FILL_BATCH = 100;
+  private static final int FILL_PASSES = 10;
+  private static final double WARM_UP_SLICE = 0.25;
+
+  /** Reading the clock costs as much as a near hit, so only some of those are timed. */
+  private static final int NEAR_HITS_PER_TIMING = 64;
+
+  private final ExecutorService pool = Executors.newCachedThreadPool();
+  private final SplittableRandom seeds = new SplittableRandom(1);
+  private final AtomicLong unusedKeys = new AtomicLong(10_000_000);
+  private final OperatingSystemMXBean system =
+      ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+
+  /** Reads all keys until a whole pass needs no load. */
+  void fill(Client client, int keys) {
+    for (int pass = 0; pass < FILL_PASSES; pass++) {
+      long loads = client.counts().loads();
+      forEach(
+          (keys + FILL_BATCH - 1) / FILL_BATCH,
+          FILL_THREADS,
+          batch ->
+              client.getAll(
+                  LongStream.range(
+                          (long) batch * FILL_BATCH, Math.min(keys, (batch + 1L) * FILL_BATCH))
+                      .boxed()
+                      .toList()));
+      if (client.counts().loads() == loads) {
+        return;
+      }
+      // After a stalled Redis, Molt takes a moment to trust it again.
+      LockSupport.parkNanos(pass * 200_000_000L);
+    }
+    throw new IllegalStateException(
+        "The cache still misses after "
+            + FILL_PASSES
+            + " passes over its keys: "
+            + client.counts());
+  }
+
+  /** Runs the task for 0 to {@code count - 1}. */
+  void forEach(int count, int threads, IntConsumer task) {
+    AtomicLong next = new AtomicLong();
+    join(
+        start(
+            threads,
+            thread -> {
+              for (long i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
+                try {
+                  task.accept((int) i);
+                } catch (SourceOverloadedException refused) {
+                  // Counted as an error, and the caller's next pass makes up for it.
+                }
+              }
+              return thread;
+            }));
+  }
+
+  /** Runs the load until the JIT compiler has gone quiet, or the time is up. */
+  void warmUp(Client client, Trial trial, double atMostSeconds) {
+    CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+    long end = System.nanoTime() + (long) (atMostSeconds * 1e9);
+    for (int quiet = 0; quiet < 2 && System.nanoTime() - end < 0; ) {
+      // Many threads starve the compiler, so they join only once it has little left to do.
+      Trial slice = quiet == 0 ? trial.withThreads(Math.min(trial.threads(), 4)) : trial;
+      long before = jit.getTotalCompilationTime();
+      run(client, slice, WARM_UP_SLICE);
+      quiet = jit.getTotalCompilationTime() - before < WARM_UP_SLICE * 1000 / 10 ? quiet + 1 : 0;
+    }
+  }
+
+  Sample run(Client client, Trial trial, double seconds) {
+    Consumer<SplittableRandom> call = call(client, trial);
+    int callsPerTiming = trial.setup().contender() == Contender.NEAR ? NEAR_HITS_PER_TIMING : 1;
+    long seed = seeds.nextLong();
+    Phaser gate = new Phaser(trial.threads() + 1);
+    AtomicLong end = new AtomicLong();
+    var threads =
+        start(
+            trial.threads(),
+            thread -> {
+              Histogram nanos = new Histogram(TimeUnit.MINUTES.toNanos(10), 2);
+              SplittableRandom random = new SplittableRandom(seed + thread).split();
+              gate.arriveAndAwaitAdvance();
+              gate.arriveAndAwaitAdvance();
+              client.around(() -> loop(call, random, callsPerTiming, end.get(), nanos));
+              return nanos;
+            });
+    gate.arriveAndAwaitAdvance();
+    Counts counts = client.counts();
+    long cpu = system.getProcessCpuTime();
+    long start = System.nanoTime();
+    end.set(start + (long) (seconds * 1e9));
+    gate.arrive();
+    List<Histogram> each = join(threads);
+    double elapsed = (System.nanoTime() - start) / 1e9;
+    double cpuSeconds = (system.getProcessCpuTime() - cpu) / 1e9;
+    Histogram all = each.get(0);
+    each.stream().skip(1).forEach(all::add);
+    return new Sample(
+        all.getTotalCount() * callsPerTiming * trial.access().keysPerCall(),
+        elapsed,
+        all.getValueAtPercentile(50) / 1e3,
+        all.getValueAtPercentile(99) / 1e3,
+        cpuSeconds,
+        client.counts().since(counts));
+  }
+
+  private static void loop(
+      Consumer<SplittableRandom> call,
+      SplittableRandom random,
+      int callsPerTiming,
+      long end,
+      Histogram nanos) {
+    for (long now = System.nanoTime(); now - end < 0; ) {
+      for (int i = 1; i < callsPerTiming; i++) {
+        attempt(call, random);
+      }
+      long start = callsPerTiming == 1 ? now : System.nanoTime();
+      attempt(call, random);
+      now = System.nanoTime();
+      nanos.recordValue(now - start);
+    }
+  }
+
+  private static void attempt(Consumer<SplittableRandom> call, SplittableRandom random) {
+    try {
+      call.accept(random);
+    } catch (SourceOverloadedException refused) {
+      // Molt has counted the read as an error, and the report shows it.
+    }
+  }
+
+  private Consumer<SplittableRandom> call(Client client, Trial trial) {
+    int keys = trial.keys();
+    return switch (trial.access()) {
+      case UNIFORM -> random -> read(client, random.nextInt(keys));
+      case ZIPF -> {
+        Zipf zipf = new Zipf(keys);
+        yield random -> read(client, zipf.next(random));
+      }
+      case MIX ->
+          random -> {
+            long key = random.nextInt(keys);
+            if (random.nextInt(100) < 5) {
+              client.put(key, trial.setup().value().of(key));
+            } else {
+              read(client, key);
+            }
+          };
+      case MISS -> random -> read(client, unusedKeys.getAndIncrement());
+      case BULK -> random -> client.getAll(batch(trial, random));
+      case ASYNC ->
+          random -> {
+            List<Long> batch = batch(trial, random);
+            var replies = batch.stream().map(client::getAsync).toList();
+            for (int i = batch.size() - 1; i >= 0; i--) {
+              Value.check(batch.get(i), replies.get(i).join());
+            }
+          };
+    };
+  }
+
+  private static void read(Client client, long key) {
+    Value.check(key, client.get(key));
+  }
+
+  private static List<Long> batch(Trial trial, SplittableRandom random) {
+    long first = random.nextInt(trial.keys());
+    return LongStream.range(first, first + trial.access().keysPerCall())
+        .mapToObj(key -> key % trial.keys())
+        .toList();
+  }
+
+  private <T> List<CompletableFuture<T>> start(int threads, IntFunction<T> body) {
+    return IntStream.range(0, threads)
+        .mapToObj(thread -> CompletableFuture.supplyAsync(() -> body.apply(thread), pool))
+        .toList();
+  }
+
+  private static <T> List<T> join(List<CompletableFuture<T>> threads) {
+    return threads.stream().map(CompletableFuture::join).toList();
+  }
+}

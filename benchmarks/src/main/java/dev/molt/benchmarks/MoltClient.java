@@ -1,0 +1,69 @@
+package dev.molt.benchmarks;
+
+import dev.molt.Molt;
+import dev.molt.MoltCache;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Molt without Spring. Only the TTL, and for one contender the near cache, is set. */
+final class MoltClient implements Client {
+  private final Molt molt;
+  private final MoltCache<Long, Object> cache;
+  private final Source source;
+  private final Function<Long, Object> loader;
+
+  MoltClient(CacheSetup setup) {
+    source = new Source(setup.value());
+    loader = source::load;
+    molt = Molt.builder("catalog").redis(setup.url()).build();
+    cache =
+        molt.cache(
+            setup.cacheName(),
+            setup.value().type(),
+            settings -> {
+              settings.ttl(CacheSetup.TTL);
+              if (setup.contender() == Contender.NEAR) {
+                settings.nearMaxSize(2L * setup.value().usualKeys);
+              }
+            });
+  }
+
+  @Override
+  public @Nullable Object get(Long key) {
+    return cache.get(key, loader);
+  }
+
+  @Override
+  public void getAll(List<Long> keys) {
+    Map<Long, Object> found = cache.getAll(keys, source::loadAll);
+    keys.forEach(key -> Value.check(key, found.get(key)));
+  }
+
+  @Override
+  public CompletableFuture<@Nullable Object> getAsync(Long key) {
+    return cache.getAsync(key, missed -> CompletableFuture.completedFuture(source.load(missed)));
+  }
+
+  @Override
+  public void put(Long key, Object value) {
+    cache.put(key, value);
+  }
+
+  @Override
+  public void clear() {
+    cache.clear();
+  }
+
+  @Override
+  public Counts counts() {
+    return Counts.of(source, molt.caches());
+  }
+
+  @Override
+  public void close() {
+    molt.close();
+  }
+}
