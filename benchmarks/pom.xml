@@ -75,7 +75,7 @@
     <dependency>
       <groupId>com.esotericsoftware.kryo</groupId>
       <artifactId>kryo5</artifactId>
-      <version>5.7.0</version>
+      <version>5.6.2</version>
     </dependency>
 
     <dependency>
