@@ -3,6 +3,7 @@ package dev.molt.internal.engine;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Lease;
+import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,9 @@ final class Call {
   @Nullable Lease awaited;
 
   long waitingSince;
+
+  /** The id of the lease under which the caller was told to load. */
+  OptionalLong fence = OptionalLong.empty();
 
   /** How many attempts have brought this caller nothing. */
   int setbacks;

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -101,6 +102,11 @@ public final class Engine implements AutoCloseable {
                 results.stream()
                     .map(CompletableFuture::join)
                     .reduce(Invalidation.Result.DONE, Invalidation.Result::and));
+  }
+
+  /** Returns the threads on which an adapter may encode and decode values. */
+  public Executor workers() {
+    return scheduler.workers();
   }
 
   <T> CompletableFuture<T> handOff(CompletableFuture<T> future) {

@@ -11,6 +11,7 @@ import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Observer;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -57,6 +58,14 @@ public final class Load implements Lookup {
   Load alsoHolding(List<Load> batch) {
     siblings = batch;
     return this;
+  }
+
+  /**
+   * Returns the id of the key's lease, even if this load may not fill. Two loads have the same one
+   * only if nothing invalidated the key between them.
+   */
+  public OptionalLong fence() {
+    return call.fence;
   }
 
   boolean canFill() {

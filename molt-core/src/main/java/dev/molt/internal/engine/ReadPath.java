@@ -12,6 +12,7 @@ import dev.molt.internal.store.Unavailable;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Observer;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -176,6 +177,7 @@ final class ReadPath {
   }
 
   private CompletableFuture<Lookup> loadUnder(Call call, Lease lease, boolean holding) {
+    call.fence = OptionalLong.of(lease.id());
     if (cache.leases.isTooOld(call.caller, lease)) {
       if (holding) {
         cache.store.release(call.address(), lease.holder(), Lease.Ending.PASSED);
