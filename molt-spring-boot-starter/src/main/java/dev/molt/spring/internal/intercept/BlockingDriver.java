@@ -1,0 +1,57 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.internal.engine.Hit;
+import dev.molt.spring.internal.cache.Waiting;
+import dev.molt.spring.internal.tx.Outcome;
+import dev.molt.spring.internal.tx.Situation;
+import dev.molt.spring.internal.tx.Transactions;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
+import org.springframework.util.ObjectUtils;
+
+/** Takes the steps around a method that returns its value, all on the caller's thread. */
+final class BlockingDriver {
+  private final Transactions transactions;
+
+  BlockingDriver(Transactions transactions) {
+    this.transactions = transactions;
+  }
+
+  @Nullable Object drive(Call call, Invoked invoked) {
+    Situation situation = transactions.onThisThread();
+    Call.Steps steps = call.start(Surroundings.onThread(situation));
+    try {
+      Optional<Hit> hit = steps.lookUp();
+      if (hit.isEmpty()) {
+        return run(steps, invoked, situation);
+      }
+      Object result = invoked.method().returned().wrap(hit.get().value());
+      Waiting.unlessOnEventLoop(steps.returned(hit.get().value(), result, Outcome.NONE, true));
+      return result;
+    } finally {
+      steps.close();
+    }
+  }
+
+  private @Nullable Object run(Call.Steps steps, Invoked invoked, Situation situation) {
+    Supplier<Outcome> outcome = transactions.watchThisThread();
+    Object result;
+    try {
+      result = steps.run(invoked::proceed);
+    } catch (ThrowableWrapper wrapper) {
+      Throwable failure = wrapper.getOriginal();
+      Optional<Hit> instead = steps.failed(failure);
+      // Spring evicts nothing after an exception, though a checked one does not roll back.
+      boolean checked = !(failure instanceof RuntimeException || failure instanceof Error);
+      if (checked || situation.transaction() != null || outcome.get().committed()) {
+        Waiting.unlessOnEventLoop(steps.invalidateAnyway());
+      }
+      return invoked.method().returned().wrap(instead.orElseThrow(() -> wrapper).value());
+    }
+    Waiting.unlessOnEventLoop(
+        steps.returned(ObjectUtils.unwrapOptional(result), result, outcome.get(), true));
+    return result;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.spring.internal.cache.SpringCache;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheEvictOperation;
+import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CachePutOperation;
+import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.expression.Expression;
+import org.springframework.util.StringUtils;
+
+/**
+ * One call of a method with Spring's annotations. What Spring evaluates before the method is
+ * evaluated here, on the calling thread.
+ */
+final class CachedCall implements Call {
+
+  /** A {@code Cacheable} whose condition holds. */
+  record Wanted(Use use, Object key) {}
+
+  final Invoked invoked;
+  final List<Wanted> reads = new ArrayList<>(1);
+  final List<Use> puts = new ArrayList<>(0);
+  final List<Use> earlyEvicts = new ArrayList<>(0);
+  final List<Use> lateEvicts = new ArrayList<>(0);
+  final List<String> readTags;
+
+  private final Expressions expressions;
+
+  CachedCall(Invoked invoked, List<Operation> operations, Expressions expressions) {
+    this.invoked = invoked;
+    this.expressions = expressions;
+    operations.forEach(this::sort);
+    readTags = reads.isEmpty() ? List.of() : tags(Expressions.NO_RESULT);
+  }
+
+  private void sort(Operation operation) {
+    CacheOperation definition = operation.definition();
+    if (definition instanceof CacheableOperation && operation.applies(null)) {
+      Object key = operation.key(null);
+      forEachUse(operation, use -> reads.add(new Wanted(use, key)));
+    } else if (definition instanceof CachePutOperation) {
+      forEachUse(operation, puts::add);
+    } else if (definition instanceof CacheEvictOperation evict && !evict.isBeforeInvocation()) {
+      forEachUse(operation, lateEvicts::add);
+    } else if (definition instanceof CacheEvictOperation && operation.applies(null)) {
+      forEachUse(operation, earlyEvicts::add);
+    }
+  }
+
+  private void forEachUse(Operation operation, Consumer<Use> action) {
+    for (Cache cache : operation.caches()) {
+      action.accept(Use.of(operation, (SpringCache) cache, invoked.method()));
+    }
+  }
+
+  List<String> tags(@Nullable Object result) {
+    List<Expression> tags = invoked.method().tags();
+    return tags.isEmpty() ? List.of() : expressions.tags(tags, invoked, "result", result);
+  }
+
+  /** Says whether an annotation's condition can hold, without the method's result. */
+  boolean mayApply(Use use) {
+    String condition = use.operation().definition().getCondition();
+    return !StringUtils.hasText(condition) || expressions.mayHold(condition, invoked);
+  }
+
+  @Override
+  public boolean needsResult() {
+    return !reads.isEmpty()
+        || !puts.isEmpty()
+        || lateEvicts.stream().anyMatch(use -> use.operation().needsResult());
+  }
+
+  @Override
+  public Steps start(Surroundings surroundings) {
+    return new CachedSteps(this, surroundings);
+  }
+}

@@ -1,0 +1,125 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.internal.engine.CacheEngine;
+import dev.molt.internal.engine.Caller;
+import dev.molt.spring.CacheTags;
+import dev.molt.spring.CacheTtl;
+import dev.molt.spring.CacheableAll;
+import dev.molt.spring.InvalidateTags;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.expression.Expression;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
+
+/**
+ * What Molt's annotations say of a method. A mistake in one is found here, at start-up.
+ *
+ * @param method the method as the target class has it
+ * @param tags the tags of its entries
+ * @param invalidatedTags the tags that it invalidates
+ * @param bulk its {@code CacheableAll}, if any
+ */
+record CachedMethod(
+    Method method,
+    Class<?> targetClass,
+    Returned returned,
+    @Nullable Duration ttl,
+    List<Expression> tags,
+    List<Expression> invalidatedTags,
+    @Nullable BulkMethod bulk) {
+
+  static CachedMethod of(Method called, Class<?> targetClass, Interception interception) {
+    Method method =
+        Proxy.isProxyClass(targetClass)
+            ? called
+            : AopUtils.getMostSpecificMethod(called, targetClass);
+    Expressions expressions = interception.expressions;
+    try {
+      Returned returned = Returned.of(method, targetClass);
+      CacheTtl ttl = find(CacheTtl.class, method, called);
+      if (ttl == null) {
+        ttl =
+            Stream.of(method.getDeclaringClass(), called.getDeclaringClass())
+                .map(type -> AnnotatedElementUtils.findMergedAnnotation(type, CacheTtl.class))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+      }
+      CacheTags tags = find(CacheTags.class, method, called);
+      InvalidateTags invalidated = find(InvalidateTags.class, method, called);
+      CacheableAll bulk = find(CacheableAll.class, method, called);
+      return new CachedMethod(
+          method,
+          targetClass,
+          returned,
+          ttl == null
+              ? null
+              : duration(
+                  Objects.requireNonNullElse(
+                      interception.beans.resolveEmbeddedValue(ttl.value()), "")),
+          tags == null ? List.of() : expressions.parseTags(tags.value()),
+          invalidated == null ? List.of() : expressions.parseTags(invalidated.value()),
+          bulk == null ? null : BulkMethod.of(bulk, method, returned, expressions));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalStateException(
+          ClassUtils.getQualifiedMethodName(method) + " cannot be cached: " + e.getMessage(), e);
+    }
+  }
+
+  /** Says whether a method has one of the annotations that only Molt reads. */
+  static boolean hasMoltAnnotation(Method method) {
+    return Stream.of(CacheTtl.class, CacheTags.class, InvalidateTags.class, CacheableAll.class)
+        .anyMatch(type -> AnnotatedElementUtils.hasAnnotation(method, type));
+  }
+
+  /** Returns the caller on this thread, as this method's annotations and return type make it. */
+  Caller callerOf(CacheEngine cache) {
+    return cache.caller().declaring(stored()).withTtl(ttl);
+  }
+
+  Type stored() {
+    return bulk == null ? returned.stored() : bulk.stored();
+  }
+
+  IllegalStateException mistake(String problem) {
+    return new IllegalStateException(
+        ClassUtils.getQualifiedMethodName(method) + " cannot be cached: " + problem);
+  }
+
+  private static <A extends Annotation> @Nullable A find(
+      Class<A> type, Method specific, Method called) {
+    A found = AnnotatedElementUtils.findMergedAnnotation(specific, type);
+    return found != null ? found : AnnotatedElementUtils.findMergedAnnotation(called, type);
+  }
+
+  private static Duration duration(String text) {
+    String compact = StringUtils.trimAllWhitespace(text).toUpperCase(Locale.ROOT);
+    String problem =
+        "@CacheTtl must be 1ms or more and have a unit, as in 30s, 10m or 2h, but is '"
+            + text
+            + "'.";
+    Duration ttl;
+    try {
+      ttl = DurationStyle.detectAndParse(compact);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(problem, e);
+    }
+    // A bare number would be taken as milliseconds, and is probably meant as seconds.
+    if (compact.matches("[+-]?\\d+") || ttl.compareTo(Duration.ofMillis(1)) < 0) {
+      throw new IllegalArgumentException(problem);
+    }
+    return ttl;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.spring.MoltCacheManager;
+import dev.molt.spring.internal.tx.Transactions;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
+import org.springframework.core.MethodClassKey;
+
+/** What the interceptors of one application context share. */
+final class Interception {
+  final ConfigurableListableBeanFactory beans;
+  final Transactions transactions;
+  final Expressions expressions;
+
+  private final Map<MethodClassKey, CachedMethod> methods = new ConcurrentHashMap<>();
+  private final BlockingDriver blocking;
+  private final FutureDriver futures;
+  private volatile @Nullable List<MoltCacheManager> managers;
+
+  Interception(ConfigurableListableBeanFactory beans, Transactions transactions) {
+    this.beans = beans;
+    this.transactions = transactions;
+    expressions = new Expressions(beans);
+    blocking = new BlockingDriver(transactions);
+    futures = new FutureDriver(transactions);
+  }
+
+  /** Returns the managers that are beans. With none, caching is off or somebody else's. */
+  List<MoltCacheManager> managers() {
+    List<MoltCacheManager> known = managers;
+    if (known == null) {
+      // A bean that is declared as a CacheManager shows its class only once it exists.
+      known =
+          beans
+              .getBeanProvider(CacheManager.class)
+              .orderedStream()
+              .map(Interception::unproxied)
+              .filter(MoltCacheManager.class::isInstance)
+              .map(MoltCacheManager.class::cast)
+              .toList();
+    }
+    return known;
+  }
+
+  /** Fixes the managers, once no bean is in creation. */
+  void settle() {
+    managers = managers();
+  }
+
+  private static Object unproxied(Object bean) {
+    return Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
+  }
+
+  CachedMethod describe(Method method, Class<?> targetClass) {
+    MethodClassKey key = new MethodClassKey(method, targetClass);
+    CachedMethod known = methods.get(key);
+    if (known == null) {
+      known = CachedMethod.of(method, targetClass, this);
+      methods.put(key, known);
+    }
+    return known;
+  }
+
+  Invoked invoked(MethodInvocation invocation) {
+    Object target = Objects.requireNonNull(invocation.getThis());
+    CachedMethod method =
+        describe(invocation.getMethod(), AopProxyUtils.ultimateTargetClass(target));
+    return new Invoked(method, target, invocation);
+  }
+
+  @Nullable Object drive(Call call, Invoked invoked) throws Throwable {
+    try {
+      return switch (invoked.method().returned().kind()) {
+        case VALUE -> blocking.drive(call, invoked);
+        case FUTURE -> futures.drive(call, invoked);
+        case PUBLISHER -> new ReactiveDriver(transactions, call, invoked).drive();
+      };
+    } catch (ThrowableWrapper wrapper) {
+      throw wrapper.getOriginal();
+    }
+  }
+}

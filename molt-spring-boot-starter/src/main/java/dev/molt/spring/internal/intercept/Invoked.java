@@ -1,0 +1,38 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.internal.store.Futures;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
+import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
+
+/** One call of an annotated method. */
+record Invoked(CachedMethod method, Object target, MethodInvocation invocation) {
+
+  /**
+   * Runs the rest of the advice and the method. It can be repeated, later and on any thread.
+   *
+   * @throws ThrowableWrapper around whatever they throw
+   */
+  @Nullable Object proceed() {
+    return proceedWith(invocation.getArguments());
+  }
+
+  @Nullable Object proceedWith(@Nullable Object[] arguments) {
+    try {
+      // Without the clone a second run would skip the advice, such as a transaction. AspectJ
+      // advice looks for the invocation on its thread.
+      return ExposeInvocationInterceptor.INSTANCE.invoke(
+          ((ProxyMethodInvocation) invocation).invocableClone(arguments));
+    } catch (Throwable failure) {
+      throw new ThrowableWrapper(failure);
+    }
+  }
+
+  /** Returns what the method threw, without the wrappers that futures and suppliers need. */
+  static Throwable unwrap(Throwable failure) {
+    Throwable cause = Futures.causeOf(failure);
+    return cause instanceof ThrowableWrapper wrapper ? wrapper.getOriginal() : cause;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.spring.internal.cache.SpringCache;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.NoSuchBeanDefinitionException;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.interceptor.CacheInterceptor;
+import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheOperationSource;
+import org.springframework.cache.interceptor.SimpleCacheResolver;
+import org.springframework.util.StringUtils;
+
+/**
+ * Runs the methods whose caches are all Molt's, and leaves the others to Spring. Spring's own flow
+ * tells a cache nothing when a method throws or {@code unless} vetoes, so it cannot hold a lease.
+ * Resolvers, key generators and expressions are still Spring's.
+ */
+@SuppressWarnings("serial") // As with Spring's, its parts are beans that cannot be serialized.
+final class MoltCacheInterceptor extends CacheInterceptor {
+  private final Interception interception;
+  private volatile boolean active;
+
+  MoltCacheInterceptor(CacheInterceptor original, Interception interception) {
+    this.interception = interception;
+    // The original resolves these late, as they may be beans that are not ready.
+    configure(
+        original::getErrorHandler, original::getKeyGenerator, original::getCacheResolver, null);
+    setCacheOperationSource(original.getCacheOperationSource());
+    setBeanFactory(interception.beans);
+  }
+
+  @Override
+  public void afterSingletonsInstantiated() {
+    super.afterSingletonsInstantiated();
+    active = !interception.managers().isEmpty();
+  }
+
+  @Override
+  public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
+    if (!active) {
+      return super.invoke(invocation);
+    }
+    Invoked invoked = interception.invoked(invocation);
+    Class<?> targetClass = invoked.method().targetClass();
+    List<Operation> operations = new ArrayList<>(1);
+    for (CacheOperation definition : definitions(invocation.getMethod(), targetClass)) {
+      CacheOperationMetadata metadata =
+          getCacheOperationMetadata(definition, invocation.getMethod(), targetClass);
+      Operation operation = new Evaluated(metadata, invocation.getArguments(), invoked.target());
+      for (Cache cache : operation.caches()) {
+        if (!(cache instanceof SpringCache)) {
+          return leaveToSpring(invoked, cache);
+        }
+      }
+      operations.add(operation);
+    }
+    return interception.drive(
+        new CachedCall(invoked, operations, interception.expressions), invoked);
+  }
+
+  private @Nullable Object leaveToSpring(Invoked invoked, Cache foreign) throws Throwable {
+    if (!invoked.method().tags().isEmpty() || invoked.method().ttl() != null) {
+      throw invoked
+          .method()
+          .mistake(
+              "@CacheTags and @CacheTtl need Molt's caches alone, and '%s' is a %s."
+                  .formatted(foreign.getName(), foreign.getClass().getName()));
+    }
+    return super.invoke(invoked.invocation());
+  }
+
+  Collection<CacheOperation> definitions(Method method, Class<?> targetClass) {
+    CacheOperationSource source = getCacheOperationSource();
+    Collection<CacheOperation> found =
+        source == null ? null : source.getCacheOperations(method, targetClass);
+    return found == null ? List.of() : found;
+  }
+
+  /** Returns the manager of an annotation's caches, unless a resolver decides at each call. */
+  Optional<CacheManager> managerOf(CacheOperation definition) {
+    if (StringUtils.hasText(definition.getCacheResolver())) {
+      return Optional.empty();
+    }
+    if (StringUtils.hasText(definition.getCacheManager())) {
+      try {
+        return Optional.of(getBean(definition.getCacheManager(), CacheManager.class));
+      } catch (NoSuchBeanDefinitionException e) {
+        return Optional.empty(); // Spring reports it if the method is ever called.
+      }
+    }
+    return getCacheResolver() instanceof SimpleCacheResolver simple
+            && simple.getClass() == SimpleCacheResolver.class
+        ? Optional.of(simple.getCacheManager())
+        : Optional.empty();
+  }
+
+  private final class Evaluated extends CacheOperationContext implements Operation {
+    Evaluated(CacheOperationMetadata metadata, Object[] arguments, Object target) {
+      super(metadata, arguments, target);
+    }
+
+    @Override
+    public CacheOperation definition() {
+      return getOperation();
+    }
+
+    @Override
+    public Collection<? extends Cache> caches() {
+      return getCaches();
+    }
+
+    @Override
+    public boolean applies(@Nullable Object result) {
+      return isConditionPassing(result);
+    }
+
+    @Override
+    public boolean allowsStoring(@Nullable Object value) {
+      return canPutToCache(value);
+    }
+
+    @Override
+    public Object key(@Nullable Object result) {
+      Object key = generateKey(result);
+      if (key == null) {
+        throw new IllegalArgumentException(
+            "Null key returned for cache operation [%s]. Named parameters need the compiler's -parameters flag."
+                .formatted(getOperation()));
+      }
+      return key;
+    }
+  }
+}

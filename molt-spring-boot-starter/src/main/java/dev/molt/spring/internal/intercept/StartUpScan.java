@@ -1,0 +1,157 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.internal.engine.CacheEngine;
+import dev.molt.spring.MoltCacheManager;
+import dev.molt.spring.internal.cache.SpringCache;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.interceptor.CacheAspectSupport;
+import org.springframework.cache.interceptor.CacheEvictOperation;
+import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.cache.interceptor.SimpleKeyGenerator;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Opens the caches that annotations name, and checks Molt's own annotations. A cache that opened on
+ * first use could not store what the transactions of that moment load, as its tokens would be newer
+ * than their snapshots.
+ */
+final class StartUpScan implements SmartInitializingSingleton {
+  private static final Logger log = LoggerFactory.getLogger(StartUpScan.class);
+
+  private final Interception interception;
+  private final ConfigurableListableBeanFactory beans;
+
+  StartUpScan(Interception interception) {
+    this.interception = interception;
+    beans = interception.beans;
+  }
+
+  @Override
+  public void afterSingletonsInstantiated() {
+    interception.settle();
+    if (interception.managers().isEmpty()) {
+      return;
+    }
+    List<MoltCacheInterceptor> interceptors = interceptors();
+    for (String name : beans.getBeanDefinitionNames()) {
+      Class<?> exposed =
+          beans.getBeanDefinition(name).isAbstract() ? null : beans.getType(name, false);
+      if (exposed != null) {
+        Class<?> target =
+            ClassUtils.getUserClass(
+                Objects.requireNonNullElse(
+                    AutoProxyUtils.determineTargetClass(beans, name), exposed));
+        methodsOf(exposed, target).forEach(method -> scan(method, target, interceptors));
+      }
+    }
+    for (MoltCacheManager manager : interception.managers()) {
+      manager.getMolt().caches().forEach(cache -> CacheEngine.of(cache).opened().join());
+    }
+  }
+
+  private List<MoltCacheInterceptor> interceptors() {
+    List<MoltCacheInterceptor> own = new ArrayList<>();
+    for (CacheAspectSupport aspect :
+        beans.getBeansOfType(CacheAspectSupport.class, false, false).values()) {
+      if (aspect instanceof MoltCacheInterceptor interceptor) {
+        // Spring gives no order to these calls, and repeating this one is harmless.
+        interceptor.afterSingletonsInstantiated();
+        own.add(interceptor);
+      } else {
+        log.warn(
+            "Cache annotations are run by {}, which Molt cannot replace. Callers that miss together will each load, and @CacheTags and @CacheTtl have no effect. Use @EnableCaching's own proxies.",
+            aspect.getClass().getName());
+      }
+    }
+    return own;
+  }
+
+  /** A repository's annotations are on an interface that only its proxy has. */
+  private static Stream<Method> methodsOf(Class<?> exposed, Class<?> target) {
+    Stream<Class<?>> interfaces =
+        Proxy.isProxyClass(exposed) ? Stream.of(exposed.getInterfaces()) : Stream.empty();
+    return Stream.concat(Stream.of(target), interfaces).flatMap(StartUpScan::methodsOf);
+  }
+
+  private static Stream<Method> methodsOf(Class<?> type) {
+    try {
+      Method[] methods =
+          type.isInterface()
+              ? type.getMethods()
+              : ReflectionUtils.getUniqueDeclaredMethods(
+                  type, ReflectionUtils.USER_DECLARED_METHODS);
+      return Stream.of(methods)
+          .filter(
+              method ->
+                  !Modifier.isPrivate(method.getModifiers())
+                      && !Modifier.isStatic(method.getModifiers()));
+    } catch (IllegalStateException | LinkageError missingClass) {
+      // Spring could not have proxied it either.
+      return Stream.empty();
+    }
+  }
+
+  private void scan(Method method, Class<?> target, List<MoltCacheInterceptor> interceptors) {
+    boolean stores = false;
+    for (MoltCacheInterceptor interceptor : interceptors) {
+      for (CacheOperation definition : interceptor.definitions(method, target)) {
+        CachedMethod described = interception.describe(method, target);
+        stores |= !(definition instanceof CacheEvictOperation);
+        if (definition instanceof CacheableOperation
+            && described.tags().stream()
+                .anyMatch(tag -> Expressions.needsResult(tag.getExpressionString()))) {
+          throw described.mistake(
+              "the tags of a read are needed before it loads, so @CacheTags cannot use #result.");
+        }
+        interceptor
+            .managerOf(definition)
+            .filter(MoltCacheManager.class::isInstance)
+            .ifPresent(manager -> open(manager, definition, described));
+      }
+    }
+    if (CachedMethod.hasMoltAnnotation(method)) {
+      check(interception.describe(method, target), stores, interceptors);
+    }
+  }
+
+  private static void open(CacheManager manager, CacheOperation definition, CachedMethod method) {
+    for (String name : definition.getCacheNames()) {
+      if (manager.getCache(name) instanceof SpringCache cache
+          && !(definition instanceof CacheEvictOperation)) {
+        cache.allow(method.stored());
+      }
+    }
+  }
+
+  private void check(CachedMethod method, boolean stores, List<MoltCacheInterceptor> interceptors) {
+    BulkMethod bulk = method.bulk();
+    if (bulk == null) {
+      if (!stores && !method.tags().isEmpty()) {
+        throw method.mistake(
+            "@CacheTags needs @Cacheable or @CachePut, run by @EnableCaching's own proxies. To invalidate tags, use @InvalidateTags.");
+      }
+      return;
+    }
+    bulk.cacheIn(interception, method);
+    if (bulk.key() == null
+        && interceptors.stream()
+            .anyMatch(own -> own.getKeyGenerator().getClass() != SimpleKeyGenerator.class)) {
+      throw method.mistake(
+          "the application has its own KeyGenerator, so evicts would miss these entries. Give @CacheableAll the key that the generator makes for one id.");
+    }
+  }
+}

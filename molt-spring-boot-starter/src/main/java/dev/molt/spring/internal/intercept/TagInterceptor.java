@@ -1,0 +1,31 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.internal.engine.Engine;
+import dev.molt.spring.InvalidateTags;
+import java.util.List;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the methods that have {@link InvalidateTags}. */
+final class TagInterceptor implements MethodInterceptor {
+  private final Interception interception;
+
+  TagInterceptor(Interception interception) {
+    this.interception = interception;
+  }
+
+  @Override
+  public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
+    List<Engine> engines =
+        interception.managers().stream()
+            .map(manager -> Engine.of(manager.getMolt()))
+            .distinct()
+            .toList();
+    if (engines.isEmpty()) {
+      return invocation.proceed();
+    }
+    Invoked invoked = interception.invoked(invocation);
+    return interception.drive(new TagCall(invoked, engines, interception.expressions), invoked);
+  }
+}

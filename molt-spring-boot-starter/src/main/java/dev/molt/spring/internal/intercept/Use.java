@@ -1,0 +1,69 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.internal.engine.CacheEngine;
+import dev.molt.internal.engine.Caller;
+import dev.molt.internal.engine.Key;
+import dev.molt.spring.internal.cache.SpringCache;
+import dev.molt.spring.internal.tx.Change;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.interceptor.CacheEvictOperation;
+
+/** One annotation's use of one cache, with what was known on the calling thread. */
+record Use(Operation operation, SpringCache cache, Caller caller, Map<String, String> scopeValues) {
+
+  static Use of(Operation operation, SpringCache cache, CachedMethod method) {
+    if (!(operation.definition() instanceof CacheEvictOperation)) {
+      cache.allow(method.stored());
+    }
+    return new Use(operation, cache, method.callerOf(cache.engine()), cache.scopeValues());
+  }
+
+  /** Returns this use as one run of the method makes it. */
+  Use in(Surroundings surroundings) {
+    Caller situated = surroundings.situation().of(surroundings.nesting().of(caller));
+    return new Use(
+        operation, cache, situated, cache.scopeValues(scopeValues, surroundings.subscriber()));
+  }
+
+  CacheEngine engine() {
+    return cache.engine();
+  }
+
+  Key key(Object userKey, List<String> tags) {
+    return engine().key(userKey, scopeValues, tags);
+  }
+
+  /** Refuses a change of one key if a scope has no value. */
+  Use checked() {
+    if (!isClear() && !engine().settings().scopes().isEmpty()) {
+      key("", List.of());
+    }
+    return this;
+  }
+
+  private boolean isClear() {
+    return operation.definition() instanceof CacheEvictOperation evict && evict.isCacheWide();
+  }
+
+  /** Returns the invalidation, unless its key cannot be known without the method's result. */
+  Optional<Change> invalidationWithoutResult() {
+    if (!isClear() && Expressions.needsResult(operation.definition().getKey())) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(invalidation(null));
+    } catch (RuntimeException notYetKnown) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns what a {@code CacheEvict} does, or what takes the place of a {@code CachePut}. */
+  Change invalidation(@Nullable Object result) {
+    return isClear()
+        ? cache.clearing(scopeValues)
+        : cache.eviction(key(operation.key(result), List.of()));
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * Runs annotated methods, so that a plain {@code Cacheable} gets a lease and a fence. A {@link
+ * dev.molt.spring.internal.intercept.Call} says what to do around a method, and a driver for its
+ * return type says when.
+ */
+@NullMarked
+package dev.molt.spring.internal.intercept;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,180 @@
+package dev.molt.spring.internal.tx;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.Ordered;
+import org.springframework.transaction.ConfigurableTransactionManager;
+import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.reactive.TransactionContext;
+import org.springframework.transaction.reactive.TransactionSynchronization;
+import org.springframework.transaction.reactive.TransactionSynchronizationManager;
+import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
+
+/**
+ * Follows the transactions that travel in a Reactor context. Spring tells a listener when one
+ * begins or rolls back, but not in which context, so both are matched on the safe side.
+ */
+public final class ReactiveTransactions extends Listening {
+  /** Weak, because a transaction that is cancelled while it begins is never reported again. */
+  private final Map<TransactionExecution, Long> open = new WeakHashMap<>();
+
+  /** Rollbacks that no exception tells the caller of: to a savepoint, or asked for in code. */
+  private final AtomicLong quietRollbacks = new AtomicLong();
+
+  private final AtomicLong commits = new AtomicLong();
+
+  ReactiveTransactions() {}
+
+  void attachTo(Object bean) {
+    if (bean instanceof ConfigurableTransactionManager manager
+        && bean instanceof ReactiveTransactionManager) {
+      listenTo(manager);
+    }
+  }
+
+  /** Returns the situation of a subscriber that is in a reactive transaction. */
+  public Optional<Situation> of(ContextView subscriber) {
+    return subscriber
+        .<TransactionContext>getOrEmpty(TransactionContext.class)
+        .filter(TransactionContext::isActualTransactionActive)
+        .map(this::in);
+  }
+
+  /** Starts watching. Any subscriber's transaction counts, which can only cause a miss. */
+  public Supplier<Outcome> watch() {
+    long commitsBefore = commits.get();
+    long rollbacksBefore = quietRollbacks.get();
+    return () ->
+        new Outcome(commits.get() != commitsBefore, quietRollbacks.get() != rollbacksBefore);
+  }
+
+  private Situation in(TransactionContext context) {
+    // One transaction can run several cached calls side by side.
+    synchronized (context) {
+      Set<TransactionSynchronization> registered = context.getSynchronizations();
+      if (registered == null) {
+        return new Situation(null, Situation.longAgo());
+      }
+      for (TransactionSynchronization synchronization : registered) {
+        if (synchronization instanceof Bound known && known.owner().equals(this)) {
+          known.noticeRollbacks();
+          return known.situation;
+        }
+      }
+      Bound created =
+          new Bound(
+              new Transaction(context.isCurrentTransactionReadOnly()),
+              snapshot(startOf(context), context.getCurrentTransactionIsolationLevel()));
+      new TransactionSynchronizationManager(context).registerSynchronization(created);
+      return created.situation;
+    }
+  }
+
+  /** The oldest open transaction of the same name began no later than this one. */
+  private long startOf(TransactionContext context) {
+    String name = Objects.requireNonNullElse(context.getCurrentTransactionName(), "");
+    Optional<Long> oldest;
+    synchronized (open) {
+      oldest =
+          open.entrySet().stream()
+              .filter(began -> began.getKey().getTransactionName().equals(name))
+              .map(Map.Entry::getValue)
+              .min((a, b) -> Long.signum(a - b));
+    }
+    return oldest.orElseGet(this::unknownStart);
+  }
+
+  @Override
+  public void beforeBegin(TransactionExecution execution) {
+    synchronized (open) {
+      open.put(execution, System.nanoTime());
+    }
+  }
+
+  @Override
+  public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
+    if (failure != null) {
+      forget(execution);
+    }
+  }
+
+  @Override
+  public void beforeCommit(TransactionExecution execution) {
+    if (!execution.isReadOnly()) {
+      commits.incrementAndGet();
+    }
+  }
+
+  @Override
+  public void beforeRollback(TransactionExecution execution) {
+    if (execution.isNested() || execution.isRollbackOnly()) {
+      quietRollbacks.incrementAndGet();
+    }
+  }
+
+  @Override
+  public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
+    forget(execution);
+  }
+
+  @Override
+  public void afterRollback(TransactionExecution execution, @Nullable Throwable failure) {
+    forget(execution);
+  }
+
+  private void forget(TransactionExecution execution) {
+    synchronized (open) {
+      open.remove(execution);
+    }
+  }
+
+  /** It runs first, so that every other callback finds the caches up to date. */
+  private final class Bound implements TransactionSynchronization, Ordered {
+    final Situation situation;
+    private final Transaction transaction;
+    private final AtomicLong rollbacksSeen = new AtomicLong(quietRollbacks.get());
+
+    Bound(Transaction transaction, long snapshotNanos) {
+      this.transaction = transaction;
+      situation = new Situation(transaction, snapshotNanos);
+    }
+
+    ReactiveTransactions owner() {
+      return ReactiveTransactions.this;
+    }
+
+    void noticeRollbacks() {
+      long now = quietRollbacks.get();
+      if (rollbacksSeen.getAndSet(now) != now) {
+        transaction.forgetValues();
+      }
+    }
+
+    @Override
+    public int getOrder() {
+      return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public Mono<Void> afterCommit() {
+      return afterCompletion(STATUS_COMMITTED);
+    }
+
+    @Override
+    public Mono<Void> afterCompletion(int status) {
+      return Mono.defer(
+          () -> {
+            noticeRollbacks();
+            return Mono.fromFuture(transaction.end(status == STATUS_COMMITTED), true).then();
+          });
+    }
+  }
+}
