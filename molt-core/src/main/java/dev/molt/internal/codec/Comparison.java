@@ -78,7 +78,7 @@ class Comparison {
 
   boolean sameContent(Object a, Object b) {
     if (a instanceof Collection<?> x && b instanceof Collection<?> y) {
-      return isOrdered(x) && isOrdered(y) ? inOrder(x, y) : inAnyOrder(x, y);
+      return (isOrdered(x) && isOrdered(y)) ? inOrder(x, y) : inAnyOrder(x, y);
     }
     if (a instanceof Map<?, ?> x && b instanceof Map<?, ?> y) {
       return inAnyOrder(entries(x), entries(y));

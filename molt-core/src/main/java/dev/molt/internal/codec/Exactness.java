@@ -119,7 +119,7 @@ final class Exactness extends Comparison {
     if (y instanceof StandIn) {
       return false;
     }
-    return x == null || y == null || Scalars.isLeaf(x)
+    return (x == null || y == null || Scalars.isLeaf(x))
         ? !Objects.equals(x, y)
         : x.getClass() != y.getClass();
   }

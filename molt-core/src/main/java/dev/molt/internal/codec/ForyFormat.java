@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The fast format: the fingerprints of the value's classes, then Fory's bytes. Fory's own class
- * check does not see everything that the fingerprints do, such as a type argument that changed.
+ * check does not see everything that the fingerprints do, such as a list whose element class was
+ * swapped.
  */
 final class ForyFormat {
   private static final long UNLIMITED = 1L << 50;

@@ -62,6 +62,7 @@ final class ForyTypes {
   }
 
   /** The map does not tell, and Fory would bring it back in insertion order. */
+  @SuppressWarnings("NonApiType") // Only this class has an access order.
   private static boolean isInAccessOrder(LinkedHashMap<?, ?> map) {
     @SuppressWarnings("unchecked") // The clone is emptied first.
     Map<Integer, Integer> probe = (Map<Integer, Integer>) map.clone();

@@ -48,8 +48,9 @@ class DamagedBytesTest {
         }
         byte[] damaged = Arrays.copyOf(bytes, Math.max(bytes.length, at + 4));
         System.arraycopy(length, 0, damaged, at, bytes[0] == DefaultCodec.JDK ? 1 : 4);
+        boolean suspect = allocatedBy(damaged) > MAX_ALLOCATION;
         // The second look leaves out what loading a class has cost.
-        if (allocatedBy(damaged) > MAX_ALLOCATION && allocatedBy(damaged) > MAX_ALLOCATION) {
+        if (suspect && allocatedBy(damaged) > MAX_ALLOCATION) {
           greedy.add(sample.name());
         }
       }

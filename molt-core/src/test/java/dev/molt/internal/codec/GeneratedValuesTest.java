@@ -100,6 +100,7 @@ class GeneratedValuesTest {
     return value;
   }
 
+  @SuppressWarnings("JdkObsolete") // Applications cache linked lists too.
   private Object composite(int depth) {
     List<Object> items =
         Stream.generate(() -> random.nextInt(8) == 0 ? null : value(depth))
@@ -164,7 +165,7 @@ class GeneratedValuesTest {
       case 18 -> Period.of((int) number, 13, -1);
       case 19 -> Timestamp.from(instant);
       case 20 -> Locale.forLanguageTag(LOCALES.get(random.nextInt(LOCALES.size())));
-      case 21 -> Colour.values()[random.nextInt(2)];
+      case 21 -> random.nextBoolean() ? Colour.RED : Colour.GREEN;
       case 22 -> BitSet.valueOf(new long[] {number});
       default -> text();
     };

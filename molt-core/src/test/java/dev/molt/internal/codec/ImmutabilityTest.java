@@ -9,6 +9,7 @@ import java.sql.Timestamp;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,7 @@ class ImmutabilityTest {
             new int[1],
             new Timestamp(0),
             new AtomicInteger(),
-            new StringBuilder(),
+            new BitSet(),
             new Model.Node(),
             Model.Node.cycle(),
             new Model.WithTransientState("a"),

@@ -50,7 +50,13 @@ import org.springframework.util.LinkedCaseInsensitiveMap;
 import org.springframework.util.LinkedMultiValueMap;
 
 /** Values that must hit, each with its format and a check that owes nothing to Molt's own. */
-@SuppressWarnings({"JavaUtilDate", "JdkObsolete"}) // Applications cache these too.
+// Applications cache these too.
+@SuppressWarnings({
+  "JavaUtilDate",
+  "JdkObsolete",
+  "UnnecessaryStringBuilder",
+  "IdentityHashMapUsage"
+})
 final class ValueCases {
   private final List<Case> cases = new ArrayList<>();
 

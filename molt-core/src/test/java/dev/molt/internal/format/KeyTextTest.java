@@ -238,7 +238,7 @@ class KeyTextTest {
                     0.0,
                     -0.0,
                     0.1,
-                    0.1 + 1e-17,
+                    Math.nextUp(0.1),
                     new Query("t", 1),
                     new Query("u", 1),
                     new Query("T", 1),
