@@ -150,7 +150,7 @@ class KeyTextTest {
         Map.entry("[a]\\", "\\[a]\\\\"),
         Map.entry("\ud800", "\\ud800"),
         Map.entry("\t", "\\u0009"),
-        Map.entry(2e23, "2E+23"),
+        Map.entry(Double.valueOf("2e23"), "2E+23"),
         Map.entry(100.0, "100.0"),
         Map.entry(0.1f, "0.1"),
         Map.entry(new BigDecimal("1.50"), "1.50"),
