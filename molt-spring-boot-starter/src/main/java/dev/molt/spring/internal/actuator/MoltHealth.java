@@ -1,0 +1,46 @@
+package dev.molt.spring.internal.actuator;
+
+import dev.molt.Molt;
+import dev.molt.spi.StoreStats;
+import dev.molt.spring.internal.compat.BootType;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.beans.factory.FactoryBean;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
+/**
+ * Molt's health indicator. Boot leaves a status that it does not know out of the overall one, so
+ * {@code DEGRADED} shows without taking the service out of rotation.
+ */
+record MoltHealth(ConfigurableListableBeanFactory beans) implements FactoryBean<Object> {
+
+  @Override
+  public Object getObject() {
+    return HealthIndicators.implement(getObjectType(), this::health);
+  }
+
+  @Override
+  public Class<?> getObjectType() {
+    return BootType.HEALTH_INDICATOR.find().orElseThrow();
+  }
+
+  Object health() {
+    Optional<Molt> molt = MoltInUse.in(beans);
+    if (molt.isEmpty()) {
+      return HealthIndicators.health("UNKNOWN", Map.of("store", "not in use"));
+    }
+    StoreStats stats = molt.get().stats();
+    Map<String, Object> details = new LinkedHashMap<>();
+    details.put("store", stats.store());
+    details.put(
+        "unreachable",
+        stats.nodes().stream()
+            .filter(StoreStats.Node::breakerOpen)
+            .map(StoreStats.Node::address)
+            .toList());
+    details.put("journalDepth", stats.journalDepth());
+    boolean up = stats.healthy() && stats.journalDepth() == 0;
+    return HealthIndicators.health(up ? "UP" : "DEGRADED", details);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.molt.spring.internal.boot;
+
+import dev.molt.Molt;
+import dev.molt.MoltBuilder;
+import dev.molt.spi.Observer;
+import dev.molt.spi.RedisEndpoint;
+import dev.molt.spi.SettingException;
+import dev.molt.spring.MoltCustomizer;
+import dev.molt.spring.internal.connection.ApplicationRedis;
+import dev.molt.spring.internal.existing.ExistingCaching;
+import dev.molt.spring.internal.settings.BadSettingException;
+import dev.molt.spring.internal.settings.MoltSettings;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.context.ApplicationContext;
+
+/** Builds the application's Molt. */
+record MoltFactory(ApplicationContext context, MoltSettings settings, ExistingCaching existing) {
+
+  Molt create() {
+    CacheRules rules = new CacheRules(settings, existing);
+    List<MoltCustomizer> customizers =
+        context.getBeanProvider(MoltCustomizer.class).orderedStream().toList();
+    Molt molt;
+    try {
+      MoltBuilder builder = builder().defaults(rules::beforeOwn).overrides(rules::afterOwn);
+      settings.applyTo(builder);
+      customizers.forEach(customizer -> customizer.customize(builder));
+      molt = builder.build();
+    } catch (SettingException e) {
+      throw settings
+          .get(e.setting())
+          .<RuntimeException>map(given -> given.rejected(e.problem()))
+          .orElse(e);
+    }
+    try {
+      rules.checkThenAdd(molt, customizers);
+      return molt;
+    } catch (RuntimeException e) {
+      molt.close();
+      throw e;
+    }
+  }
+
+  private MoltBuilder builder() {
+    Application application = new Application(context);
+    Optional<RedisEndpoint> redis = redis();
+    Optional<String> service = settings.text("service").or(application::name);
+    if (service.isEmpty() && redis.isPresent()) {
+      throw new BadSettingException(
+          "Molt needs a name that keeps this application's entries apart from others' in Redis."
+              + " Set spring.application.name or molt.service.");
+    }
+    MoltBuilder builder =
+        Molt.builder(service.orElse("application"))
+            // A key prefix is how deployments that share a Redis were kept apart.
+            .environment(existing.layout().keyPrefix().replaceFirst("[:_.-]+$", ""))
+            .allowedPackages(application.packages());
+    redis.ifPresent(builder::redis);
+    Optional.ofNullable(context.getClassLoader()).ifPresent(builder::classLoader);
+    if (context.containsLocalBean("moltMetrics")) {
+      builder.observer(context.getBean("moltMetrics", Observer.class));
+    }
+    return builder;
+  }
+
+  private Optional<RedisEndpoint> redis() {
+    ApplicationRedis redis = new ApplicationRedis(context);
+    return settings
+        .text("redis.url")
+        .map(url -> redis.withBundle(RedisEndpoint.parse(url)))
+        .or(() -> redis.find(existing.layout().connectionFactory()));
+  }
+}

@@ -1,0 +1,172 @@
+package dev.molt.spring.internal.connection;
+
+import dev.molt.spi.RedisEndpoint;
+import dev.molt.spring.internal.connection.RedisAddress.Cluster;
+import dev.molt.spring.internal.connection.RedisAddress.Sentinel;
+import dev.molt.spring.internal.settings.BadSettingException;
+import io.lettuce.core.ClientOptions;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisNode;
+import org.springframework.data.redis.connection.RedisPassword;
+import org.springframework.data.redis.connection.RedisSentinelConfiguration;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
+import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+
+/** Reads the address out of a Spring Data connection factory, without connecting through it. */
+final class ConnectionFactories {
+  private ConnectionFactories() {}
+
+  /** Returns the factory that Boot would have given to {@code RedisCacheManager}. */
+  static Optional<Object> find(ListableBeanFactory beans) {
+    String[] names = beans.getBeanNamesForType(RedisConnectionFactory.class);
+    Object factory = beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique();
+    if (factory != null || names.length == 0) {
+      return Optional.ofNullable(factory);
+    }
+    if (List.of(names).contains("redisConnectionFactory")) {
+      return Optional.of(beans.getBean("redisConnectionFactory"));
+    }
+    throw new BadSettingException(
+        "Molt cannot choose between the Redis connection factories %s. Mark one @Primary, or set molt.redis.url."
+            .formatted(List.of(names)));
+  }
+
+  /** Returns nothing for a client other than Lettuce and Jedis. */
+  static Optional<RedisEndpoint> endpointOf(Object bean, @Nullable SslBundle bundle) {
+    Object factory = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
+    if (factory instanceof LettuceConnectionFactory lettuce) {
+      return Optional.of(tls(lettuce, bundle).applyTo(address(lettuce).toEndpoint()));
+    }
+    if (factory instanceof JedisConnectionFactory jedis) {
+      if (jedis.isUseSsl()
+          && bundle == null
+          && jedis.getClientConfiguration().getSslSocketFactory().isPresent()) {
+        throw ownTrust();
+      }
+      RedisAddress address =
+          address(
+              jedis.getSentinelConfiguration(),
+              jedis.getClusterConfiguration(),
+              Objects.requireNonNull(jedis.getStandaloneConfiguration()));
+      return Optional.of(new Tls(jedis.isUseSsl(), true, bundle).applyTo(address.toEndpoint()));
+    }
+    return Optional.empty();
+  }
+
+  @SuppressWarnings("deprecation") // isVerifyPeer is the one form that every version has.
+  private static Tls tls(LettuceConnectionFactory factory, @Nullable SslBundle bundle) {
+    LettuceClientConfiguration client = factory.getClientConfiguration();
+    boolean ownOptions =
+        client
+            .getClientOptions()
+            .filter(options -> options.getSslOptions() != ClientOptions.DEFAULT_SSL_OPTIONS)
+            .isPresent();
+    if (client.isUseSsl() && ownOptions && bundle == null) {
+      throw ownTrust();
+    }
+    if (client.isStartTls()) {
+      throw unsupported("uses STARTTLS");
+    }
+    return new Tls(client.isUseSsl(), client.isVerifyPeer(), bundle);
+  }
+
+  private static RedisAddress address(LettuceConnectionFactory factory) {
+    if (factory.getSocketConfiguration() != null) {
+      throw unsupported("uses a Unix socket");
+    }
+    if (factory.getClientConfiguration().getRedisCredentialsProviderFactory().isPresent()) {
+      throw unsupported("gets its credentials from a provider");
+    }
+    // No getter shows this kind, and the standalone getter would answer with localhost.
+    if (new DirectFieldAccessor(factory).getPropertyValue("configuration")
+        instanceof RedisStaticMasterReplicaConfiguration nodes) {
+      RedisStandaloneConfiguration primary = nodes.getNodes().get(0);
+      return new RedisAddress(
+          null,
+          primary.getHostName(),
+          primary.getPort(),
+          nodes.getDatabase(),
+          nodes.getUsername(),
+          text(nodes.getPassword()),
+          null,
+          null);
+    }
+    return address(
+        factory.getSentinelConfiguration(),
+        factory.getClusterConfiguration(),
+        factory.getStandaloneConfiguration());
+  }
+
+  private static RedisAddress address(
+      @Nullable RedisSentinelConfiguration sentinel,
+      @Nullable RedisClusterConfiguration cluster,
+      RedisStandaloneConfiguration server) {
+    if (sentinel != null) {
+      return new RedisAddress(
+          null,
+          null,
+          null,
+          sentinel.getDatabase(),
+          sentinel.getUsername(),
+          text(sentinel.getPassword()),
+          new Sentinel(
+              Objects.requireNonNull(sentinel.getMaster()).getName(),
+              nodes(sentinel.getSentinels()),
+              sentinel.getSentinelUsername(),
+              text(sentinel.getSentinelPassword())),
+          null);
+    }
+    if (cluster != null) {
+      Cluster nodes = new Cluster(nodes(cluster.getClusterNodes()));
+      return new RedisAddress(
+          null, null, null, null, cluster.getUsername(), text(cluster.getPassword()), null, nodes);
+    }
+    return new RedisAddress(
+        null,
+        server.getHostName(),
+        server.getPort(),
+        server.getDatabase(),
+        server.getUsername(),
+        text(server.getPassword()),
+        null,
+        null);
+  }
+
+  private static List<String> nodes(Collection<RedisNode> nodes) {
+    return nodes.stream()
+        .map(
+            node ->
+                RedisAddress.node(
+                    Objects.requireNonNull(node.getHost()), Objects.requireNonNull(node.getPort())))
+        .toList();
+  }
+
+  private static @Nullable String text(RedisPassword password) {
+    return password.map(String::new).orElse(null);
+  }
+
+  private static BadSettingException ownTrust() {
+    return new BadSettingException(
+        "The Redis connection factory has TLS options that Molt cannot read. Put its certificates"
+            + " into an SSL bundle, and name that in spring.data.redis.ssl.bundle.");
+  }
+
+  private static BadSettingException unsupported(String what) {
+    return new BadSettingException(
+        "The Redis connection factory %s, which Molt does not support. Set molt.redis.url."
+            .formatted(what));
+  }
+}

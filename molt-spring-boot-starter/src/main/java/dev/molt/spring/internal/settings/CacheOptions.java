@@ -1,0 +1,90 @@
+package dev.molt.spring.internal.settings;
+
+import dev.molt.CacheBuilder;
+import dev.molt.spi.OnOutage;
+import dev.molt.spring.internal.settings.CacheProperties.Format;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.unit.DataSize;
+
+/** The properties under {@code molt.defaults}, or those for one cache. */
+public final class CacheOptions {
+  private final Map<String, Given> bySetting;
+
+  CacheOptions(Map<String, Given> bySetting) {
+    this.bySetting = new LinkedHashMap<>(bySetting);
+    this.bySetting.values().removeIf(Given::isBlank);
+  }
+
+  /** Returns whether a property gives this setting. */
+  public boolean has(String setting) {
+    return bySetting.containsKey(setting);
+  }
+
+  /** Returns the property that gives this setting. */
+  public Optional<Given> get(String setting) {
+    return Optional.ofNullable(bySetting.get(setting));
+  }
+
+  /** Applies the properties. */
+  public void applyTo(CacheBuilder<?, ?> cache) {
+    bySetting.values().forEach(given -> given.applying(() -> apply(given, cache)));
+  }
+
+  private static CacheBuilder<?, ?> apply(Given given, CacheBuilder<?, ?> cache) {
+    return switch (given.setting()) {
+      case "ttl" -> cache.ttl(given.as(Duration.class));
+      case "jitter" -> cache.jitter(given.as(Double.class));
+      case "absent-ttl" -> cache.absentTtl(given.as(Duration.class));
+      case "cache-absent" -> cache.cacheAbsent(given.as(Boolean.class));
+      case "refresh-after" -> cache.refreshAfter(given.orOff(Duration.class));
+      case "early-refresh" -> cache.earlyRefresh(given.as(Boolean.class));
+      case "stale-if-error" -> cache.staleIfError(given.orOff(Duration.class));
+      case "near.max-size" ->
+          given.isOff() ? cache.noNearCache() : cache.nearMaxSize(given.as(Long.class));
+      case "near.max-bytes" -> cache.nearMaxBytes(given.as(DataSize.class).toBytes());
+      case "outage-copy" -> cache.outageCopy(given.orOff(Duration.class));
+      case "on-outage" -> cache.onOutage(given.as(OnOutage.class));
+      case "source-lag" -> cache.sourceLag(given.as(Duration.class));
+      case "version" -> cache.version(given.as(Integer.class));
+      case "version-rollout" -> cache.versionRollout(given.as(Double.class));
+      case "max-wait" -> cache.maxWait(given.as(Duration.class));
+      case "max-loads" -> cache.maxLoads(given.orOff(Integer.class));
+      case "max-loads-degraded" -> cache.maxLoadsDegraded(given.as(Integer.class));
+      case "max-value-size" -> cache.maxValueSize(given.as(DataSize.class).toBytes());
+      case "codec" -> given.as(Format.class) == Format.JSON ? cache.json() : cache.codec(null);
+      case "compress-above" -> cache.compressAbove(given.isOff() ? null : smallSize(given));
+      case "service" -> cache.service(given.as(String.class));
+      case "scopes" -> given.isOff() ? cache.scopes() : cache.scopes(given.elements());
+      case "variants" -> given.isOff() ? cache.variants() : cache.variants(given.elements());
+      case "hash-keys" -> cache.hashKeys(given.as(Boolean.class));
+      case "encrypt" -> cache.encrypt(given.as(Boolean.class));
+      case "strict" -> cache.strict(given.as(Boolean.class));
+      case "audit" -> cache.audit(given.isOff() ? 0 : given.as(Double.class));
+      case "hot-set.size" -> cache.hotSetSize(given.orOff(Integer.class));
+      case "hot-set.file" -> cache.hotSetFile(path(given));
+      default -> throw new AssertionError(given.setting() + " is declared but not applied");
+    };
+  }
+
+  private static Integer smallSize(Given given) {
+    long bytes = given.as(DataSize.class).toBytes();
+    if (bytes != (int) bytes) {
+      throw given.rejected("must be between 0 and 2GB.");
+    }
+    return (int) bytes;
+  }
+
+  private static @Nullable Path path(Given given) {
+    try {
+      return given.isOff() ? null : Path.of(given.as(String.class));
+    } catch (InvalidPathException e) {
+      throw given.rejected("is not a path: " + e.getReason() + ".");
+    }
+  }
+}

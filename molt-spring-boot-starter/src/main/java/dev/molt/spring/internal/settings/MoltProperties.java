@@ -1,0 +1,59 @@
+package dev.molt.spring.internal.settings;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * Declares the names and types of the properties, for IDEs and for {@link PropertyReader}. It is
+ * not a bean: Boot's binder loses cache names with dots, and puts values into its error messages.
+ *
+ * @param enabled Whether to set up Molt. If false, Boot chooses a cache manager as it does without
+ *     Molt.
+ * @param service Namespace of this application's keys. Defaults to spring.application.name, else
+ *     the main class's name.
+ * @param environment Namespace of this deployment, for deployments that share a Redis. Defaults to
+ *     the Redis cache key prefix.
+ * @param redis Connection to Redis.
+ * @param allowedPackages Packages whose classes may be cached, beside the application's own.
+ * @param keySecret Secret for caches that hash their keys.
+ * @param encryptionKeys Base64 AES keys for caches that encrypt. The first encrypts and all
+ *     decrypt.
+ * @param migrating Whether instances on RedisCacheManager still run. Evicts and puts then remove
+ *     their keys too, and TTLs are capped at 5 seconds.
+ * @param warmUpTimeout Longest time that readiness waits for the hot sets to be warmed.
+ * @param defaults Settings for every cache.
+ * @param caches Settings for single caches, by name.
+ */
+@ConfigurationProperties("molt")
+public record MoltProperties(
+    @DefaultValue("true") Boolean enabled,
+    String service,
+    String environment,
+    Redis redis,
+    List<String> allowedPackages,
+    String keySecret,
+    List<String> encryptionKeys,
+    @DefaultValue("false") Boolean migrating,
+    @DefaultValue("30s") Duration warmUpTimeout,
+    @NestedConfigurationProperty CacheProperties defaults,
+    Map<String, CacheProperties> caches) {
+
+  /**
+   * The connection to Redis.
+   *
+   * @param url Redis to use in place of the application's own, such as redis://localhost:6379.
+   * @param readTimeout Longest wait for a read before it counts as a miss.
+   * @param writeTimeout Longest wait for an invalidation before it goes to the journal.
+   * @param trustFailover Whether to keep entries after a restart or failover, which may have lost
+   *     invalidations.
+   */
+  public record Redis(
+      String url,
+      @DefaultValue("100ms") Duration readTimeout,
+      @DefaultValue("1s") Duration writeTimeout,
+      @DefaultValue("false") Boolean trustFailover) {}
+}

@@ -1,0 +1,139 @@
+package dev.molt.spring.internal.boot;
+
+import static dev.molt.spring.internal.boot.Apps.app;
+import static dev.molt.spring.internal.boot.Apps.cache;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.molt.Molt;
+import dev.molt.spring.MoltCacheManager;
+import dev.molt.spring.internal.compat.BootType;
+import dev.molt.testkit.Ports;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.CachingConfigurer;
+import org.springframework.cache.caffeine.CaffeineCacheManager;
+import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
+import org.springframework.cache.support.NoOpCacheManager;
+import org.springframework.data.redis.cache.RedisCacheConfiguration;
+import org.springframework.data.redis.cache.RedisCacheManager;
+
+/** When Molt supplies the cache manager, and when it stands back. */
+@ExtendWith(OutputCaptureExtension.class)
+class TakeOverTest {
+
+  @Test
+  void withNoRedisMoltRunsInProcessAndSaysSo(CapturedOutput output) {
+    app()
+        .withPropertyValues("molt.service=catalog", "spring.data.redis.repositories.enabled=false")
+        .run(
+            context -> {
+              assertThat(context).getBean("cacheManager").isInstanceOf(MoltCacheManager.class);
+              assertThat(context.getBean(Molt.class).stats().store()).isEqualTo("in-process");
+              assertThat(output).containsOnlyOnce("in-process").contains("catalog");
+            });
+  }
+
+  @Test
+  void switchedOffItLeavesTheChoiceToBoot() {
+    Apps.withFactory()
+        .withPropertyValues("molt.enabled=no", "spring.cache.type=redis")
+        .run(
+            context -> {
+              assertThat(context).doesNotHaveBean(Molt.class);
+              assertThat(context).getBean(CacheManager.class).isInstanceOf(RedisCacheManager.class);
+            });
+  }
+
+  @Test
+  void cacheTypeNoneCachesNothingAndNeedsNoRedis() {
+    Apps.withFactory()
+        .withPropertyValues("spring.cache.type=NONE", "spring.data.redis.port=" + Ports.free())
+        .run(
+            context -> {
+              assertThat(context).getBean(CacheManager.class).isInstanceOf(NoOpCacheManager.class);
+              assertThat(context.getBeanFactory().containsSingleton("molt")).isFalse();
+            });
+  }
+
+  @Test
+  void anExplicitCacheTypeIsRespected() {
+    app()
+        .withPropertyValues("spring.cache.type=caffeine")
+        .run(
+            context ->
+                assertThat(context)
+                    .getBean(CacheManager.class)
+                    .isInstanceOf(CaffeineCacheManager.class));
+  }
+
+  @Test
+  void besideAnOwnCacheManagerItBacksOffWithTheFix(CapturedOutput output) {
+    app()
+        .withBean("myManager", CacheManager.class, ConcurrentMapCacheManager::new)
+        .withBean(
+            RedisCacheConfiguration.class,
+            () -> RedisCacheConfiguration.defaultCacheConfig().enableTimeToIdle())
+        .run(
+            context -> {
+              assertThat(context).doesNotHaveBean(MoltCacheManager.class);
+              assertThat(output).contains("WARN", "remove @Bean from [myManager]");
+              assertThat(
+                      context.getBean(Molt.class).cache("direct", String.class).get("k", k -> "v"))
+                  .isEqualTo("v");
+            });
+  }
+
+  @Test
+  void aCachingConfigurerWithItsOwnManagerIsPointedOut(CapturedOutput output) {
+    CachingConfigurer configurer =
+        new CachingConfigurer() {
+          @Override
+          public CacheManager cacheManager() {
+            return new ConcurrentMapCacheManager();
+          }
+        };
+    app()
+        .withBean(CachingConfigurer.class, () -> configurer)
+        .run(
+            context ->
+                assertThat(output).contains("remove cacheManager() from the CachingConfigurer"));
+  }
+
+  @Test
+  void withoutEnableCachingThereIsOnlyTheMoltBean() {
+    Apps.bare()
+        .run(
+            context ->
+                assertThat(context).hasSingleBean(Molt.class).doesNotHaveBean(CacheManager.class));
+  }
+
+  @Test
+  void bootsCachePropertiesAndCustomizersStillWork() {
+    List<CacheManager> customized = new ArrayList<>();
+    Apps.<CacheManager>withCustomizer(app(), BootType.CACHE_MANAGER_CUSTOMIZER, customized::add)
+        .withPropertyValues("spring.cache.cache-names=a, b")
+        .run(
+            context -> {
+              Object properties = context.getBean(BootType.CACHE_PROPERTIES.find().orElseThrow());
+              assertThat(BootType.call(properties, "getCacheNames")).isEqualTo(List.of("a", "b"));
+              assertThat(customized).containsExactly(context.getBean(MoltCacheManager.class));
+              assertThat(customized.get(0).getCacheNames()).containsExactlyInAnyOrder("a", "b");
+            });
+  }
+
+  @Test
+  void twoContextsShareNothing() {
+    var application = app();
+    application.run(
+        first -> {
+          cache(first, "c").put("k", "first");
+          application.run(second -> assertThat(cache(second, "c").get("k")).isNull());
+          assertThat(cache(first, "c").get("k", String.class)).isEqualTo("first");
+        });
+  }
+}
