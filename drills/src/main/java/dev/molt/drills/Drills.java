@@ -48,7 +48,7 @@ public final class Drills {
       }
       console.progress(
           "Starting Redis, " + Database.engine() + " and two shops on " + contender.label());
-      try (Stage stage = Stage.start(contender, Pace.FULL)) {
+      try (Stage stage = Stage.start(contender, Pace.FULL, Database.start())) {
         redis = "Redis " + stage.redis().info("server").get("redis_version");
         for (Drill drill : drills) {
           for (Outcome outcome : drill.run(stage, results)) {

@@ -18,7 +18,8 @@ final class OutageDrill implements Drill {
           1,
           "Redis refused, frozen, black-holed or slow",
           "Each fault lasts 5 s. The traffic reads 500 products and changes about five prices a"
-              + " second. Connections that were black-holed stay silent for good.");
+              + " second. Connections that were black-holed stay silent until the drill resets them, which it does if a cache has not hit"
+              + " again after 10 s.");
   private static final Subject SPEED =
       new Subject(
           2,
@@ -47,8 +48,11 @@ final class OutageDrill implements Drill {
       stage.pace().pass(2);
       for (Fault fault : Fault.values()) {
         faults.put(fault, fault.strike(stage, traffic, 5));
-        recoveries.add(Figure.of("Hits again after: " + fault.label(), stage.awaitHits(), SECONDS));
-        stage.reconnect();
+        double seconds = stage.awaitHits();
+        recoveries.add(Figure.of("Hits again after: " + fault.label(), seconds, SECONDS));
+        if (Double.isInfinite(seconds)) {
+          traffic.during("reset", stage::reconnect);
+        }
         stage.pace().pass(2);
       }
       all = traffic.finish();

@@ -18,7 +18,13 @@ import java.util.function.Predicate;
 final class Shop implements AutoCloseable {
   /** Without the optimizing compiler, whose threads would disturb a short run on a few cores. */
   private static final List<String> JVM =
-      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-Xmx512m", "-Xmn48m");
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+UseSerialGC",
+          "-XX:-UsePerfData",
+          "-Xms256m",
+          "-Xmx512m",
+          "-Xmn48m");
 
   private static final ObjectMapper JSON = new ObjectMapper();
 

@@ -2,7 +2,6 @@ package dev.molt.drills;
 
 import dev.molt.testkit.FaultyProxy;
 import dev.molt.testkit.RedisServer;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 
@@ -16,19 +15,21 @@ record Stage(Contender contender, Pace pace, RedisServer redis, FaultyProxy netw
   /** The last product. No traffic reads it, so a hit on it is never a shared load. */
   private static final long CANARY = 10_000;
 
-  static Stage start(Contender contender, Pace pace) throws SQLException {
+  static Stage start(Contender contender, Pace pace, Database database) {
     // Redis allocates a latency histogram at each command's first use, which would blur maxmemory.
     RedisServer redis = RedisServer.start("--latency-tracking", "no");
     FaultyProxy network = FaultyProxy.to(redis.port());
     List<String> cache = List.of("--spring.data.redis.url=" + network.url());
     return new Stage(
-        contender, pace, redis, network, new Shops(2, contender, pace, Database.start(), cache));
+        contender, pace, redis, network, new Shops(2, contender, pace, database, cache));
   }
 
   /** Starts a drill from a healthy cache that holds products 1 to {@code cached} and no others. */
   void prepare(int cached, Duration queryTime) throws InterruptedException {
     shops.slowQueries(Duration.ZERO);
-    reconnect();
+    if (Double.isInfinite(awaitHits())) {
+      reconnect();
+    }
     shops.get(0).reloadAll();
     shops.readAll(cached);
     shops.slowQueries(queryTime);
@@ -41,11 +42,9 @@ record Stage(Contender contender, Pace pace, RedisServer redis, FaultyProxy netw
 
   /** Brings back a contender that cannot recover by itself, so that the next fault is fair. */
   void reconnect() throws InterruptedException {
-    if (Double.isInfinite(awaitHits(Duration.ofSeconds(3)))) {
-      network.dropConnections();
-      if (Double.isInfinite(awaitHits(Duration.ofSeconds(90)))) {
-        throw new IllegalStateException(contender.label() + " does not use a healthy Redis");
-      }
+    network.dropConnections();
+    if (Double.isInfinite(awaitHits(Duration.ofSeconds(90)))) {
+      throw new IllegalStateException(contender.label() + " does not use a healthy Redis");
     }
   }
 

@@ -35,6 +35,8 @@ public final class JavaProcess implements AutoCloseable {
   private JavaProcess(List<String> javaArguments) {
     List<String> command = new ArrayList<>(List.of(Processes.jdkTool("java")));
     command.addAll(List.of("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"));
+    // A killed JVM removes no files, so it gets a folder that goes with it.
+    command.add("-Djava.io.tmpdir=" + resources.directory("molt-java-"));
     command.addAll(javaArguments);
     process = resources.closingOnFailure(() -> resources.process(new ProcessBuilder(command)));
     Processes.daemon(
