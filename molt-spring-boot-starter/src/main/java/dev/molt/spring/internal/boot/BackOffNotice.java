@@ -34,7 +34,11 @@ record BackOffNotice(ApplicationContext context)
   }
 
   private void warnUnlessMolt(CacheManager manager) {
-    if (manager instanceof MoltCacheManager) {
+    // An application that declared Molt's manager beside others has made its choice.
+    boolean declaredMolt =
+        !context.containsLocalBean("moltExistingCaching")
+            && context.getBeanNamesForType(MoltCacheManager.class).length > 0;
+    if (manager instanceof MoltCacheManager || declaredMolt) {
       return;
     }
     List<String> cacheBeans = List.of(context.getBeanNamesForType(Cache.class));

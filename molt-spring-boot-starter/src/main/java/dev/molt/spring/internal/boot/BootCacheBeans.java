@@ -1,8 +1,6 @@
 package dev.molt.spring.internal.boot;
 
 import dev.molt.spring.internal.compat.BootType;
-import java.util.List;
-import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
@@ -32,12 +30,7 @@ final class BootCacheBeans implements ImportBeanDefinitionRegistrar {
         .ifPresent(
             type -> {
               RootBeanDefinition customizers = new RootBeanDefinition(type);
-              customizers.setInstanceSupplier(
-                  () -> {
-                    List<?> all = BootType.CACHE_MANAGER_CUSTOMIZER.beans(beans);
-                    return BeanUtils.instantiateClass(
-                        BeanUtils.getResolvableConstructor(type), all);
-                  });
+              customizers.setAutowireMode(RootBeanDefinition.AUTOWIRE_CONSTRUCTOR);
               registry.registerBeanDefinition("cacheManagerCustomizers", customizers);
             });
   }

@@ -60,8 +60,17 @@ public class MoltAutoConfiguration {
   @ConditionalOnMissingBean
   Molt molt(
       ApplicationContext context, MoltSettings settings, ObjectProvider<ExistingCaching> existing) {
-    return new MoltFactory(context, settings, existing.getIfAvailable(ExistingCaching::none))
-        .create();
+    // An application that declares its own MoltCacheManager is moving to Molt as well.
+    boolean takesOver =
+        settings.migrating()
+            || context.getBeanNamesForType(MoltCacheManager.class, true, false).length > 0;
+    ExistingCaching caching =
+        existing.getIfAvailable(
+            () ->
+                takesOver
+                    ? ExistingCaching.read(context, settings.migrating())
+                    : ExistingCaching.none());
+    return new MoltFactory(context, settings, caching).create();
   }
 
   @Bean

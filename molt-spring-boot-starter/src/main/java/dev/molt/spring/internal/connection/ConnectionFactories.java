@@ -1,10 +1,12 @@
 package dev.molt.spring.internal.connection;
 
 import dev.molt.spi.RedisEndpoint;
+import dev.molt.spring.internal.compat.BootType;
 import dev.molt.spring.internal.connection.RedisAddress.Cluster;
 import dev.molt.spring.internal.connection.RedisAddress.Sentinel;
 import dev.molt.spring.internal.settings.BadSettingException;
 import io.lettuce.core.ClientOptions;
+import io.lettuce.core.SslVerifyMode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -76,6 +78,9 @@ final class ConnectionFactories {
             .isPresent();
     if (client.isUseSsl() && ownOptions && bundle == null) {
       throw ownTrust();
+    }
+    if (client.isUseSsl() && BootType.call(client, "getVerifyMode") == SslVerifyMode.CA) {
+      throw unsupported("checks certificates but not host names");
     }
     if (client.isStartTls()) {
       throw unsupported("uses STARTTLS");

@@ -94,13 +94,16 @@ class MetricsTest {
   void theStoresMetersFollowRedis() {
     try (RedisServer redis =
         RedisServer.start("--maxmemory", "4mb", "--maxmemory-policy", "allkeys-random")) {
+      for (int i = 0; i < 60; i++) {
+        redis.commands().set("filler:" + i, "x".repeat(100_000));
+      }
       metered(Apps.on(redis))
           .withPropertyValues("molt.redis.write-timeout=1s")
           .run(
               context -> {
                 Cache cache = cache(context, "c");
                 for (int i = 0; i < 60; i++) {
-                  cache.put(i, "x".repeat(100_000));
+                  cache.put(i, "v");
                 }
                 await()
                     .atMost(Duration.ofSeconds(30))

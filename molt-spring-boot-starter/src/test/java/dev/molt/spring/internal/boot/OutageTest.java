@@ -25,7 +25,7 @@ class OutageTest {
   @EnumSource(names = {"SERVLET", "REACTIVE"})
   void theApplicationStartsAndStaysInServiceWithoutRedis(WebApplicationType type) {
     try (RedisServer redis = RedisServer.start()) {
-      redis.freeze();
+      redis.kill();
       try (WebApp app =
           WebApp.start(
               type, redis, "molt.redis.read-timeout=500ms", "spring.data.redis.timeout=10m")) {
@@ -37,15 +37,21 @@ class OutageTest {
         assertThat(app.get("/careful").statusCode()).isEqualTo(429);
         assertThat(app.get("/broken").statusCode()).isEqualTo(500);
 
+        redis.restart();
+        await()
+            .atMost(Duration.ofSeconds(60))
+            .until(() -> status(app, "$.components.molt").equals("UP"));
+
+        // Boot's own indicator would now wait for its ten minutes.
+        redis.freeze();
+        assertThat(app.get("/products/2").statusCode()).isEqualTo(200);
+        await()
+            .atMost(Duration.ofSeconds(60))
+            .until(() -> status(app, "$.components.molt").equals("DEGRADED"));
         assertThat(app.get("/actuator/health").statusCode()).isEqualTo(200);
         assertThat(status(app, "$")).isEqualTo("UP");
         assertThat(status(app, "$.components.molt")).isEqualTo("DEGRADED");
         assertThat(status(app, "$.components.redis")).isEqualTo("DEGRADED");
-
-        redis.thaw();
-        await()
-            .atMost(Duration.ofSeconds(60))
-            .until(() -> status(app, "$.components.molt").equals("UP"));
 
         // The test's class path has Jedis, which only a reactive application cannot have meant.
         assertThat(app.context().getBean(RedisConnectionFactory.class))

@@ -19,6 +19,9 @@ import org.springframework.cache.annotation.CachingConfigurer;
 import org.springframework.cache.caffeine.CaffeineCacheManager;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.cache.support.NoOpCacheManager;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Primary;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
 
@@ -86,6 +89,29 @@ class TakeOverTest {
                       context.getBean(Molt.class).cache("direct", String.class).get("k", k -> "v"))
                   .isEqualTo("v");
             });
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  static class OwnMoltManager {
+    @Bean
+    MoltCacheManager moltManager(Molt molt) {
+      return new MoltCacheManager(molt);
+    }
+
+    @Bean
+    @Primary
+    CacheManager localManager() {
+      return new ConcurrentMapCacheManager();
+    }
+  }
+
+  @Test
+  void anOwnMoltCacheManagerGetsTheExistingConfigurationAndNoWarning(CapturedOutput output) {
+    app()
+        .withUserConfiguration(OwnMoltManager.class)
+        .withPropertyValues("spring.cache.redis.time-to-live=1h")
+        .run(context -> assertThat(Apps.settings(context, "c").ttl()).hasHours(1));
+    assertThat(output).doesNotContain("do not use Molt");
   }
 
   @Test
