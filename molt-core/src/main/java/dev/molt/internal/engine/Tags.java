@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * Names the tokens of tags and scopes. All caches share them, so with a key secret they are hashed
  * for all caches.
  */
-final class Tags {
+public final class Tags {
   private final KeyText keyText;
   private final KeyDigest digest;
 
-  Tags(KeyText keyText, @Nullable String secret) {
+  public Tags(KeyText keyText, @Nullable String secret) {
     this.keyText = keyText;
     this.digest = new KeyDigest(secret);
   }
@@ -27,24 +27,24 @@ final class Tags {
     return digest;
   }
 
-  Name tag(Namespace namespace, String tag) {
+  public Name tag(Namespace namespace, String tag) {
     return namespace.tag(digest.of(keyText.of(tag)));
   }
 
   /** Returns {@code name=value}. Names are the same in any case, values are not. */
-  String scope(String name, String value) {
+  public String scope(String name, String value) {
     return Namespace.escape(normalize(name)) + '=' + Namespace.escape(digest.of(keyText.of(value)));
   }
 
-  static String normalize(String scopeName) {
+  public static String normalize(String scopeName) {
     return scopeName.strip().toLowerCase(Locale.ROOT);
   }
 
-  Invalidation invalidationOfTag(Namespace namespace, String tag) {
+  public Invalidation invalidationOfTag(Namespace namespace, String tag) {
     return Invalidation.drop(tag(namespace, tag), Stripes.ALL, namespace.allTags());
   }
 
-  Invalidation invalidationOfScope(Namespace namespace, String name, String value) {
+  public Invalidation invalidationOfScope(Namespace namespace, String name, String value) {
     return Invalidation.drop(namespace.scope(scope(name, value)), Stripes.ALL, namespace.allTags());
   }
 }

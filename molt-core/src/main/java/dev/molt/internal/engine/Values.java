@@ -1,7 +1,5 @@
 package dev.molt.internal.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.molt.internal.codec.Compression;
 import dev.molt.internal.codec.Encryption;
 import dev.molt.internal.format.Entries;
@@ -168,9 +166,8 @@ final class Values {
     return payload.is(Payload.ABSENT) ? null : spec.codec().decode(bytes, offset, length, type);
   }
 
-  /** What an encrypted value is bound to, so that it cannot be moved or read in another way. */
   private byte[] binding(Key key, int version, int flags) {
-    return (version + ":" + codecId + ":" + flags + ":" + key.address().entryKey()).getBytes(UTF_8);
+    return Payload.binding(version, codecId, flags, key.address().entryKey());
   }
 
   private static String typeOf(@Nullable Object value) {

@@ -1,5 +1,7 @@
 package dev.molt.internal.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * One encoded value with what a reader must know about it. Times are microseconds on the store's
  * clock.
@@ -30,6 +32,11 @@ public record Payload(
   public static final int COMPRESSED = 4;
   public static final int ENCRYPTED = 8;
   public static final int KNOWN_FLAGS = ABSENT | PUT | COMPRESSED | ENCRYPTED;
+
+  /** What an encrypted value is bound to, so that it cannot be moved or read in another way. */
+  public static byte[] binding(int version, short codec, int flags, String entryKey) {
+    return (version + ":" + codec + ":" + flags + ":" + entryKey).getBytes(UTF_8);
+  }
 
   public boolean is(int flag) {
     return (flags & flag) != 0;
