@@ -57,32 +57,32 @@ final class Bulk {
           .near(key, caller, true)
           .ifPresentOrElse(hit -> values.put(key, hit.value()), () -> remote.add(key));
     }
-    List<Key> busy = round(remote, Call.Mode.CLAIM, false);
-    round(busy, Call.Mode.FOLLOW, true);
+    List<Key> busy = round(remote, Call.Mode.CLAIM);
+    round(busy, Call.Mode.FOLLOW);
     return values;
   }
 
   /** Loads the keys that are missing and that nobody is loading, and returns how many. */
   int warm(Collection<Key> keys) {
-    round(List.copyOf(new LinkedHashSet<>(keys)), Call.Mode.CLAIM, true);
+    round(List.copyOf(new LinkedHashSet<>(keys)), Call.Mode.WARM);
     return loaded;
   }
 
-  private List<Key> round(List<Key> keys, Call.Mode mode, boolean counted) {
+  private List<Key> round(List<Key> keys, Call.Mode mode) {
     List<Key> busy = new ArrayList<>();
     List<Load> loads = new ArrayList<>();
-    boolean warming = counted && mode == Call.Mode.CLAIM;
     try {
       for (int from = 0; from < keys.size(); from += WINDOW) {
         List<CompletableFuture<Lookup>> window = new ArrayList<>();
         for (Key key : keys.subList(from, Math.min(from + WINDOW, keys.size()))) {
           Call call = new Call(key, caller, thread, mode);
-          call.counted = counted;
+          call.counted = mode != Call.Mode.CLAIM;
           window.add(readPath.lookUp(call).thenApply(found -> sort(key, found, busy, loads)));
         }
         thread.await(Futures.all(window));
       }
-      List<Load> wanted = warming ? loads.stream().filter(Load::canFill).toList() : loads;
+      List<Load> wanted =
+          mode == Call.Mode.WARM ? loads.stream().filter(Load::canFill).toList() : loads;
       if (!wanted.isEmpty()) {
         load(wanted);
       }

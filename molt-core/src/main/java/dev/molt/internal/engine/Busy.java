@@ -1,6 +1,6 @@
 package dev.molt.internal.engine;
 
-/** Another caller is loading the key. Only the first round of a bulk read sees this. */
+/** Another caller is loading the key, or a warm-up cannot store it. Only bulk reads see this. */
 enum Busy implements Lookup {
   ELSEWHERE
 }

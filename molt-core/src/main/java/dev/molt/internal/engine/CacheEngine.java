@@ -31,11 +31,11 @@ public final class CacheEngine {
   }
 
   /** Is told of what a hot set needs to know. */
-  public interface Listener {
+  interface Listener {
     void read(Key key);
 
-    /** The cache was cleared here, or is refilling after a clear elsewhere or an outage. */
-    void emptied(boolean certainly);
+    /** The cache, or a stripe of it, was emptied at this time. One clear may be told many times. */
+    void emptied(long nanos);
   }
 
   private final CacheContext cache;
@@ -51,7 +51,7 @@ public final class CacheEngine {
     cache = new CacheContext(engine, spec);
     admission = new Admission(cache);
     withoutLease = new WithoutLease(cache, admission);
-    readPath = new ReadPath(cache, admission, withoutLease, () -> emptied(false));
+    readPath = new ReadPath(cache, admission, withoutLease, this::emptied);
     plain = new Caller(Role.NORMAL, null, null, spec.type(), null, null, false);
     spec.allowed().allow(spec.type());
     engine.use(spec.namespace());
@@ -103,10 +103,10 @@ public final class CacheEngine {
     listener = only;
   }
 
-  private void emptied(boolean certainly) {
+  private void emptied(long nanos) {
     Listener current = listener;
     if (current != null) {
-      current.emptied(certainly);
+      current.emptied(nanos);
     }
   }
 
@@ -261,7 +261,7 @@ public final class CacheEngine {
     cache.report.count(CacheEvent.CLEAR);
     CompletableFuture<Invalidation.Result> sent =
         cache.observe(Observer.Operation.CLEAR, cache.engine.journal.submit(clearing(scopeValues)));
-    Futures.onValue(sent, result -> emptied(true));
+    Futures.onValue(sent, result -> emptied(cache.scheduler.nanos()));
     return cache.engine.handOff(sent.thenAccept(result -> {}));
   }
 

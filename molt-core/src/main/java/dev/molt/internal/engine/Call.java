@@ -16,7 +16,9 @@ final class Call {
     /** Takes the lease if it is free, and never waits. */
     CLAIM,
     /** Waits for the holder, and never makes others wait. */
-    FOLLOW
+    FOLLOW,
+    /** Claims, but has no use for a key that it cannot store. */
+    WARM
   }
 
   final Key key;

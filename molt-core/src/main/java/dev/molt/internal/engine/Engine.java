@@ -70,6 +70,10 @@ public final class Engine implements AutoCloseable {
     return ((Holder) molt).engine();
   }
 
+  public Store store() {
+    return store;
+  }
+
   /** Has tags and scopes also invalidated in the namespace of a cache that services share. */
   void use(Namespace namespace) {
     namespaces.add(namespace);

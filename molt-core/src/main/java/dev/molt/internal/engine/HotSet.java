@@ -4,16 +4,13 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
-import dev.molt.internal.store.Store;
 import dev.molt.spi.CacheSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Remembers the keys that are read most, and loads them at start-up and when the cache was emptied.
@@ -28,9 +25,9 @@ public final class HotSet implements CacheEngine.Listener, AutoCloseable {
   private final HotSetArchive archive;
   private final int size;
   private final Cache<Key, Key> keys;
-  private final AtomicLong warmedAt;
-  private final AtomicReference<CompletableFuture<Integer>> running =
-      new AtomicReference<>(CompletableFuture.completedFuture(0));
+  private final AtomicBoolean due = new AtomicBoolean(true);
+  private volatile long startedAt;
+  private volatile CompletableFuture<Void> latest = CompletableFuture.completedFuture(null);
   private final CompletableFuture<Void> ready;
   private volatile Runnable cancelSave = () -> {};
   private volatile boolean closed;
@@ -43,14 +40,12 @@ public final class HotSet implements CacheEngine.Listener, AutoCloseable {
     size = settings.size();
     archive = new HotSetArchive(cache, shelf, settings.file());
     keys = Caffeine.newBuilder().executor(Runnable::run).maximumSize(size).build();
-    warmedAt = new AtomicLong(scheduler.nanos());
     archive.readFile().forEach(this::add);
     cache.listen(this);
     ready =
-        CompletableFuture.runAsync(
-                () -> archive.readShelf().forEach(this::add), scheduler.background())
-            .thenCompose(read -> warm())
-            .handle((loaded, failure) -> null);
+        warmAfter(
+            CompletableFuture.runAsync(
+                () -> archive.readShelf().forEach(this::add), scheduler.background()));
     saveLater();
   }
 
@@ -72,13 +67,10 @@ public final class HotSet implements CacheEngine.Listener, AutoCloseable {
   }
 
   @Override
-  public void emptied(boolean certainly) {
-    long now = scheduler.nanos();
-    long last = warmedAt.get();
-    // Every miss says "refilling" for a while, which is worth one warm-up.
-    if ((certainly || now - last > Store.RECOVERY_MICROS * 1000)
-        && warmedAt.compareAndSet(last, now)) {
-      scheduler.background().execute(() -> Futures.detach(warm()));
+  public void emptied(long nanos) {
+    // A warm-up that started later has seen the cache empty. One that is running is followed.
+    if (nanos - startedAt > 0 && due.compareAndSet(false, true)) {
+      Futures.detach(warmAfter(latest));
     }
   }
 
@@ -86,18 +78,31 @@ public final class HotSet implements CacheEngine.Listener, AutoCloseable {
     return List.copyOf(keys.policy().eviction().orElseThrow().hottest(size).values());
   }
 
+  private CompletableFuture<Void> warmAfter(CompletableFuture<Void> earlier) {
+    CompletableFuture<Void> next = new CompletableFuture<>();
+    latest = next;
+    var unused =
+        earlier
+            .thenComposeAsync(ended -> warm(), scheduler.background())
+            .whenComplete(
+                (loaded, failure) -> {
+                  if (failure != null && !closed) {
+                    cache
+                        .context()
+                        .report
+                        .warn(
+                            "stopped warming up after "
+                                + Futures.causeOf(failure).getClass().getName());
+                  }
+                  next.complete(null);
+                });
+    return next;
+  }
+
   private CompletableFuture<Integer> warm() {
-    CompletableFuture<Integer> next =
-        WarmUp.start(cache, closed ? List.of() : hottest(), WarmUp.Pace.DEFAULT);
-    running.getAndSet(next).cancel(false);
-    return next.exceptionally(
-        failure -> {
-          Throwable cause = Futures.causeOf(failure);
-          if (!(cause instanceof CancellationException)) {
-            cache.context().report.warn("stopped warming up after " + cause.getClass().getName());
-          }
-          return 0;
-        });
+    startedAt = scheduler.nanos();
+    due.set(false);
+    return WarmUp.start(cache, hottest(), WarmUp.Pace.DEFAULT);
   }
 
   private void saveLater() {
@@ -116,7 +121,6 @@ public final class HotSet implements CacheEngine.Listener, AutoCloseable {
   public void close() {
     closed = true;
     cancelSave.run();
-    running.get().cancel(false);
     archive.save(hottest());
   }
 }

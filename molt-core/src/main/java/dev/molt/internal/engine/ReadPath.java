@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /**
  * The one read path: look up, acquire, then wait or load. {@link Load} and {@link Fill} do the
@@ -37,10 +38,10 @@ final class ReadPath {
   private final WithoutLease withoutLease;
   private final Refresh refresh;
   private final Audit audit;
-  private final Runnable onRecovery;
+  private final LongConsumer onRecovery;
 
   ReadPath(
-      CacheContext cache, Admission admission, WithoutLease withoutLease, Runnable onRecovery) {
+      CacheContext cache, Admission admission, WithoutLease withoutLease, LongConsumer onRecovery) {
     this.cache = cache;
     this.admission = admission;
     this.withoutLease = withoutLease;
@@ -164,7 +165,7 @@ final class ReadPath {
       call.forgetEntry();
     }
     if (lease.recovering()) {
-      onRecovery.run();
+      onRecovery.accept((lease.generationCreated() - lease.clockOffset()) * 1000);
     }
     boolean granted = lease.holder() == request.id();
     boolean heldElsewhere =
@@ -194,7 +195,7 @@ final class ReadPath {
     if (!caller.role().waits() || (caller.parent() != null && caller.parent().holds(lease))) {
       return loadUnder(call, lease, false);
     }
-    if (call.mode == Call.Mode.CLAIM) {
+    if (call.mode == Call.Mode.CLAIM || call.mode == Call.Mode.WARM) {
       return completedFuture(Busy.ELSEWHERE);
     }
     long now = cache.scheduler.nanos();

@@ -33,6 +33,9 @@ final class WithoutLease {
   }
 
   CompletableFuture<Lookup> lookUp(Call call, Unavailable why) {
+    if (call.mode == Call.Mode.WARM) {
+      return completedFuture(Busy.ELSEWHERE);
+    }
     Pressure pressure = why == Unavailable.OUTAGE ? Pressure.OUTAGE : Pressure.DEGRADED;
     if (why == Unavailable.OUTAGE) {
       Optional<Hit> copy = copyByPolicy(call);

@@ -30,8 +30,16 @@ enum Failure {
       case "ASK" -> ASK;
       case "TRYAGAIN" -> TRYAGAIN;
       case "NOSCRIPT" -> NOSCRIPT;
-      default -> message.contains("OOM command not allowed") ? OUT_OF_MEMORY : REFUSED;
+      default -> inScript(message);
     };
+  }
+
+  /** A script wraps its commands' errors. One that deletes a migrating key cannot set it again. */
+  private static Failure inScript(String message) {
+    if (message.contains("non local key") || message.contains("rehashing of the slot")) {
+      return TRYAGAIN;
+    }
+    return message.contains("OOM command not allowed") ? OUT_OF_MEMORY : REFUSED;
   }
 
   boolean isMigration() {
@@ -59,6 +67,9 @@ enum Failure {
     }
     if (message.contains("NOAUTH")) {
       return "it requires a password, and none is set";
+    }
+    if (message.contains("CROSSSLOT")) {
+      return "it is part of a cluster. Use redis-cluster:// or spring.data.redis.cluster.nodes";
     }
     if (root instanceof TimeoutException) {
       return "it does not answer within the read timeout";

@@ -7,6 +7,7 @@ import dev.molt.internal.store.Store;
 import dev.molt.spi.RedisEndpoint.Host;
 import dev.molt.spi.StoreStats;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,7 +34,7 @@ final class Node {
 
   /** What a node needs from the topology around it. */
   interface Owner {
-    String probeKey(Node node);
+    List<String> probeKeys(Node node);
 
     long newId();
 
@@ -121,7 +122,7 @@ final class Node {
   private CompletableFuture<Boolean> probe(Session target, int attempts) {
     Duration timeout = firstCheck.isDone() ? options.readTimeout() : options.writeTimeout();
     return target
-        .probe(owner.probeKey(this), Math.max(timeout.toNanos(), options.readTimeout().toNanos()))
+        .probe(owner.probeKeys(this), Math.max(timeout.toNanos(), options.readTimeout().toNanos()))
         .exceptionallyCompose(
             failure ->
                 attempts > 1 && Failure.of(failure) == Failure.NO_ANSWER

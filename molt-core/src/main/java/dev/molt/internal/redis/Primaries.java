@@ -3,6 +3,7 @@ package dev.molt.internal.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
@@ -206,9 +207,12 @@ final class Primaries implements Node.Owner {
   }
 
   @Override
-  public String probeKey(Node node) {
-    int stripe = Long.numberOfTrailingZeros(stripesOf(node)) % Stripes.COUNT;
-    return options.namespace().probe().in(stripe);
+  public List<String> probeKeys(Node node) {
+    Name probe = options.namespace().probe();
+    // Keys of two slots expose a cluster node that was given as a single server.
+    return isCluster()
+        ? List.of(probe.in(Long.numberOfTrailingZeros(stripesOf(node)) % Stripes.COUNT))
+        : List.of(probe.in(0), probe.in(1));
   }
 
   @Override

@@ -117,6 +117,7 @@ public final class RedisStore implements Store {
         stamp,
         Request.number(reply.get(2)) == 1,
         now - Request.number(reply.get(3)) < RECOVERY_MICROS || node.isRecovering(),
+        Request.number(reply.get(3)),
         session.clock.offset());
   }
 

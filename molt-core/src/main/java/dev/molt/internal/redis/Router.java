@@ -33,6 +33,8 @@ final class Router {
     }
   }
 
+  private static final int MOST_REDIRECTS = 3;
+
   private final Primaries primaries;
   private final RedisOptions options;
 
@@ -72,13 +74,13 @@ final class Router {
         : Unavailable.OUTAGE;
   }
 
-  /** Runs the step, following one {@code MOVED}. */
+  /** Runs the step, following {@code MOVED} a few times: a node may itself be behind. */
   <T> CompletableFuture<T> run(int slot, Purpose purpose, Step<T> step) {
-    return run(primaries.ownerOf(slot), purpose, step, true);
+    return run(primaries.ownerOf(slot), purpose, step, MOST_REDIRECTS);
   }
 
   private <T> CompletableFuture<T> run(
-      @Nullable Node node, Purpose purpose, Step<T> step, boolean follow) {
+      @Nullable Node node, Purpose purpose, Step<T> step, int redirects) {
     Session session = session(node, purpose);
     if (node == null || session == null) {
       return failedFuture(new BreakerOpen());
@@ -87,8 +89,8 @@ final class Router {
         .exceptionallyCompose(
             failure -> {
               Failure kind = Failure.of(failure);
-              if (kind == Failure.MOVED && follow && primaries.isCluster()) {
-                return run(redirect(failure, node), purpose, step, false);
+              if (kind == Failure.MOVED && redirects > 0 && primaries.isCluster()) {
+                return run(redirect(failure, node), purpose, step, redirects - 1);
               }
               if (kind == Failure.NO_ANSWER || kind == Failure.REFUSED) {
                 node.suspect();
@@ -114,7 +116,7 @@ final class Router {
                 .exceptionallyCompose(
                     failure ->
                         Failure.of(failure) == Failure.ASK
-                            ? run(redirect(failure, node), Purpose.WRITE, asking, false)
+                            ? run(redirect(failure, node), Purpose.WRITE, asking, 0)
                             : failedFuture(failure)));
   }
 

@@ -54,7 +54,7 @@ final class Session {
    * Checks that the server answers in time and takes writes: a replica, and a primary that is short
    * of replicas, answer reads but refuse the delete. Completes with whether the trust changed.
    */
-  CompletableFuture<Boolean> probe(String key, long timeoutNanos) {
+  CompletableFuture<Boolean> probe(List<String> keys, long timeoutNanos) {
     long sentAt = System.nanoTime();
     CompletableFuture<Long> time =
         link.send(Request.of(CommandType.EVAL, TIME, 0), timeoutNanos)
@@ -65,7 +65,8 @@ final class Session {
                   return now;
                 });
     CompletableFuture<?> write =
-        link.send(Request.of(CommandType.DEL, key), timeoutNanos).exceptionally(Session::redirect);
+        link.send(Request.of(CommandType.DEL, keys.toArray()), timeoutNanos)
+            .exceptionally(Session::redirect);
     return history(sentAt, timeoutNanos)
         .thenCombine(write, (history, written) -> history)
         .thenCombine(time, this::learn);

@@ -86,7 +86,7 @@ public final class InProcessStore implements Store {
     long leaseExpiry = now + request.lifeMillis() * 1000;
     long[] stamp = new long[address.tokens().size()];
     long since = 0;
-    boolean recovering = false;
+    long created = 0;
     for (int i = 0; i < stamp.length; i++) {
       Token token = token(address.tokenKey(i));
       if (token == null) {
@@ -96,7 +96,7 @@ public final class InProcessStore implements Store {
       }
       stamp[i] = token.id;
       since = Math.max(since, token.mark);
-      recovering |= i == 0 && now - token.created < RECOVERY_MICROS;
+      created = i == 0 ? token.created : created;
     }
     byte[] entry = request.fresh() ? null : validEntry(address, stamp);
     if (entry != null && !Arrays.equals(Entries.signature(entry), request.rejected())) {
@@ -117,7 +117,8 @@ public final class InProcessStore implements Store {
             old == null ? 0 : old.vetoes(),
             stamp,
             entry != null,
-            recovering,
+            now - created < RECOVERY_MICROS,
+            created,
             clockOffset);
     if (taken) {
       items.put(address.leaseKey(), new Held(lease, leaseExpiry));
@@ -193,6 +194,7 @@ public final class InProcessStore implements Store {
                     old.stamp(),
                     false,
                     false,
+                    0,
                     clockOffset);
             items.put(address.leaseKey(), new Held(ended, held.expiresAt));
           }

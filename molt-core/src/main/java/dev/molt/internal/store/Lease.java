@@ -12,6 +12,7 @@ package dev.molt.internal.store;
  * @param stamp the token ids
  * @param rejectedStands whether the entry that the caller rejected is still there and valid
  * @param recovering whether the cache was cleared or Redis was down just before
+ * @param generationCreated when the generation token was created
  * @param clockOffset a lower bound of the store's clock less this JVM's
  */
 @SuppressWarnings("ArrayRecordComponent") // The stamp is never compared or changed.
@@ -25,6 +26,7 @@ public record Lease(
     long[] stamp,
     boolean rejectedStands,
     boolean recovering,
+    long generationCreated,
     long clockOffset)
     implements Acquired {
 
