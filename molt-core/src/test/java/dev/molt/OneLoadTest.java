@@ -176,6 +176,20 @@ class OneLoadTest {
   }
 
   @Test
+  void aWaiterDoesNotTakeAValueThatHadExpiredBeforeItCame() {
+    try (Fleet fleet = new Fleet(Backend.IN_PROCESS)) {
+      var cache = fleet.cache(c -> c.ttl(Duration.ofSeconds(10)));
+      Load verySlow = takeLease(cache, "k");
+      fleet.advance(Duration.ofSeconds(60));
+      takeLease(cache, "k");
+      var waiter = fleet.start(() -> cache.get("k", key -> "fresh"));
+      until(() -> count(CacheEvent.WAIT, cache) == 1);
+      verySlow.fill("a minute old");
+      assertThat(waiter.join()).isEqualTo("fresh");
+    }
+  }
+
+  @Test
   void nobodyWaitsForItsOwnLeaseForABareMissOrForAWritingTransaction() {
     try (Fleet fleet = new Fleet(Backend.STANDALONE)) {
       var cache = fleet.cache();

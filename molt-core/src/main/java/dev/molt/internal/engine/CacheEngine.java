@@ -220,8 +220,9 @@ public final class CacheEngine {
   }
 
   /**
-   * Takes a fresh lease without waiting for it. Call it before the value is made, or afterwards
-   * with a caller that {@link Caller#seeingSourceAsOf sees the source} as of the start.
+   * Takes a fresh lease without waiting for it, so it may reach Redis late. To be safe from a
+   * racing writer, the caller must {@link Caller#seeingSourceAsOf see the source} as of before its
+   * own write, whether this is called before the value is made or after.
    */
   public Put beginPut(Key key, Caller caller) {
     return Put.begin(cache, key, caller);

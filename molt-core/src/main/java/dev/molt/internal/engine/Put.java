@@ -57,6 +57,7 @@ public final class Put {
   /** Encodes the value. One that cannot be cached makes the put an evict. */
   public Write prepare(@Nullable Object value) {
     Payload payload = canStore(key) ? cache.values.encode(key, value, caller, true) : null;
+    long madeAt = cache.scheduler.nanos();
     return new Write() {
       @Override
       public Key key() {
@@ -66,13 +67,13 @@ public final class Put {
       @Override
       public CompletableFuture<Void> send() {
         cache.report.count(CacheEvent.PUT);
-        return finish(Observer.Operation.PUT, submit(payload));
+        return finish(Observer.Operation.PUT, submit(payload, madeAt));
       }
 
       @Override
       public CompletableFuture<Void> drop() {
         cache.report.count(CacheEvent.EVICT);
-        return finish(Observer.Operation.EVICT, submit(null));
+        return finish(Observer.Operation.EVICT, cache.engine.submit(key.eviction()));
       }
 
       @Override
@@ -88,7 +89,7 @@ public final class Put {
     return cache.engine.handOff(cache.observe(operation, sent).thenAccept(result -> {}));
   }
 
-  private CompletableFuture<Result> submit(@Nullable Payload payload) {
+  private CompletableFuture<Result> submit(@Nullable Payload payload, long madeAt) {
     List<Invalidation> eviction = key.eviction();
     if (payload == null) {
       return cache.engine.submit(eviction);
@@ -99,12 +100,14 @@ public final class Put {
         .engine
         .journal
         .submit(
-            evict, () -> lease.thenCompose(taken -> attempt(taken, leaseIsPending, payload, evict)))
+            evict,
+            () ->
+                lease.thenCompose(taken -> attempt(taken, leaseIsPending, payload, madeAt, evict)))
         .thenCombine(cache.engine.submit(eviction.subList(1, eviction.size())), Result::and);
   }
 
   private CompletableFuture<Result> attempt(
-      @Nullable Acquired taken, boolean waited, Payload payload, Invalidation evict) {
+      @Nullable Acquired taken, boolean waited, Payload payload, long madeAt, Invalidation evict) {
     Result failed = new Result(evict.stripes(), false);
     if (taken == Unavailable.OUTAGE && waited) {
       // The caller has had its one timeout (P5). The journal takes over.
@@ -114,8 +117,7 @@ public final class Put {
         || (caller.snapshotNanos() != null && cache.leases.isTooOld(caller, own))) {
       return cache.store.invalidate(evict);
     }
-    // Unlike a load's, a put's TTL starts now: its value is the one that was just written.
-    Payload timed = payload.timed(own.timeAt(cache.scheduler.nanos()), 0);
+    Payload timed = payload.timed(own.timeAt(madeAt), 0);
     byte[] entry = Entries.write(own.stamp(), List.of(timed));
     return cache
         .store

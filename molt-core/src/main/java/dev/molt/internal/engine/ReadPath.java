@@ -11,6 +11,7 @@ import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Unavailable;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Observer;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -226,7 +227,10 @@ final class ReadPath {
     if (landing instanceof Flights.Lost lost) {
       return withoutLease.lookUp(call, lost.why());
     }
-    if (landing instanceof Flights.Shared shared) {
+    // A very slow holder's value may have been older than its TTL when this caller came (P7).
+    if (landing instanceof Flights.Shared shared
+        && shared.payload().expiresAt()
+            > Objects.requireNonNull(call.awaited).timeAt(call.waitingSince)) {
       Optional<Hit> copy = cache.values.decode(call.key, shared.payload(), call.caller.type());
       if (copy.isPresent()) {
         return completedFuture(copy.get());
