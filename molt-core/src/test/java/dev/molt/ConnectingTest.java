@@ -9,6 +9,7 @@ import dev.molt.testkit.SentinelSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -42,7 +43,7 @@ class ConnectingTest {
           Fleet.open(
               molt,
               "items",
-              c -> c.nearMaxSize(10).tags(key -> Set.of("t")).ttl(java.time.Duration.ofDays(1)));
+              c -> c.nearMaxSize(10).tags(key -> Set.of("t")).ttl(Duration.ofDays(1)));
       NearCacheTest.bringNear(fleet, cache, "k");
       cache.evict("k");
       cache.put("k", "v");

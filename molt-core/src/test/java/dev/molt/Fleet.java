@@ -68,7 +68,7 @@ final class Fleet implements AutoCloseable {
     if (url != null) {
       builder.redis(url);
     }
-    more.apply(settings.apply(builder));
+    builder = more.apply(settings.apply(builder));
     Molt molt = url == null ? builder.build(clock, unused -> inProcess) : builder.build();
     instances.add(molt);
     return molt;

@@ -18,10 +18,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class FreshnessTest {
   private static final Duration SOON = Duration.ofMillis(1);
-  private static final Function<Object, String> BROKEN =
-      key -> {
-        throw new IllegalStateException("the source is down");
-      };
+
+  private static String broken(Object key) {
+    throw new IllegalStateException("the source is down");
+  }
 
   @ParameterizedTest
   @EnumSource
@@ -73,7 +73,7 @@ class FreshnessTest {
       var cache = fleet.cache(c -> c.refreshAfter(Duration.ofMinutes(1)));
       String value = fleet.read(cache, "k");
       fleet.advance(Duration.ofMinutes(2));
-      assertThat(cache.get("k", BROKEN)).isEqualTo(value);
+      assertThat(cache.get("k", FreshnessTest::broken)).isEqualTo(value);
       assertThat(count(CacheEvent.LOAD_FAILURE, cache)).isEqualTo(1);
     }
   }
@@ -134,7 +134,7 @@ class FreshnessTest {
       String value = fleet.read(cache, "k");
       fleet.advance(Duration.ofMinutes(2));
       assertThat(cache.getIfPresent("k")).isNull();
-      assertThat(cache.get("k", BROKEN)).isEqualTo(value);
+      assertThat(cache.get("k", FreshnessTest::broken)).isEqualTo(value);
       assertThat(
               cache
                   .getAsync(
@@ -146,7 +146,8 @@ class FreshnessTest {
           .isEqualTo(value);
       assertThat(count(CacheEvent.STALE_SERVE, cache)).isEqualTo(2);
       fleet.advance(Duration.ofMinutes(5));
-      assertThatThrownBy(() -> cache.get("k", BROKEN)).hasMessage("the source is down");
+      assertThatThrownBy(() -> cache.get("k", FreshnessTest::broken))
+          .hasMessage("the source is down");
     }
   }
 
@@ -159,9 +160,10 @@ class FreshnessTest {
       for (Runnable invalidate : new Runnable[] {() -> cache.evict("k"), cache::clear}) {
         String value = fleet.read(cache, "k");
         until(() -> cache.getIfPresent("k") == null);
-        assertThat(cache.get("k", BROKEN)).isEqualTo(value);
+        assertThat(cache.get("k", FreshnessTest::broken)).isEqualTo(value);
         invalidate.run();
-        assertThatThrownBy(() -> cache.get("k", BROKEN)).hasMessage("the source is down");
+        assertThatThrownBy(() -> cache.get("k", FreshnessTest::broken))
+            .hasMessage("the source is down");
       }
     }
   }

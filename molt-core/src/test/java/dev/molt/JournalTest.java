@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.molt.internal.guard.Journal;
 import dev.molt.spi.CacheEvent;
+import dev.molt.spi.OnOutage;
 import dev.molt.testkit.FaultyProxy;
 import dev.molt.testkit.RedisServer;
 import java.util.List;
@@ -198,8 +199,7 @@ class JournalTest {
     Molt molt =
         fleet.instance(
             fleet.service,
-            b ->
-                b.readTimeout(Fleet.PATIENT).defaults(c -> c.onOutage(dev.molt.spi.OnOutage.FAIL)));
+            b -> b.readTimeout(Fleet.PATIENT).defaults(c -> c.onOutage(OnOutage.FAIL)));
     var cache = Fleet.open(molt, "items", c -> {});
     range(0, 4).forEach(key -> fleet.read(cache, key));
     redis.commands().configSet("maxmemory", "1");

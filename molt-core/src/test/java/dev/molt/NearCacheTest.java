@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -100,7 +101,7 @@ class NearCacheTest {
               i -> {
                 while (!done.get()) {
                   cache.get("k", fleet.source::load);
-                  Thread.yield();
+                  LockSupport.parkNanos(10_000);
                 }
                 return true;
               });

@@ -89,8 +89,9 @@ class NoStaleFillTest {
         var gate = fleet.source.holdNextLoad();
         var slow = fleet.start(() -> fleet.read(reader, way));
         gate.awaitHeld();
+        long waits = count(CacheEvent.WAIT, reader);
         var early = fleet.start(() -> fleet.read(reader, way));
-        until(() -> count(CacheEvent.WAIT, reader) == way.ordinal() + 1);
+        until(() -> count(CacheEvent.WAIT, reader) == waits + 1);
         String fresh = fleet.source.update(way);
         way.invalidate(writer, way, fresh);
         assertThat(fleet.read(reader, way)).as("%s", way).isEqualTo(fresh);

@@ -100,7 +100,7 @@ final class Audit {
     }
 
     private static boolean same(Hit a, Hit b) {
-      return a.value() == null || b.value() == null
+      return (a.value() == null || b.value() == null)
           ? a.equals(b)
           : Sameness.same(a.value(), b.value());
     }

@@ -57,6 +57,7 @@ public final class LoadLimit {
     return waiter.whenComplete((granted, never) -> cancel.run());
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
   private synchronized boolean leave(CompletableFuture<Boolean> waiter) {
     return queue.remove(waiter);
   }

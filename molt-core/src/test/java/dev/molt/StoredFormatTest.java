@@ -1,0 +1,148 @@
+package dev.molt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.molt.internal.engine.CacheEngine;
+import dev.molt.internal.engine.Load;
+import dev.molt.internal.engine.Role;
+import dev.molt.spi.CacheEvent;
+import dev.molt.testkit.RedisServer;
+import java.io.IOException;
+import java.lang.reflect.Type;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Loads everything that a released format left in Redis, and reads it back. Each file has a line
+ * for each key: the key, a tab, its bytes in hex. {@link #main} writes the file of a new format.
+ */
+class StoredFormatTest {
+  private static final Path FOLDER = Path.of("src/test/resources/stored");
+
+  enum Size {
+    SMALL,
+    LARGE
+  }
+
+  record Product(
+      long id, String name, BigDecimal price, LocalDate since, Size size, List<String> labels) {}
+
+  private static final Product PRODUCT =
+      new Product(
+          42,
+          "Teapot",
+          new BigDecimal("19.90"),
+          LocalDate.of(2020, 2, 29),
+          Size.LARGE,
+          List.of("a", "b"));
+
+  private record Sample(MoltCache<Object, Object> cache, Object key, Object value) {}
+
+  private static Molt open(RedisServer redis) {
+    return Molt.builder("catalog")
+        .environment("prod")
+        .redis(redis.url())
+        .readTimeout(Fleet.PATIENT)
+        .trustFailover(true)
+        .keySecret("the secret of the stored files")
+        .encryptionKeys("AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8=")
+        .defaults(c -> c.ttl(Duration.ofDays(3650)).absentTtl(Duration.ofDays(3650)).jitter(0))
+        .build();
+  }
+
+  private static List<Sample> samples(Molt molt) {
+    MoltCache<Object, Object> plain = molt.cache("plain", Object.class);
+    MoltCache<Object, Object> scoped =
+        molt.cache(
+            "scoped: ä",
+            Object.class,
+            c -> c.scopes("tenant").variants("locale").tags(key -> Set.of("product:" + key)));
+    return List.of(
+        new Sample(plain, 42, PRODUCT),
+        new Sample(
+            plain,
+            List.of("a,b", Size.SMALL),
+            new EnumMap<>(Map.of(Size.SMALL, "JDK serialization"))),
+        new Sample(plain, "long key ".repeat(50), List.of(PRODUCT, PRODUCT)),
+        new Sample(plain, "absent", null),
+        new Sample(scoped.scoped("tenant", "acme").scoped("locale", "de"), 42, "Teekanne"),
+        new Sample(molt.cache("json", (Type) String.class, CacheBuilder::json), 1, "text"),
+        new Sample(
+            molt.cache(
+                "secret", Object.class, c -> c.hashKeys(true).encrypt(true).compressAbove(10)),
+            "ann@example.com",
+            "x".repeat(500)));
+  }
+
+  static Stream<Path> formats() throws IOException {
+    try (Stream<Path> files = Files.list(FOLDER)) {
+      return files.toList().stream();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("formats")
+  void whatAReleaseStoredOpensWholeAndItsInvalidationsStillReachIt(Path file) throws IOException {
+    try (RedisServer redis = RedisServer.start()) {
+      for (String line : Files.readAllLines(file)) {
+        String[] fields = line.split("\t", 2);
+        redis.binary().set(fields[0].getBytes(UTF_8), HexFormat.of().parseHex(fields[1]));
+      }
+      try (Molt molt = open(redis)) {
+        for (Sample sample : samples(molt)) {
+          assertThat(sample.cache.get(sample.key, key -> "a miss")).isEqualTo(sample.value);
+          sample.cache.evict(sample.key);
+          assertThat(sample.cache.get(sample.key, key -> "a miss")).isEqualTo("a miss");
+        }
+        MoltCache<Object, Object> plain = molt.cache("plain", Object.class);
+        assertThat(holdLease(plain).fence()).hasValue(leaseIdIn(file));
+        assertThat(plain.stats().count(CacheEvent.UNDECODABLE)).isZero();
+      }
+    }
+  }
+
+  private static Load holdLease(MoltCache<Object, Object> plain) {
+    CacheEngine engine = CacheEngine.of(plain);
+    return (Load) engine.lookup(Fleet.key(plain, "leased"), engine.caller().as(Role.BARE));
+  }
+
+  private static long leaseIdIn(Path file) throws IOException {
+    String line =
+        Files.readAllLines(file).stream()
+            .filter(text -> text.contains(":l:"))
+            .findFirst()
+            .orElseThrow();
+    return HexFormat.fromHexDigitsToLong(line.split("\t", 2)[1], 0, 16);
+  }
+
+  /** Writes the file that is named by the one argument. */
+  public static void main(String[] args) throws IOException {
+    try (RedisServer redis = RedisServer.start();
+        Molt molt = open(redis)) {
+      samples(molt).forEach(sample -> sample.cache.get(sample.key, key -> sample.value));
+      holdLease(molt.cache("plain", Object.class));
+      List<String> keys = redis.keys();
+      List<String> lines = new ArrayList<>();
+      for (String key : keys) {
+        String stripe = key.substring(0, key.indexOf('}'));
+        if (keys.stream().anyMatch(other -> other.startsWith(stripe) && !other.contains("}:t:"))) {
+          lines.add(key + '\t' + HexFormat.of().formatHex(redis.binary().get(key.getBytes(UTF_8))));
+        }
+      }
+      Files.write(Files.createDirectories(FOLDER).resolve(args[0]), lines);
+    }
+  }
+}
