@@ -139,6 +139,21 @@ class ConnectingTest {
   }
 
   @Test
+  void aPermissionThatOnlySomeCommandsLackIsLoggedToo() {
+    try (RedisServer redis = RedisServer.start();
+        Fleet fleet = new Fleet(redis.url());
+        Logs logs = new Logs()) {
+      redis.call("ACL", "SETUSER", "default", "-set");
+      assertThat(fleet.cache().get("k", key -> "v")).isEqualTo("v");
+      Fleet.until(() -> !logs.containing(redis.address() + " is up, but refuses").isEmpty());
+      assertThat(logs.containing(redis.address() + " is up"))
+          .singleElement()
+          .asString()
+          .contains("lacks a permission");
+    }
+  }
+
+  @Test
   void aWrongTopologyIsExplained() {
     String node = RedisEndpoint.parse(Backend.CLUSTER.url()).hosts().get(0).toString();
     assertExplained("redis://" + node, node, "redis-cluster://");

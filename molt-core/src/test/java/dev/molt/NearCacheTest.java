@@ -177,6 +177,21 @@ class NearCacheTest {
   }
 
   @Test
+  void itStaysOffWhereRedisCannotReportChanges() {
+    for (String missing : List.of("HELLO", "CLIENT")) {
+      try (RedisServer redis = RedisServer.start("--rename-command", missing, "");
+          Fleet fleet = new Fleet(redis.url());
+          Logs logs = new Logs()) {
+        var cache = fleet.cache(NEAR);
+        range(0, 10).forEach(round -> fleet.read(cache, "k"));
+        assertThat(count(CacheEvent.HIT, cache)).isEqualTo(9);
+        assertThat(count(CacheEvent.NEAR_HIT, cache)).isZero();
+        assertThat(logs.containing("The near cache is off")).hasSize(1);
+      }
+    }
+  }
+
+  @Test
   void aNearCopyExpiresWithItsEntry() {
     try (Fleet fleet = new Fleet(Backend.STANDALONE)) {
       var cache =

@@ -129,6 +129,24 @@ class OutageTest {
   }
 
   @Test
+  void aDemotedPrimaryThatKeepsAnsweringIsLeftForTheOneNowBehindItsName() {
+    try (RedisServer promoted = RedisServer.start()) {
+      var cache =
+          Fleet.open(fleet.instance(fleet.service, b -> b.trustFailover(true)), "items", c -> {});
+      fleet.read(cache, "k");
+      proxy.retarget(promoted.port());
+      redis.call("REPLICAOF", "127.0.0.1", String.valueOf(Ports.free()));
+      String fresh = fleet.source.update("k");
+      cache.evict("k");
+      until(
+          () -> {
+            assertThat(fleet.read(cache, "k")).isEqualTo(fresh);
+            return promoted.keys().contains(Fleet.address(cache, "k").entryKey());
+          });
+    }
+  }
+
+  @Test
   void cachesOnTheDefaultShareOneLimitPastWhichCallsDegradeByImportance() {
     Molt molt =
         fleet.instance(

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * Loads everything that a released format left in Redis, and reads it back. Each file has a line
  * for each key: the key, a tab, its bytes in hex. {@link #main} writes the file of a new format.
+ * The entries in a file expire ten years after it was written.
  */
 class StoredFormatTest {
   private static final Path FOLDER = Path.of("src/test/resources/stored");

@@ -38,13 +38,11 @@ final class Audit {
     return cache.settings.audit() > 0 && cache.scheduler.random() < cache.settings.audit();
   }
 
-  /** Returns the hit, or for a sampled one a load whose value is compared and not stored. */
+  /** Returns a load whose value is compared and not stored, or the hit if none can be had. */
   Lookup sample(Call call, Read.Found found, Reading.Usable usable) {
     Hit hit = new Hit(usable.value());
     // A caller with an old view of the source would take a newer entry for a stale one.
-    if (!wantsSample()
-        || !call.caller.role().waits()
-        || call.mode != Call.Mode.SINGLE
+    if (!call.caller.role().waits()
         || cache.leases.seesBefore(call.caller, found.now(), usable.payload().loadedAt())) {
       return hit;
     }

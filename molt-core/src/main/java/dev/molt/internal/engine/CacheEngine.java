@@ -146,12 +146,15 @@ public final class CacheEngine {
   /** Blocks until there is a {@link Hit} or a {@link Load}, which the caller must end. */
   public Lookup lookup(Key key, Caller caller) {
     beforeRead(key);
-    Optional<Hit> near = readPath.near(key, caller, true);
+    boolean audited = readPath.drawAudit();
+    Optional<Hit> near = audited ? Optional.empty() : readPath.near(key, caller, true);
     if (near.isPresent()) {
       return near.get();
     }
     CallerThread thread = new CallerThread();
-    return thread.await(readPath.lookUp(new Call(key, caller, thread, Call.Mode.SINGLE)));
+    Call call = new Call(key, caller, thread, Call.Mode.SINGLE);
+    call.audited = audited;
+    return thread.await(readPath.lookUp(call));
   }
 
   /**
@@ -160,14 +163,16 @@ public final class CacheEngine {
    */
   public CompletableFuture<Lookup> lookupAsync(Key key, Caller caller) {
     beforeRead(key);
-    Optional<Hit> near = readPath.near(key, caller, false);
+    boolean audited = readPath.drawAudit();
+    Optional<Hit> near = audited ? Optional.empty() : readPath.near(key, caller, false);
     if (near.isPresent()) {
       return CompletableFuture.completedFuture(near.get());
     }
     Executor workers = cache.scheduler.workers();
     Call call = new Call(key, caller, workers, Call.Mode.SINGLE);
+    call.audited = audited;
     CompletableFuture<Lookup> lookup =
-        cache.settings.near() == null
+        (audited || cache.settings.near() == null)
             ? readPath.lookUp(call)
             : CompletableFuture.supplyAsync(() -> readPath.near(key, caller, true), workers)
                 .thenCompose(

@@ -26,6 +26,9 @@ final class Call {
   final Executor executor;
   final Mode mode;
 
+  /** Whether a hit is to be compared with the source. */
+  boolean audited;
+
   /** Whether the read was counted as a hit, a miss or an error. */
   boolean counted;
 

@@ -51,10 +51,15 @@ final class ReadPath {
     audit = new Audit(cache, admission);
   }
 
+  /** Draws whether a read is audited, which takes it past the near cache. */
+  boolean drawAudit() {
+    return audit.wantsSample();
+  }
+
   /** Returns a near hit, which needs no round trip and no future. */
   Optional<Hit> near(Key key, Caller caller, boolean mayDecode) {
     LocalCache local = cache.local;
-    if (local == null || !key.isCacheable() || caller.bypassing() || audit.wantsSample()) {
+    if (local == null || !key.isCacheable() || caller.bypassing()) {
       return Optional.empty();
     }
     Optional<Hit> hit = local.near(key, caller.type(), mayDecode, refresh);
@@ -125,7 +130,8 @@ final class ReadPath {
       if (first && refresh.isFor(call, usable.payload(), found.now())) {
         return refresh.start(call, found, usable);
       }
-      return completedFuture(first ? audit.sample(call, found, usable) : new Hit(usable.value()));
+      return completedFuture(
+          first && call.audited ? audit.sample(call, found, usable) : new Hit(usable.value()));
     }
     countMiss(call, read);
     return read instanceof Unavailable why ? withoutLease.lookUp(call, why) : acquire(call);

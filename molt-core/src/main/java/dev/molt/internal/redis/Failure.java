@@ -76,7 +76,7 @@ enum Failure {
     }
     // An "unknown command" reply repeats the arguments, which can be credentials.
     String reason = message.split(", with args", 2)[0].replaceAll("\\p{Cntrl}", " ");
-    return message.contains("NOPERM")
+    return (message.contains("NOPERM") || message.contains("can't run this command"))
         ? "the ACL user lacks a permission that Molt needs (" + reason + ")"
         : reason;
   }

@@ -5,9 +5,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisConnectionStateListener;
+import io.lettuce.core.StatefulRedisConnectionImpl;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.push.PushListener;
 import io.lettuce.core.protocol.AsyncCommand;
+import io.lettuce.core.protocol.ProtocolVersion;
 import java.nio.channels.ClosedChannelException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -175,6 +177,12 @@ final class Link {
 
   private static Exception closed() {
     return new ClosedChannelException();
+  }
+
+  /** Over RESP2, Redis accepts {@code CLIENT TRACKING} and then reports nothing. */
+  boolean canReceivePushes() {
+    return connection instanceof StatefulRedisConnectionImpl<?, ?> own
+        && own.getConnectionState().getNegotiatedProtocolVersion() == ProtocolVersion.RESP3;
   }
 
   void onPush(PushListener listener) {

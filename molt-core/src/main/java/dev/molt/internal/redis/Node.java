@@ -30,6 +30,7 @@ final class Node {
   private static final long HEALTHY_INTERVAL = MILLISECONDS.toNanos(400);
   private static final long OPEN_INTERVAL = MILLISECONDS.toNanos(200);
   private static final long LEAST_INTERVAL = MILLISECONDS.toNanos(20);
+  private static final long BETWEEN_REFUSALS = MILLISECONDS.toNanos(60_000);
   private static final int FRESH_PROBES = 3;
 
   /** What a node needs from the topology around it. */
@@ -53,9 +54,11 @@ final class Node {
 
   private volatile @Nullable Session session;
   private volatile boolean readable;
+  private volatile @Nullable Throwable refusal;
   private volatile long recoveringUntil = System.nanoTime();
 
   private Future<?> nextCheck = CompletableFuture.completedFuture(false);
+  private long refusalLoggedAt = System.nanoTime() - 2 * BETWEEN_REFUSALS;
   private boolean mustRejoin;
   private boolean inOutage;
   private long outageStart;
@@ -106,10 +109,11 @@ final class Node {
     Session current = session;
     CompletableFuture<?> checked =
         current == null
-            ? tryFresh()
+            ? tryFresh(false)
             : probe(current, 1)
                 .thenAccept(changed -> passed(current, changed))
-                .exceptionallyCompose(failure -> tryFresh());
+                .exceptionallyCompose(
+                    failure -> tryFresh(Failure.of(failure) == Failure.NO_ANSWER));
     Futures.onValue(checked, done -> checked());
   }
 
@@ -130,21 +134,36 @@ final class Node {
                     : CompletableFuture.failedFuture(failure));
   }
 
+  /** Notes an error reply. If the probe passes all the same, the log must say what is wrong. */
+  void refused(Throwable error) {
+    refusal = error;
+    suspect();
+  }
+
   private void passed(Session current, boolean historyChanged) {
+    Throwable error = refusal;
+    refusal = null;
+    if (error != null && System.nanoTime() - refusalLoggedAt > BETWEEN_REFUSALS) {
+      refusalLoggedAt = System.nanoTime();
+      log.warn(
+          "Redis at {} is up, but refuses some of Molt's commands: {}.",
+          host,
+          Failure.explain(error));
+    }
     if (historyChanged) {
       current.tracking.forget();
       owner.renewed(this);
     }
   }
 
-  private CompletableFuture<Void> tryFresh() {
+  private CompletableFuture<Void> tryFresh(boolean oldMayBeBusy) {
     return connector
         .toRedis(host, traffic)
         .thenCompose(
             link -> {
               Session fresh = new Session(link, new Tracking(link, owner::newId), options);
               return probe(fresh, FRESH_PROBES)
-                  .thenAccept(changed -> consider(fresh))
+                  .thenAccept(changed -> consider(fresh, oldMayBeBusy))
                   .whenComplete(
                       (adopted, failure) -> {
                         if (failure != null) {
@@ -160,10 +179,11 @@ final class Node {
   }
 
   /** The server is well. The old connection stays if it is only busy, as with a large value. */
-  private void consider(Session fresh) {
+  private void consider(Session fresh, boolean oldMayBeBusy) {
     Session old = session;
     boolean oldIsAlive =
-        old != null
+        oldMayBeBusy
+            && old != null
             && !old.link.lost().isDone()
             && System.nanoTime() - old.link.lastHeard() < options.writeTimeout().toNanos()
             && old.trust().history() == fresh.trust().history();
@@ -172,6 +192,7 @@ final class Node {
       return;
     }
     session = fresh;
+    refusal = null;
     Futures.onValue(fresh.link.lost(), lost -> suspect());
     if (old != null) {
       old.link.close();

@@ -13,6 +13,7 @@ import io.lettuce.core.cluster.SlotHash;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -175,6 +176,10 @@ final class Primaries implements Node.Owner {
       undiscovered = false;
     }
     if (!discovered.equals(ranges)) {
+      List<Host> before = primariesIn(ranges);
+      if (!before.isEmpty() && !before.equals(primariesIn(discovered))) {
+        log.info("The primaries are now {}, and were {}.", primariesIn(discovered), before);
+      }
       ranges = discovered;
       route();
     }
@@ -188,6 +193,14 @@ final class Primaries implements Node.Owner {
         node.close(true);
       }
     }
+  }
+
+  private static List<Host> primariesIn(List<Discovery.Range> ranges) {
+    return ranges.stream()
+        .map(Discovery.Range::primary)
+        .distinct()
+        .sorted(Comparator.comparing(Host::toString))
+        .toList();
   }
 
   private void route() {

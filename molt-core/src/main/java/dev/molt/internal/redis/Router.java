@@ -92,8 +92,10 @@ final class Router {
               if (kind == Failure.MOVED && redirects > 0 && primaries.isCluster()) {
                 return run(redirect(failure, node), purpose, step, redirects - 1);
               }
-              if (kind == Failure.NO_ANSWER || kind == Failure.REFUSED) {
+              if (kind == Failure.NO_ANSWER) {
                 node.suspect();
+              } else if (kind == Failure.REFUSED) {
+                node.refused(failure);
               }
               return failedFuture(failure);
             });

@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +25,6 @@ final class Tracking {
   private final LongSupplier ids;
   private final AtomicBoolean asked = new AtomicBoolean();
   private volatile long epoch;
-  private volatile boolean refused;
 
   Tracking(Link link, LongSupplier ids) {
     this.link = link;
@@ -34,24 +34,28 @@ final class Tracking {
   /** Makes sure that tracking was asked for, and says whether a read can use it now. */
   boolean start(Tracker tracker, Consumer<String> reread, long timeoutNanos) {
     if (!asked.get() && asked.compareAndSet(false, true)) {
-      link.onPush(message -> receive(message, tracker, reread));
-      var unused =
-          link.send(Request.of(CommandType.CLIENT, "TRACKING", "ON", "OPTIN"), timeoutNanos)
-              .whenComplete(
-                  (reply, failure) -> {
-                    if (failure == null) {
-                      epoch = ids.getAsLong();
-                    } else if (Failure.of(failure) == Failure.REFUSED) {
-                      refused = true;
-                      log.warn(
-                          "The near cache is off, because Redis refused CLIENT TRACKING: {}",
-                          Failure.explain(failure));
-                    } else {
-                      link.close();
-                    }
-                  });
+      if (link.canReceivePushes()) {
+        link.onPush(message -> receive(message, tracker, reread));
+        var unused =
+            link.send(Request.of(CommandType.CLIENT, "TRACKING", "ON", "OPTIN"), timeoutNanos)
+                .whenComplete((reply, failure) -> started(failure));
+      } else {
+        log.warn("The near cache is off, because Redis does not speak RESP3.");
+      }
     }
-    return epoch != 0 && !refused;
+    return epoch != 0;
+  }
+
+  private void started(@Nullable Throwable failure) {
+    if (failure == null) {
+      epoch = ids.getAsLong();
+    } else if (Failure.of(failure) == Failure.REFUSED) {
+      log.warn(
+          "The near cache is off, because Redis refused CLIENT TRACKING: {}.",
+          Failure.explain(failure));
+    } else {
+      link.close();
+    }
   }
 
   private void receive(PushMessage message, Tracker tracker, Consumer<String> reread) {
