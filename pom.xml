@@ -21,6 +21,7 @@
     <module>molt-testkit</module>
     <module>molt-core</module>
     <module>molt-spring-boot-starter</module>
+    <module>molt-cli</module>
     <module>examples/shop</module>
     <module>drills</module>
     <module>benchmarks</module>

@@ -1,0 +1,44 @@
+package dev.molt.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.UncheckedIOException;
+
+/** Prints reports and failures, as text or JSON. No control character gets past it. */
+record Output(Terminal terminal, boolean json) {
+
+  private record Problem(String error, int exitCode) {}
+
+  int print(Report report) {
+    if (json) {
+      printJson(report);
+    } else {
+      report.lines().forEach(line -> terminal.out().println(Text.printable(line)));
+    }
+    return report.exit().code();
+  }
+
+  int print(Failure failure) {
+    String message = String.valueOf(failure.getMessage());
+    terminal.err().println("molt: " + Text.printable(message));
+    if (json) {
+      printJson(new Problem(message, failure.exit().code()));
+    }
+    return failure.exit().code();
+  }
+
+  private void printJson(Object value) {
+    try {
+      String text =
+          JsonMapper.builder()
+              .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+              .build()
+              .writerWithDefaultPrettyPrinter()
+              .writeValueAsString(value);
+      terminal.out().println(text.replace("\177", "\\u007F"));
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

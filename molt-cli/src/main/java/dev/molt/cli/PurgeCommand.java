@@ -1,0 +1,132 @@
+package dev.molt.cli;
+
+import io.lettuce.core.api.async.RedisAsyncCommands;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code molt purge}. */
+@Command(
+    name = "purge",
+    description =
+        "Removes the strings under a prefix, such as those that RedisCacheManager left. Without --yes it only counts them.")
+final class PurgeCommand extends Subcommand {
+  private static final int EXAMPLES = 5;
+
+  @Parameters(
+      paramLabel = "PREFIX",
+      description = "The literal start of the keys, such as products::")
+  String prefix = "";
+
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Really remove them.")
+  boolean confirmed;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      converter = Amounts.Count.class,
+      description = "Keys to scan each second. Default: 20k.")
+  int rate = 20_000;
+
+  private final List<String> examples = new ArrayList<>();
+  private long matched;
+  private long removed;
+  private long keptMolt;
+  private long keptOtherTypes;
+
+  record Purged(
+      String prefix,
+      boolean dryRun,
+      long matched,
+      long removed,
+      long keptMolt,
+      long keptOtherTypes,
+      List<String> examples)
+      implements Report {
+    @Override
+    public Exit exit() {
+      return Exit.doneIf(matched > 0);
+    }
+
+    @Override
+    public List<String> lines() {
+      List<String> lines = new ArrayList<>();
+      if (matched == 0) {
+        lines.add(
+            "Found nothing to remove that starts with '"
+                + prefix
+                + "'."
+                + (prefix.contains("*") ? " The prefix is literal: leave out the *." : ""));
+      } else {
+        lines.add(
+            "%s %s starting with '%s', such as:"
+                .formatted(
+                    dryRun ? "Would remove" : "Removed",
+                    Text.count(dryRun ? matched : removed, "key"),
+                    prefix));
+        examples.forEach(example -> lines.add("  " + example));
+      }
+      if (keptMolt > 0) {
+        lines.add("Kept " + Text.count(keptMolt, "key") + " of Molt. Use 'molt clear' for those.");
+      }
+      if (keptOtherTypes > 0) {
+        lines.add(
+            "Kept "
+                + Text.count(keptOtherTypes, "key")
+                + " of other types, such as hashes and lists. RedisCacheManager writes only strings.");
+      }
+      if (dryRun && matched > 0) {
+        lines.add("This was a dry run. Add --yes to remove them.");
+      }
+      return lines;
+    }
+  }
+
+  @Override
+  Report run(Terminal terminal) {
+    if (prefix.isBlank()) {
+      throw Failure.usage("The prefix is empty, which would match every key.");
+    }
+    try (Redis redis = connection.open(terminal)) {
+      new Scan(redis, terminal, rate).run(Text.glob(prefix) + "*", this::purge);
+    } catch (Failure e) {
+      throw confirmed && matched > 0
+          ? new Failure(
+              e.exit(),
+              "Stopped after removing at least %s. Repeating it is safe. %s"
+                  .formatted(Text.count(removed, "key"), e.getMessage()))
+          : e;
+    }
+    return new Purged(prefix, !confirmed, matched, removed, keptMolt, keptOtherTypes, examples);
+  }
+
+  private boolean purge(Node node, List<byte[]> keys) {
+    List<byte[]> foreign = keys.stream().filter(key -> StoredKey.parse(key).isEmpty()).toList();
+    keptMolt += keys.size() - foreign.size();
+    List<String> types = node.forEach(foreign, RedisAsyncCommands::type);
+    List<byte[]> strings = new ArrayList<>();
+    for (int i = 0; i < foreign.size(); i++) {
+      if (types.get(i).equals("string")) {
+        strings.add(foreign.get(i));
+      } else if (!types.get(i).equals("none")) {
+        keptOtherTypes++;
+      }
+    }
+    matched += strings.size();
+    strings.stream()
+        .limit(EXAMPLES - examples.size())
+        .forEach(key -> examples.add(Text.shorten(Text.of(key))));
+    if (confirmed) {
+      // One command a key, as the keys of a Cluster's node lie in different slots.
+      removed +=
+          node.forEach(strings, (redis, key) -> redis.unlink(key)).stream()
+              .mapToLong(Long::longValue)
+              .sum();
+    }
+    return true;
+  }
+}
