@@ -93,16 +93,7 @@ final class Dialer implements AutoCloseable {
     try {
       return new Node(host, client.connect(ByteArrayCodec.INSTANCE, uri), timeout);
     } catch (RedisException e) {
-      throw new Failure(
-          Exit.UNREACHABLE,
-          "Cannot connect to "
-              + host
-              + ": "
-              + Node.cause(e)
-              + "."
-              + (endpoint.tls() == null
-                  ? ""
-                  : " Does it speak TLS, and does --cacert name its authority?"));
+      throw new Failure(Exit.UNREACHABLE, "Cannot connect to " + host + ": " + Node.cause(e) + ".");
     }
   }
 
@@ -157,7 +148,7 @@ final class Dialer implements AutoCloseable {
           e.getMessage()
               + (endpoint.tls() == null
                   ? " If it speaks TLS, start the URL with rediss."
-                  : " If it wants a client certificate, give --cert and --key."));
+                  : " Check that it speaks TLS, that --cacert names its authority, and whether it wants --cert and --key."));
     }
   }
 

@@ -86,6 +86,7 @@ class DoctorTest {
     redis.commands().rpush("jobs:mail", "hello");
     redis.commands().keys("products::*");
     redis.call("DEBUG", "SLEEP", "0.11");
+    redis.commands().configSet("slowlog-log-slower-than", "-1");
 
     var text =
         shell

@@ -192,9 +192,11 @@ class EntryCommandsTest {
     BiFunction<String, String, MoltCache<Object, String>> view =
         (tenant, locale) ->
             cache.scoped("tenant", tenant).scoped("region", "eu").scoped("locale", locale);
-    view.apply("a&b", "de").put(1, "old");
-    view.apply("a&b", "en").get(1, key -> "old");
-    view.apply("c", "en").put(1, "old");
+    for (var one :
+        List.of(view.apply("a&b", "de"), view.apply("a&b", "en"), view.apply("c", "en"))) {
+      one.get(1, key -> "old");
+      assertThat(holds(one, 1)).isTrue();
+    }
 
     shell.molt("evict", "prices", "1").expect(2, "needs --scope tenant=VALUE --scope region=VALUE");
     shell
