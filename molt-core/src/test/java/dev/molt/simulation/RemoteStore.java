@@ -1,0 +1,271 @@
+package dev.molt.simulation;
+
+import static dev.molt.internal.store.Unavailable.OUTAGE;
+import static dev.molt.simulation.Connection.READ_TIMEOUT;
+import static dev.molt.simulation.Connection.WRITE_TIMEOUT;
+
+import dev.molt.internal.format.Name;
+import dev.molt.internal.store.Acquired;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.store.Invalidation.Result;
+import dev.molt.internal.store.Lease;
+import dev.molt.internal.store.LeaseRequest;
+import dev.molt.internal.store.Read;
+import dev.molt.internal.store.Store;
+import dev.molt.internal.store.Tracker;
+import dev.molt.internal.store.Witness;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** One instance's way to the server: a connection for each shard, which can fail by itself. */
+final class RemoteStore implements Store {
+  private static final long EVEN_STRIPES = 0x5555555555555555L;
+
+  private final String name;
+  private final Timeline time;
+  private final Threads threads;
+  private final Server server;
+  private final Setup setup;
+  private final List<Connection> connections = new ArrayList<>();
+  private Tracker tracker;
+  private boolean everBroken;
+
+  RemoteStore(String name, Timeline time, Threads threads, Server server, Setup setup) {
+    this.name = name;
+    this.time = time;
+    this.threads = threads;
+    this.server = server;
+    this.setup = setup;
+  }
+
+  @Override
+  public void track(Tracker receiver) {
+    tracker = receiver;
+    for (int shard = 0; shard < setup.shards(); shard++) {
+      connections.add(connect());
+    }
+  }
+
+  private Connection connect() {
+    return new Connection(time, threads, server, tracker, setup.stalls());
+  }
+
+  /** Cuts or silences one shard's connection, and replaces it later. */
+  void breakFor(long nanos, boolean silently) {
+    everBroken = true;
+    int shard = time.below(connections.size());
+    Connection broken = connections.get(shard);
+    time.note(name, silently ? "hears nothing from shard" : "is cut off from shard", shard);
+    if (silently) {
+      broken.silence();
+    } else {
+      broken.close();
+    }
+    threads.after(
+        nanos,
+        () -> {
+          if (connections.get(shard).equals(broken)) {
+            time.note(name, "reconnects to shard", shard);
+            broken.close();
+            connections.set(shard, connect());
+          }
+        });
+  }
+
+  boolean isBehind(Address address) {
+    return to(address.stripe()).isBehind();
+  }
+
+  boolean hasBeenHealthy() {
+    return !everBroken && setup.stalls() == 0;
+  }
+
+  private Connection to(int stripe) {
+    return connections.get(stripe % connections.size());
+  }
+
+  private <T> CompletableFuture<T> call(
+      String what, Address address, long timeout, Supplier<T> step, Consumer<T> witness, T lost) {
+    Supplier<T> noted =
+        () -> {
+          T result = step.get();
+          Object outcome =
+              result instanceof Lease lease
+                  ? "lease " + lease.id() + " held by " + lease.holder()
+                  : result instanceof Read.Found ? "found" : result;
+          time.note("  server:", name, what, address.entry().tail(), "->", outcome);
+          return result;
+        };
+    return to(address.stripe()).call(timeout, noted, witness, lost);
+  }
+
+  @Override
+  public CompletableFuture<Read> read(Address address) {
+    Connection connection = to(address.stripe());
+    Witness witness = address.witness();
+    boolean tracked = witness != null && witness.wantsTracking();
+    Supplier<Read> read =
+        () -> {
+          if (tracked && setup.removed() != Safeguard.TRACKING) {
+            server.track(address.entryKey(), connection);
+            address.tokens().forEach(token -> server.track(token.in(address.stripe()), connection));
+          }
+          return server.read(address);
+        };
+    Consumer<Read> tell =
+        reply -> {
+          if (witness != null && reply instanceof Read.Found found) {
+            witness.saw(address, onArrival(found.entry()), tracked ? connection.epoch() : 0);
+          } else if (witness != null) {
+            witness.sawNone(address);
+          }
+        };
+    return call("read", address, READ_TIMEOUT, read, tell, OUTAGE);
+  }
+
+  /** The Redis store reads its estimate of the server's clock when the reply arrives. */
+  private Read.Found onArrival(byte[] entry) {
+    return new Read.Found(entry, server.now());
+  }
+
+  @Override
+  public CompletableFuture<Acquired> acquire(Address address, LeaseRequest request) {
+    String what = request.fresh() ? "acquire for put" : "acquire";
+    long timeout = request.fresh() ? WRITE_TIMEOUT : READ_TIMEOUT;
+    Supplier<Acquired> acquire =
+        () -> {
+          Acquired acquired = server.acquire(address, request);
+          return setup.removed() == Safeguard.MARK && acquired instanceof Lease lease
+              ? unmarked(lease)
+              : acquired;
+        };
+    return call(what, address, timeout, acquire, reply -> {}, OUTAGE)
+        .whenComplete(
+            (acquired, never) -> {
+              if (acquired == OUTAGE && request.holdMicros() > 0) {
+                release(address, request.id(), Lease.Ending.PASSED);
+              }
+            });
+  }
+
+  private static Lease unmarked(Lease lease) {
+    return new Lease(
+        lease.id(),
+        lease.holder(),
+        0,
+        lease.deadline(),
+        lease.failures(),
+        lease.vetoes(),
+        lease.stamp(),
+        lease.rejectedStands(),
+        lease.recovering(),
+        lease.generationCreated(),
+        lease.clockOffset());
+  }
+
+  @Override
+  public CompletableFuture<Answer> isHeld(Address address, Lease lease) {
+    return to(address.stripe())
+        .call(READ_TIMEOUT, () -> server.isHeld(address, lease), reply -> {}, OUTAGE);
+  }
+
+  @Override
+  public CompletableFuture<Answer> fill(Address address, Lease lease, byte[] entry, long until) {
+    Supplier<Answer> fill =
+        () -> server.fill(address, fence(Safeguard.FILL_FENCE, address, lease), entry, until);
+    return call("fill", address, READ_TIMEOUT, fill, stored(address, entry), OUTAGE);
+  }
+
+  @Override
+  public CompletableFuture<Answer> put(Address address, Lease lease, byte[] entry, long until) {
+    Supplier<Answer> put =
+        () -> server.put(address, fence(Safeguard.PUT_FENCE, address, lease), entry, until);
+    return call("put", address, WRITE_TIMEOUT, put, stored(address, entry), OUTAGE);
+  }
+
+  private Lease fence(Safeguard safeguard, Address address, Lease lease) {
+    return setup.removed() == safeguard
+            && server.acquire(address, new LeaseRequest(time.newId(), 0, 1000, null, true))
+                instanceof Lease fresh
+        ? fresh
+        : lease;
+  }
+
+  private Consumer<Answer> stored(Address address, byte[] entry) {
+    return answer -> {
+      if (answer == Answer.Given.YES && address.witness() != null) {
+        address.witness().saw(address, onArrival(entry), 0);
+      }
+    };
+  }
+
+  @Override
+  public void release(Address address, long holder, Lease.Ending ending) {
+    Supplier<Object> release = () -> server.release(address, holder, ending);
+    var unused = call("release", address, READ_TIMEOUT, release, reply -> {}, OUTAGE);
+  }
+
+  @Override
+  public CompletableFuture<Result> invalidate(Invalidation invalidation) {
+    CompletableFuture<Result> all = CompletableFuture.completedFuture(Result.DONE);
+    for (int shard = 0; shard < connections.size(); shard++) {
+      Invalidation part = invalidation.in(invalidation.stripes() & stripesOf(shard));
+      if (part.stripes() != 0) {
+        Supplier<Result> step =
+            () -> {
+              time.note("  server:", name, part.kind(), part.name().tail());
+              return server.invalidate(part);
+            };
+        Result lost =
+            setup.removed() == Safeguard.JOURNAL ? Result.DONE : new Result(part.stripes(), false);
+        all = all.thenCombine(to(shard).call(WRITE_TIMEOUT, step, reply -> {}, lost), Result::and);
+      }
+    }
+    return all;
+  }
+
+  private long stripesOf(int shard) {
+    return connections.size() == 1 ? -1L : EVEN_STRIPES << shard;
+  }
+
+  @Override
+  public boolean canReach(Invalidation invalidation) {
+    for (int shard = 0; shard < connections.size(); shard++) {
+      if ((invalidation.stripes() & stripesOf(shard)) != 0 && !to(shard).isClosed()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public CompletableFuture<?> keep(Name generation) {
+    server.keep(generation);
+    return CompletableFuture.completedFuture(true);
+  }
+
+  @Override
+  public long trackingEpoch(int stripe, long nowNanos) {
+    return to(stripe).epoch();
+  }
+
+  @Override
+  public boolean isOpen() {
+    return true;
+  }
+
+  @Override
+  public String describe() {
+    return "simulated";
+  }
+
+  @Override
+  public void close() {
+    connections.forEach(Connection::close);
+  }
+}

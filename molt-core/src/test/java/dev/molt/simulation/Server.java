@@ -1,0 +1,157 @@
+package dev.molt.simulation;
+
+import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Stripes;
+import dev.molt.internal.store.Acquired;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.InProcessStore;
+import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.store.Lease;
+import dev.molt.internal.store.LeaseRequest;
+import dev.molt.internal.store.Read;
+import dev.molt.internal.store.Unavailable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The real in-process store in the part of Redis: it loses keys, fills up and reports changes. */
+final class Server {
+  private final Timeline time;
+  private final InProcessStore store;
+  private final Map<String, Set<Connection>> trackers = new HashMap<>();
+
+  /** The ids that any client has seen. No copy can depend on another. */
+  private final Map<String, Long> tokenIds = new HashMap<>();
+
+  private final long startMicros;
+  private long fullUntil;
+
+  Server(Timeline time) {
+    this.time = time;
+    store = new InProcessStore(new Threads(time), Integer.MAX_VALUE);
+    startMicros = Math.floorDiv(time.now(), 1000);
+    fullUntil = time.now();
+  }
+
+  /** Returns the store's clock, which counts microseconds from its start. */
+  long now() {
+    return Math.floorDiv(time.now(), 1000) - startMicros;
+  }
+
+  void runOutOfMemory(long nanos) {
+    fullUntil = time.now() + nanos;
+  }
+
+  /** Loses some of the keys that are in use. */
+  void lose(Predicate<String> which) {
+    Set<String> used = new LinkedHashSet<>();
+    store.keys().stream()
+        .filter(key -> !isToken(key) || tokenIds.containsKey(key))
+        .sorted()
+        .forEach(used::add);
+    for (String key : used) {
+      if (which.test(key)) {
+        time.note("server loses", key);
+        store.keys().remove(key);
+        removed(key);
+      }
+    }
+  }
+
+  static boolean isToken(String key) {
+    return key.contains("}:t:");
+  }
+
+  void track(String key, Connection connection) {
+    trackers.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(connection);
+  }
+
+  long tokenId(String key) {
+    return tokenIds.getOrDefault(key, 0L);
+  }
+
+  Read read(Address address) {
+    Read read = store.read(address).join();
+    if (read instanceof Read.Found found) {
+      remember(address, Entries.stamp(found.entry()));
+    }
+    return read;
+  }
+
+  Acquired acquire(Address address, LeaseRequest request) {
+    Acquired acquired = isFull() ? Unavailable.DECLINED : store.acquire(address, request).join();
+    if (acquired instanceof Lease lease) {
+      remember(address, lease.stamp());
+    }
+    return acquired;
+  }
+
+  Answer isHeld(Address address, Lease lease) {
+    return store.isHeld(address, lease).join();
+  }
+
+  Answer fill(Address address, Lease lease, byte[] entry, long until) {
+    Answer answer =
+        isFull() ? Unavailable.DECLINED : store.fill(address, lease, entry, until).join();
+    if (answer == Answer.Given.YES) {
+      changed(address.entryKey());
+    }
+    return answer;
+  }
+
+  Answer put(Address address, Lease lease, byte[] entry, long until) {
+    if (isFull()) {
+      return Unavailable.DECLINED;
+    }
+    Answer answer = store.put(address, lease, entry, until).join();
+    changed(address.entryKey());
+    changed(address.tokenKey(0));
+    return answer;
+  }
+
+  Lease.Ending release(Address address, long holder, Lease.Ending ending) {
+    store.release(address, holder, ending);
+    return ending;
+  }
+
+  Invalidation.Result invalidate(Invalidation invalidation) {
+    Invalidation.Result result = store.invalidate(invalidation).join();
+    Stripes.in(invalidation.stripes()).mapToObj(invalidation.name()::in).forEach(this::removed);
+    if (invalidation.kind() == Invalidation.Kind.EVICT) {
+      changed(invalidation.parent().in(invalidation.stripe()));
+    }
+    return result;
+  }
+
+  void keep(Name generation) {
+    store.keep(generation).join();
+  }
+
+  private boolean isFull() {
+    return time.now() < fullUntil;
+  }
+
+  private void remember(Address address, long[] stamp) {
+    for (int i = 0; i < stamp.length; i++) {
+      tokenIds.put(address.tokenKey(i), stamp[i]);
+    }
+  }
+
+  private void removed(String key) {
+    tokenIds.remove(key);
+    changed(key);
+  }
+
+  /** As in Redis, a connection hears of one change and must read the key again to hear more. */
+  private void changed(String key) {
+    List<Connection> told = new ArrayList<>(trackers.getOrDefault(key, Set.of()));
+    trackers.remove(key);
+    told.forEach(connection -> connection.report(key));
+  }
+}

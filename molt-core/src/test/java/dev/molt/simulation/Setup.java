@@ -1,0 +1,64 @@
+package dev.molt.simulation;
+
+import dev.molt.CacheBuilder;
+import dev.molt.Molt;
+import dev.molt.internal.engine.CacheEngine;
+import dev.molt.internal.engine.CacheSpec;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * What one simulation runs on.
+ *
+ * @param rows a cache with a scope and tags
+ * @param views a cache whose values are built from those of {@code rows}
+ * @param stalls the share of messages that are held up
+ * @param removed the safeguard that is left out, or null
+ */
+record Setup(CacheSpec rows, CacheSpec views, int shards, double stalls, Safeguard removed) {
+  /** The settings that change the read path. */
+  enum Profile {
+    DEFAULTS(c -> {}),
+    SHORT_TTL(c -> c.ttl(Duration.ofSeconds(2))),
+    REFRESH(c -> c.ttl(Duration.ofSeconds(5)).refreshAfter(Duration.ofMillis(200))),
+    NEAR(c -> c.nearMaxSize(100)),
+    NEAR_SHORT_TTL(c -> c.nearMaxSize(100).ttl(Duration.ofSeconds(2))),
+    OUTAGE_COPY(c -> c.nearMaxSize(100).outageCopy(Duration.ofSeconds(3))),
+    SOURCE_LAG(c -> c.sourceLag(Duration.ofMillis(20)));
+
+    private final Consumer<CacheBuilder<Integer, Row>> settings;
+
+    Profile(Consumer<CacheBuilder<Integer, Row>> settings) {
+      this.settings = settings;
+    }
+
+    /** Lets the real builder make the caches' specifications. */
+    Setup on(Molt molt) {
+      Consumer<CacheBuilder<Integer, Row>> common = settings.andThen(c -> c.codec(Row.CODEC));
+      CacheSpec rows =
+          spec(molt, "rows", common.andThen(c -> c.scopes("tenant").tags(k -> List.of(tagOf(k)))));
+      return new Setup(rows, spec(molt, "views", common), 1, 0, null);
+    }
+
+    private CacheSpec spec(Molt molt, String name, Consumer<CacheBuilder<Integer, Row>> all) {
+      return CacheEngine.of(molt.cache(name + ordinal(), Row.class, all)).spec();
+    }
+  }
+
+  static String tagOf(int key) {
+    return "tag" + key / 2;
+  }
+
+  static String tenantOf(int key) {
+    return "tenant" + key % 2;
+  }
+
+  Setup over(int otherShards, double otherStalls) {
+    return new Setup(rows, views, otherShards, otherStalls, removed);
+  }
+
+  Setup without(Safeguard safeguard) {
+    return new Setup(rows, views, shards, stalls, safeguard);
+  }
+}
