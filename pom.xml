@@ -24,6 +24,7 @@
     <module>molt-cli</module>
     <module>examples/shop</module>
     <module>drills</module>
+    <module>torture</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,0 +1,136 @@
+package dev.molt.torture;
+
+import dev.molt.testkit.Postgres;
+import dev.molt.torture.app.Subject;
+import dev.molt.torture.faults.Deployment;
+import dev.molt.torture.faults.Fault;
+import dev.molt.torture.faults.Topology;
+import dev.molt.torture.ledger.Count;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The command {@code scripts/torture}. */
+@Command(
+    name = "scripts/torture",
+    description = "Checks every read of three processes while faults strike them and Redis.",
+    footer = "%nExits with 1 on a violation or a control that escaped, and 2 if it could not run.",
+    sortOptions = false)
+public final class Torture implements Callable<Integer> {
+  private static final int PROCESSES = 3;
+  private static final int VIOLATIONS_TO_SHOW = 5;
+
+  @Option(names = "--time", description = "Such as 90s or 20m, for all topologies. Default: 1m.")
+  Duration time = Duration.ofMinutes(1);
+
+  @Option(names = "--seed", description = "Decides the faults and operations. Default: random.")
+  long seed = ThreadLocalRandom.current().nextInt(1_000_000);
+
+  @Option(
+      names = "--topology",
+      paramLabel = "<name>",
+      split = "\\s*,\\s*",
+      splitSynopsisLabel = ",",
+      description = "${COMPLETION-CANDIDATES}. Default: each in turn.")
+  List<Topology> topologies = new ArrayList<>();
+
+  @Option(names = "--subject", description = "${COMPLETION-CANDIDATES}. Default: molt.")
+  Subject subject = Subject.MOLT;
+
+  @Option(names = "--controls", description = "Then check that every other subject is caught.")
+  boolean controls;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this text.")
+  boolean help;
+
+  public static void main(String[] args) {
+    System.exit(Commands.run(new Torture(), args));
+  }
+
+  @Override
+  public Integer call() throws IOException, SQLException {
+    Set<Topology> chosen = EnumSet.allOf(Topology.class);
+    if (subject == Subject.REDIS_CACHE_MANAGER && topologies.isEmpty()) {
+      topologies.add(Topology.STANDALONE);
+    }
+    chosen.removeIf(topology -> !topologies.isEmpty() && !topologies.contains(topology));
+    if (subject == Subject.REDIS_CACHE_MANAGER && !chosen.equals(Set.of(Topology.STANDALONE))) {
+      System.err.println("The subject " + subject + " is set up for the standalone topology only.");
+      return 2;
+    }
+    System.out.printf("Torturing %s for %d s with --seed %d%n", subject, time.toSeconds(), seed);
+    try (Fleet fleet = new Fleet(PROCESSES);
+        Postgres database = Postgres.start()) {
+      Report report = torture(fleet, database, List.copyOf(chosen));
+      System.out.printf("%n%s%n", report);
+      if (report.violations() > 0) {
+        System.out.printf("FAILED: %d violations with --seed %d%n", report.violations(), seed);
+        return 1;
+      }
+      if (!report.isConclusive()) {
+        System.out.println("The cache answered too few reads for this run to show anything.");
+        return 2;
+      }
+      System.out.println("No violations.");
+      return !controls || controlsAreCaught(fleet, database) ? 0 : 1;
+    }
+  }
+
+  private Report torture(Fleet fleet, Postgres database, List<Topology> chosen)
+      throws IOException, SQLException {
+    Report report = new Report();
+    long left = time.toMillis();
+    CompletableFuture<Deployment> next = CompletableFuture.supplyAsync(chosen.get(0)::start);
+    for (int i = 0; i < chosen.size(); i++) {
+      try (Deployment redis = next.join();
+          Round round = new Round(fleet, database, redis, subject, seed + i, VIOLATIONS_TO_SHOW)) {
+        if (i + 1 < chosen.size()) {
+          next = CompletableFuture.supplyAsync(chosen.get(i + 1)::start);
+        }
+        report.add(chosen.get(i).toString(), round);
+        strikeUntil(left / (chosen.size() - i), chosen.get(i), round);
+        left -= round.millis();
+      }
+    }
+    return report;
+  }
+
+  /** A fault that has begun is seen through, and every round has at least one. */
+  private static void strikeUntil(long millis, Topology topology, Round round) {
+    Queue<Fault> faults = new ArrayDeque<>();
+    round.calm();
+    do {
+      if (faults.isEmpty()) {
+        faults.addAll(round.shuffledFaults());
+      }
+      Fault fault = faults.remove();
+      System.out.printf(
+          "%8.1f s  %-10s %-22s %,12d operations so far%n",
+          round.millis() / 1e3, topology, fault, round.ledger().count(Count.OPERATIONS));
+      round.strike(fault);
+      round.calm();
+    } while (round.millis() < millis);
+  }
+
+  private boolean controlsAreCaught(Fleet fleet, Postgres database)
+      throws IOException, SQLException {
+    System.out.println();
+    try (Deployment redis = Topology.STANDALONE.start()) {
+      return Controls.areAllCaught(fleet, database, redis, seed);
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.molt.torture.app;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.molt.spring.CacheTags;
+import dev.molt.spring.CacheableAll;
+import dev.molt.spring.InvalidateTags;
+import dev.molt.torture.ledger.Row;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.springframework.cache.annotation.CacheEvict;
+import org.springframework.cache.annotation.CachePut;
+import org.springframework.cache.annotation.Cacheable;
+
+/** The cached service, written as any application would write it. */
+class Catalog {
+  private final Database database;
+
+  Catalog(Database database) {
+    this.database = database;
+  }
+
+  @Cacheable("plain")
+  public Row find(int id) {
+    return database.find(id);
+  }
+
+  @Cacheable(cacheNames = "plain", sync = true)
+  public Row findSync(int id) {
+    return database.find(id);
+  }
+
+  @CacheableAll("plain")
+  public Map<Integer, Row> findAll(Collection<Integer> ids) {
+    return database.findAll(ids);
+  }
+
+  @CacheEvict(cacheNames = "plain", key = "#id")
+  public Row updateAndEvict(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @CachePut(cacheNames = "plain", key = "#id")
+  public Row updateAndPut(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @CachePut(cacheNames = "plain", key = "#result.id()")
+  public Row updateAndPutByResult(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @Cacheable("cleared")
+  public Row findCleared(int id) {
+    return database.find(id);
+  }
+
+  @CacheEvict(cacheNames = "cleared", allEntries = true)
+  public Row updateAndClear(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @Cacheable("tagged")
+  @CacheTags("'group:' + #id % 64")
+  public Row findTagged(int id) {
+    return database.find(id);
+  }
+
+  @InvalidateTags("'group:' + #id % 64")
+  public Row updateAndInvalidateTag(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @Cacheable("scoped")
+  public Row findScoped(int id) {
+    return database.find(id);
+  }
+
+  @CacheEvict(cacheNames = "scoped", key = "#id")
+  public Row updateAndEvictScoped(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @CacheEvict(cacheNames = "scoped", allEntries = true)
+  public Row updateAndClearScope(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @Cacheable("near")
+  public Row findNear(int id) {
+    return database.find(id);
+  }
+
+  @CacheEvict(cacheNames = "near", key = "#id")
+  public Row updateAndEvictNear(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @CachePut(cacheNames = "near", key = "#id")
+  public Row updateAndPutNear(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @CacheEvict(cacheNames = "near", allEntries = true)
+  public Row updateAndClearNear(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  /** A slow load shows whether the TTL counts from the read or from the fill. */
+  @Cacheable("brief")
+  public Row findBrief(int id) {
+    Row row = database.find(id);
+    LockSupport.parkNanos(MILLISECONDS.toNanos(id % 2 * 300L));
+    return row;
+  }
+}

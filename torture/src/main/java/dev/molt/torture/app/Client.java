@@ -1,0 +1,197 @@
+package dev.molt.torture.app;
+
+import dev.molt.spi.SourceOverloadedException;
+import dev.molt.torture.app.Witness.Reading;
+import dev.molt.torture.ledger.Count;
+import dev.molt.torture.ledger.Ledger;
+import dev.molt.torture.ledger.Row;
+import dev.molt.torture.ledger.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionException;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** One thread's random operations. */
+final class Client {
+  private static final int BRIEF_ROWS = 4;
+  private static final int BULK = 8;
+
+  private final Catalog catalog;
+  private final Database database;
+  private final Witness witness;
+  private final Ledger ledger;
+  private final Tenants tenants;
+  private final TransactionTemplate transaction;
+  private final TransactionTemplate snapshot;
+  private final TransactionTemplate apart;
+  private final List<Table> tables;
+  private final SplittableRandom random;
+
+  Client(BeanFactory beans, List<Table> tables, SplittableRandom random) {
+    this.tables = tables;
+    this.random = random;
+    catalog = beans.getBean(Catalog.class);
+    database = beans.getBean(Database.class);
+    witness = beans.getBean(Witness.class);
+    ledger = beans.getBean(Ledger.class);
+    tenants = beans.getBean(Tenants.class);
+    PlatformTransactionManager manager = beans.getBean(PlatformTransactionManager.class);
+    transaction = new TransactionTemplate(manager);
+    snapshot = new TransactionTemplate(manager);
+    snapshot.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
+    apart = new TransactionTemplate(manager);
+    apart.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+  }
+
+  void operate() {
+    try {
+      choose(tables.get(random.nextInt(tables.size())));
+    } catch (SourceOverloadedException e) {
+      ledger.add(Count.REFUSED, 1);
+    } catch (DataAccessException | TransactionException e) {
+      // A paused process can hold a row's lock for longer than the others wait.
+      ledger.add(Count.FAILED, 1);
+    } catch (RuntimeException e) {
+      ledger.violation(Count.OTHER, e + " at " + Stream.of(e.getStackTrace()).limit(5).toList());
+    }
+    ledger.add(Count.OPERATIONS, 1);
+  }
+
+  private void choose(Table table) {
+    int id = id(table);
+    int dice = random.nextInt(1000);
+    if (table == Table.BRIEF) {
+      if (dice < 50) {
+        witness.committed(database.update(id, false));
+      } else {
+        read(id);
+      }
+    } else if (dice < (table == Table.CLEARED ? 1 : 25)) {
+      write(id);
+    } else if (dice < 960) {
+      read(id);
+    } else if (dice < 965) {
+      readInSnapshot(id);
+    } else if (dice < 967) {
+      transaction.executeWithoutResult(status -> Stream.of(id, id(table), id).forEach(this::read));
+    } else if (table == Table.PLAIN) {
+      readInBulk();
+    } else {
+      read(id);
+    }
+  }
+
+  /** Hot rows make races. On cold ones, an old value stays until a fault has passed. */
+  private int id(Table table) {
+    return table.id(
+        table == Table.BRIEF
+            ? random.nextInt(BRIEF_ROWS)
+            : (int) (Math.pow(random.nextDouble(), 4) * Table.ROWS_EACH));
+  }
+
+  private void read(int id) {
+    Reading reading = witness.begin(id);
+    witness.end(reading, find(id));
+  }
+
+  private void readInBulk() {
+    List<Integer> ids = Stream.generate(() -> id(Table.PLAIN)).limit(BULK).distinct().toList();
+    List<Reading> readings = ids.stream().map(witness::begin).toList();
+    Map<Integer, Row> rows = catalog.findAll(ids);
+    readings.forEach(reading -> witness.end(reading, rows.get(reading.claim().id())));
+  }
+
+  /** The reader may get what its snapshot holds, but must not leave that in the cache. */
+  private void readInSnapshot(int id) {
+    Reading reading = witness.begin(id);
+    snapshot.setReadOnly(random.nextBoolean());
+    Row row =
+        snapshot.execute(
+            status -> {
+              database.takeSnapshot();
+              if (Table.of(id) != Table.CLEARED && random.nextInt(4) == 0) {
+                witness.write(
+                    () -> Objects.requireNonNull(apart.execute(own -> update(id, false))));
+              }
+              return find(id);
+            });
+    witness.end(reading, row);
+  }
+
+  private void write(int id) {
+    int dice = random.nextInt(10);
+    if (dice < 6) {
+      witness.write(() -> update(id, false));
+    } else if (dice < 9) {
+      witness.write(() -> updateInTransaction(id, false));
+    } else {
+      updateInTransaction(id, true);
+      ledger.add(Count.ROLLBACKS, 1);
+    }
+  }
+
+  private Row updateInTransaction(int id, boolean doomed) {
+    return Objects.requireNonNull(
+        transaction.execute(
+            status -> {
+              if (random.nextBoolean()) {
+                read(id);
+              }
+              Row row = update(id, doomed);
+              if (random.nextBoolean()) {
+                witness.endOwnRead(row, find(id));
+              }
+              Database.dawdle();
+              if (doomed) {
+                status.setRollbackOnly();
+              }
+              return row;
+            }));
+  }
+
+  private Row find(int id) {
+    return switch (Table.of(id)) {
+      case PLAIN -> random.nextInt(4) == 0 ? catalog.findSync(id) : catalog.find(id);
+      case CLEARED -> catalog.findCleared(id);
+      case TAGGED -> catalog.findTagged(id);
+      case SCOPED -> tenants.asOwnerOf(id, () -> catalog.findScoped(id));
+      case NEAR -> catalog.findNear(id);
+      case BRIEF -> catalog.findBrief(id);
+    };
+  }
+
+  private Row update(int id, boolean doomed) {
+    int dice = random.nextInt(100);
+    return switch (Table.of(id)) {
+      case PLAIN ->
+          dice < 40
+              ? catalog.updateAndEvict(id, doomed)
+              : dice < 80
+                  ? catalog.updateAndPut(id, doomed)
+                  : catalog.updateAndPutByResult(id, doomed);
+      case CLEARED -> catalog.updateAndClear(id, doomed);
+      case TAGGED -> catalog.updateAndInvalidateTag(id, doomed);
+      case SCOPED ->
+          tenants.asOwnerOf(
+              id,
+              () ->
+                  dice < 80
+                      ? catalog.updateAndEvictScoped(id, doomed)
+                      : catalog.updateAndClearScope(id, doomed));
+      case NEAR ->
+          dice < 1
+              ? catalog.updateAndClearNear(id, doomed)
+              : dice < 60
+                  ? catalog.updateAndEvictNear(id, doomed)
+                  : catalog.updateAndPutNear(id, doomed);
+      case BRIEF -> database.update(id, doomed);
+    };
+  }
+}

@@ -1,0 +1,65 @@
+package dev.molt.torture.app;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.stream.Collectors.toMap;
+
+import dev.molt.torture.ledger.Count;
+import dev.molt.torture.ledger.Ledger;
+import dev.molt.torture.ledger.Row;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
+
+/** The rows in PostgreSQL. Some statements return late, which is when caches go wrong. */
+final class Database {
+  private static final RowMapper<Row> ROW =
+      (result, number) -> new Row(result.getInt(1), result.getLong(2), result.getBoolean(3));
+
+  private final JdbcTemplate jdbc;
+  private final Ledger ledger;
+
+  Database(JdbcTemplate jdbc, Ledger ledger) {
+    this.jdbc = jdbc;
+    this.ledger = ledger;
+  }
+
+  Row find(int id) {
+    ledger.add(Count.LOADS, 1);
+    return one("select * from item where id = ?", id);
+  }
+
+  Map<Integer, Row> findAll(Collection<Integer> ids) {
+    ledger.add(Count.LOADS, ids.size());
+    Object array = ids.stream().mapToInt(id -> id).toArray();
+    var rows = jdbc.query("select * from item where id = any(?)", ROW, array);
+    dawdle();
+    return rows.stream().collect(toMap(Row::id, row -> row));
+  }
+
+  Row update(int id, boolean doomed) {
+    return one(
+        "update item set version = version + 1, doomed = ? where id = ? returning *", doomed, id);
+  }
+
+  /** PostgreSQL takes a transaction's snapshot at its first statement. */
+  void takeSnapshot() {
+    one("select * from item where id = ?", 0);
+  }
+
+  private Row one(String sql, Object... arguments) {
+    Row row = Objects.requireNonNull(jdbc.queryForObject(sql, ROW, arguments));
+    dawdle();
+    return row;
+  }
+
+  static void dawdle() {
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    if (random.nextInt(8) == 0) {
+      LockSupport.parkNanos(MICROSECONDS.toNanos(1L << random.nextInt(7, 16)));
+    }
+  }
+}

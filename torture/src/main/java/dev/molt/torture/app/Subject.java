@@ -1,0 +1,32 @@
+package dev.molt.torture.app;
+
+import java.util.Locale;
+
+/** The cache that is tortured: Molt, or a control that the checker must catch. */
+public enum Subject {
+  MOLT,
+  REDIS_CACHE_MANAGER,
+  /** A fill does not need the lease under which its load began. */
+  NO_FILL_FENCE,
+  /** A put does not need the lease that it took before its method ran. */
+  NO_PUT_FENCE,
+  /** Entries do not depend on the tokens of their tags and scopes. */
+  NO_TAG_TOKENS,
+  /** A transaction's snapshot fills, however old it is. */
+  NO_MARKS,
+  /** Molt does not see transactions, so it does not wait for their end. */
+  NO_TRANSACTIONS,
+  /** An invalidation that fails is forgotten. */
+  NO_JOURNAL,
+  /** Tokens from before a restart or a failover still count. */
+  NO_HISTORY_CHECK,
+  /** The near cache does not hear of other instances' changes. */
+  NO_TRACKING,
+  /** The TTL counts from the fill, not from when the source was read. */
+  NO_TTL_FROM_READ;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

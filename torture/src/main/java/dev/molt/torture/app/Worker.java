@@ -1,0 +1,96 @@
+package dev.molt.torture.app;
+
+import static dev.molt.torture.ledger.Table.BRIEF;
+import static dev.molt.torture.ledger.Table.CLEARED;
+import static dev.molt.torture.ledger.Table.NEAR;
+import static dev.molt.torture.ledger.Table.PLAIN;
+import static dev.molt.torture.ledger.Table.SCOPED;
+import static dev.molt.torture.ledger.Table.TAGGED;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.molt.torture.ledger.Table;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/**
+ * One process of the application. It runs an {@link Assignment} until the next line of input, and
+ * can then take another, which spares each round the start of a JVM.
+ */
+public final class Worker {
+  public static final String RUNNING = "worker is running";
+  public static final String STOPPED = "worker has stopped";
+
+  private static final int CLIENTS = 8;
+
+  private final List<Thread> threads = new ArrayList<>();
+  private volatile boolean stopping;
+
+  private Worker() {}
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    var output = System.out;
+    // Spring logs to standard output, and only standard error reaches the user.
+    System.setOut(System.err);
+    for (String line = input.readLine(); line != null; line = input.readLine()) {
+      Assignment assignment = Assignment.parse(line);
+      try (ConfigurableApplicationContext context = Application.start(assignment)) {
+        Worker worker = new Worker();
+        worker.start(context, assignment);
+        output.println(RUNNING);
+        input.readLine();
+        worker.stop();
+      }
+      output.println(STOPPED);
+    }
+  }
+
+  private void start(ConfigurableApplicationContext context, Assignment assignment) {
+    SplittableRandom random = new SplittableRandom(assignment.seed());
+    boolean molt = assignment.subject() != Subject.REDIS_CACHE_MANAGER;
+    List<Table> tables =
+        molt
+            ? List.of(PLAIN, PLAIN, PLAIN, CLEARED, TAGGED, SCOPED, NEAR)
+            : List.of(PLAIN, CLEARED);
+    for (int i = 0; i < CLIENTS; i++) {
+      repeat(new Client(context, tables, random.split())::operate, 0);
+    }
+    if (molt) {
+      // Its slow loads get a thread of their own, or all the others would queue behind them.
+      repeat(new Client(context, List.of(BRIEF), random.split())::operate, 2);
+    }
+    repeat(context.getBean(Witness.class)::settle, 10);
+  }
+
+  private void repeat(Runnable step, long pauseMillis) {
+    Thread thread =
+        new Thread(
+            () -> {
+              while (!stopping) {
+                step.run();
+                LockSupport.parkNanos(MILLISECONDS.toNanos(pauseMillis));
+              }
+            });
+    thread.setUncaughtExceptionHandler(
+        (dead, error) -> {
+          error.printStackTrace();
+          Runtime.getRuntime().halt(1);
+        });
+    threads.add(thread);
+    thread.start();
+  }
+
+  private void stop() throws InterruptedException {
+    stopping = true;
+    for (Thread thread : threads) {
+      thread.join();
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.molt.torture.ledger;
+
+import java.time.Duration;
+import java.util.Locale;
+
+/** A range of rows with its own cache, so that one kind of invalidation cannot hide another. */
+public enum Table {
+  /** Evicted, put and read in bulk. */
+  PLAIN,
+  CLEARED,
+  TAGGED,
+  SCOPED,
+  /** Has a near cache. */
+  NEAR,
+  /** Is never invalidated, so that only the TTL ends an old value. */
+  BRIEF;
+
+  public static final int ROWS_EACH = 128;
+  public static final int ROWS = ROWS_EACH * values().length;
+
+  public static Table of(int id) {
+    return values()[id / ROWS_EACH];
+  }
+
+  public int id(int index) {
+    return ordinal() * ROWS_EACH + index;
+  }
+
+  public String cache() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public Duration ttl() {
+    return Duration.ofSeconds(this == BRIEF ? 1 : 60);
+  }
+}
