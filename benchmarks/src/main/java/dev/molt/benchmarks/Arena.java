@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.molt.testkit.RedisServer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -16,6 +18,7 @@ final class Arena implements AutoCloseable {
   final Report report = new Report();
   final RedisServer redis = RedisServer.start();
 
+  private final Set<CacheSetup> filled = new HashSet<>();
   private final long started = System.nanoTime();
 
   Arena(Options options) {
@@ -37,7 +40,9 @@ final class Arena implements AutoCloseable {
   /** Fills and warms up every trial, then gives each one turn a round, with a rotating start. */
   List<Series> compare(List<Trial> trials, List<RedisServer> servers, int rounds) {
     progress(trials.get(0).load());
-    trials.forEach(trial -> workers.tell(Request.Task.FILL, trial));
+    trials.stream()
+        .filter(trial -> filled.add(trial.setup()))
+        .forEach(trial -> workers.tell(Request.Task.FILL, trial));
     trials.forEach(
         trial ->
             workers.ask(new Request(Request.Task.WARM_UP, trial, options.warmUp), Boolean.class));
@@ -63,7 +68,10 @@ final class Arena implements AutoCloseable {
 
   /** Closes the trials' caches, which must happen before their server ends. */
   void release(List<Trial> trials) {
-    trials.forEach(trial -> workers.tell(Request.Task.CLOSE, trial));
+    for (Trial trial : trials) {
+      workers.tell(Request.Task.CLOSE, trial);
+      filled.remove(trial.setup());
+    }
   }
 
   void progress(String step) {

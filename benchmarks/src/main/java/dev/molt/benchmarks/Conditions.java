@@ -1,12 +1,11 @@
 package dev.molt.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.management.OperatingSystemMXBean;
 import io.lettuce.core.RedisClient;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.redisson.Redisson;
 
@@ -18,7 +17,7 @@ final class Conditions {
     var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     Options options = arena.options;
     return ("Measured on %s, %d cores, %d GB, %s on %s.\nJava %s (`%s`), Redis %s, Lettuce %s, Redisson %s.\n"
-            + "%d rounds of %s s, after up to %s s of warm-up for each load.")
+            + "Rounds: %d of %s s, after up to %s s of warm-up for each load.")
         .formatted(
             processor(),
             system.getAvailableProcessors(),
@@ -47,12 +46,10 @@ final class Conditions {
   }
 
   private static String processor() throws IOException {
-    Path info = Path.of("/proc/cpuinfo");
-    return (Files.exists(info) ? Files.readAllLines(info) : List.<String>of())
-        .stream()
-            .filter(line -> line.startsWith("model name"))
-            .map(line -> line.substring(line.indexOf(':') + 1).strip())
-            .findFirst()
-            .orElse("an unnamed processor");
+    String name =
+        "LC_ALL=C lscpu | sed -n 's/^Model name://p' | grep . || sysctl -n machdep.cpu.brand_string";
+    try (var output = new ProcessBuilder("sh", "-c", name).start().inputReader(UTF_8)) {
+      return output.lines().findFirst().orElse("an unnamed processor").strip();
+    }
   }
 }

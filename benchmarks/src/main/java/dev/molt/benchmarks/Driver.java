@@ -31,6 +31,7 @@ final class Driver {
   private static final int NEAR_HITS_PER_TIMING = 64;
 
   private final ExecutorService pool = Executors.newCachedThreadPool();
+  private final CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
   private final SplittableRandom seeds = new SplittableRandom(1);
   private final AtomicLong unusedKeys = new AtomicLong(10_000_000);
   private final OperatingSystemMXBean system =
@@ -82,14 +83,13 @@ final class Driver {
 
   /** Runs the load until the JIT compiler has gone quiet, or the time is up. */
   void warmUp(Client client, Trial trial, double atMostSeconds) {
-    CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+
     long end = System.nanoTime() + (long) (atMostSeconds * 1e9);
     for (int quiet = 0; quiet < 2 && System.nanoTime() - end < 0; ) {
       // Many threads starve the compiler, so they join only once it has little left to do.
       Trial slice = quiet == 0 ? trial.withThreads(Math.min(trial.threads(), 4)) : trial;
-      long before = jit.getTotalCompilationTime();
-      run(client, slice, WARM_UP_SLICE);
-      quiet = jit.getTotalCompilationTime() - before < WARM_UP_SLICE * 1000 / 10 ? quiet + 1 : 0;
+      Sample sample = run(client, slice, WARM_UP_SLICE);
+      quiet = sample.jitSeconds() < sample.seconds() / 10 ? quiet + 1 : 0;
     }
   }
 
@@ -112,6 +112,7 @@ final class Driver {
             });
     gate.arriveAndAwaitAdvance();
     Counts counts = client.counts();
+    long compiling = jit.getTotalCompilationTime();
     long cpu = system.getProcessCpuTime();
     long start = System.nanoTime();
     end.set(start + (long) (seconds * 1e9));
@@ -127,6 +128,7 @@ final class Driver {
         all.getValueAtPercentile(50) / 1e3,
         all.getValueAtPercentile(99) / 1e3,
         cpuSeconds,
+        (jit.getTotalCompilationTime() - compiling) / 1e3,
         client.counts().since(counts));
   }
 

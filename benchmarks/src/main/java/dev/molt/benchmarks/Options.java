@@ -29,7 +29,7 @@ final class Options {
   int rounds = 5;
 
   @Option(names = "--seconds", description = "Length of a turn.")
-  double seconds = 0.4;
+  double seconds = 0.3;
 
   @Option(
       names = "--warm-up",

@@ -54,7 +54,9 @@ final class Report {
         Spread rate = series.spread(Sample::perSecond);
         table.row(
             series.trial().load().equals(load) ? "" : series.trial().load(),
-            series.contender().label + (series.valid() ? "" : " (**invalid**)"),
+            series.contender().label
+                + (series.stillCompiling() ? " (not warm)" : "")
+                + (series.valid() ? "" : " (**invalid**)"),
             Text.number(rate.median()),
             rate.range(),
             i == 0 ? "" : Text.number(group.get(0).over(series).median()),

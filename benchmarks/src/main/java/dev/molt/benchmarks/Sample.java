@@ -7,6 +7,7 @@ record Sample(
     double p50Micros,
     double p99Micros,
     double cpuSeconds,
+    double jitSeconds,
     Counts counts) {
 
   double perSecond() {

@@ -35,6 +35,11 @@ record Series(Trial trial, List<Sample> samples, double redisCpuSeconds) {
     return redisCpuSeconds * 1e6 / sum(Sample::operations);
   }
 
+  /** Returns whether the JIT compiler was at work for over a quarter of the median turn. */
+  boolean stillCompiling() {
+    return spread(sample -> sample.jitSeconds() / sample.seconds()).median() > 0.25;
+  }
+
   boolean valid() {
     return Math.max(strays(), errors()) <= TOLERANCE * sum(Sample::operations);
   }

@@ -16,7 +16,7 @@ class ArithmeticTest {
     return new Series(
         trial,
         LongStream.of(operations)
-            .mapToObj(count -> new Sample(count, 2, 1, 1, 0.5, counts))
+            .mapToObj(count -> new Sample(count, 2, 1, 1, 0.5, 0, counts))
             .toList(),
         0.3);
   }
