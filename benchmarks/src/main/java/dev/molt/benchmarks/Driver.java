@@ -22,7 +22,8 @@ import org.HdrHistogram.Histogram;
 
 /** Puts a closed-loop load on a client: each thread calls again as soon as it has its answer. */
 final class Driver {
-  private static final int FILL_THREADS = 8;
+  private static final int FILL_THREADS = 16;
+  private static final int CHECKED_KEYS = 10_000;
   private static final int FILL_BATCH = 100;
   private static final int FILL_PASSES = 10;
   private static final double WARM_UP_SLICE = 0.25;
@@ -37,30 +38,34 @@ final class Driver {
   private final OperatingSystemMXBean system =
       ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
 
-  /** Reads all keys until a whole pass needs no load. */
+  /** Reads all keys until they stay cached. Of a large cache, an even sample is checked. */
   void fill(Client client, int keys) {
     for (int pass = 0; pass < FILL_PASSES; pass++) {
-      long loads = client.counts().loads();
-      forEach(
-          (keys + FILL_BATCH - 1) / FILL_BATCH,
-          FILL_THREADS,
-          batch ->
-              client.getAll(
-                  LongStream.range(
-                          (long) batch * FILL_BATCH, Math.min(keys, (batch + 1L) * FILL_BATCH))
-                      .boxed()
-                      .toList()));
-      if (client.counts().loads() == loads) {
+      if (allHit(client, keys, 1) || allHit(client, keys, Math.max(1, keys / CHECKED_KEYS))) {
         return;
       }
       // After a stalled Redis, Molt takes a moment to trust it again.
-      LockSupport.parkNanos(pass * 200_000_000L);
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100L * (pass + 1)));
     }
     throw new IllegalStateException(
-        "The cache still misses after "
-            + FILL_PASSES
-            + " passes over its keys: "
-            + client.counts());
+        "The cache still misses after " + FILL_PASSES + " passes: " + client.counts());
+  }
+
+  private boolean allHit(Client client, int keys, int step) {
+    Counts before = client.counts();
+    int span = FILL_BATCH * step;
+    forEach(
+        (keys + span - 1) / span,
+        FILL_THREADS,
+        batch -> {
+          long end = Math.min(keys, (batch + 1L) * span);
+          client.getAll(
+              LongStream.iterate((long) batch * span, key -> key < end, key -> key + step)
+                  .boxed()
+                  .toList());
+        });
+    Counts counts = client.counts().since(before);
+    return counts.loads() == 0 && counts.errors() == 0;
   }
 
   /** Runs the task for 0 to {@code count - 1}. */
