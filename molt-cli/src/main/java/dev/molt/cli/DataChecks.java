@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 record DataChecks(Evidence evidence) {
   private static final long BIG = 1 << 20;
   private static final Pattern GROUP =
-      Pattern.compile("(?s).{1,60}?::|(?:[\\w.-]{1,20}:){1,2}(?=.)");
+      Pattern.compile("(?s)[^{]{1,60}?::|(?:[\\w.-]{1,20}:){1,2}(?=.)");
   private static final List<String> QUEUE_COMMANDS =
       List.of("blpop", "brpop", "blmove", "brpoplpush", "xreadgroup");
 

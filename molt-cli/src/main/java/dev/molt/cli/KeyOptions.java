@@ -143,8 +143,9 @@ final class KeyOptions {
     }
     List<String> own = pairs.subList(0, layout.scopeCount());
     List<String> variants = pairs.subList(layout.scopeCount(), pairs.size());
-    return spellings(secret)
-        .filter(text -> Layout.isHash(text) == layout.hashedKey())
+    // Any cache hashes its long keys, and the plain text of a secret key is not sent to Redis.
+    return spellings(layout.hashedKey() ? secret : null)
+        .filter(text -> Layout.isHash(text) || !layout.hashedKey())
         .map(text -> new Target(namespace, Namespace.escape(cache), layout, own, variants, text))
         .toList();
   }

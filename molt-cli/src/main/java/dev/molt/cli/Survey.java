@@ -10,11 +10,15 @@ import org.jspecify.annotations.Nullable;
 final class Survey {
   private static final int STEPS_AFTER_FIRST_FIND = 40;
 
+  /** Fewer hashes, with no plain key, may be just the long keys of a cache that does not hash. */
+  private static final int ENOUGH_HASHES = 100;
+
   private final Set<Layout> certain = new LinkedHashSet<>();
   private final Set<Layout> possible = new LinkedHashSet<>();
   private @Nullable String example;
   private boolean refused;
   private int steps;
+  private int seen;
 
   private Survey() {}
 
@@ -31,13 +35,16 @@ final class Survey {
 
   private boolean add(List<byte[]> keys) {
     for (StoredKey key : StoredKey.parseAll(keys)) {
+      seen++;
       List<Layout> fitting = Layout.fitting(key);
       (fitting.size() == 1 ? certain : possible).addAll(fitting);
       if (example == null && !Layout.isHash(key.key())) {
         example = key.key();
       }
     }
-    return layouts().isEmpty() || ++steps < STEPS_AFTER_FIRST_FIND;
+    return layouts().isEmpty()
+        || ++steps < STEPS_AFTER_FIRST_FIND
+        || (example == null && seen < ENOUGH_HASHES);
   }
 
   /** Returns none for an empty cache, and several while releases with other settings overlap. */

@@ -7,8 +7,12 @@ import dev.molt.CacheBuilder;
 import dev.molt.Molt;
 import dev.molt.MoltCache;
 import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.KeyDigest;
+import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Payload;
+import dev.molt.internal.format.Stripes;
 import dev.molt.testkit.RedisServer;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -171,6 +175,35 @@ class EntryCommandsTest {
     assertThat(holds(cache, "bystander")).isTrue();
     shell.molt("evict", "a:b *", "never").expect(1, "Found no key");
     shell.molt("evict", "a:c", "42", "-s", "shop").expect(1, "does not have a cache named 'a:c'");
+  }
+
+  @Test
+  void evictReachesALongKeyOfWhichTheScanSawNone() {
+    var cache = cache("pages", c -> {});
+    String key = "k".repeat(300);
+    cache.put("short", "old");
+    shell.molt("evict", "pages", key).expect(1, "Found no key");
+    String generation =
+        Namespace.of(null, "shop")
+            .generation("pages")
+            .in(Stripes.of("", new KeyDigest(null).of(key)));
+    ByteBuffer token = ByteBuffer.wrap(redis.binary().get(Text.bytes(generation)));
+    assertThat(token.getLong(24)).as("the evict's mark").isGreaterThan(token.getLong(16));
+  }
+
+  @Test
+  void aUserWhoMayNotScanStillEvicts() {
+    var cache = cache("products", c -> {});
+    cache.put(1, "old");
+    redis.call("ACL", "SETUSER", "noscan", "on", ">pw", "~*", "+@all", "-scan");
+    shell
+        .with("MOLT_REDIS_USER", "noscan")
+        .with("MOLT_REDIS_PASSWORD", "pw")
+        .with("MOLT_SERVICE", "shop");
+
+    shell.molt("evict", "products", "1").expect(0);
+    shell.molt("evict", "products", "1").expect(1, "refused SCAN");
+    assertThat(holds(cache, 1)).isFalse();
   }
 
   @Test
