@@ -71,7 +71,7 @@ public final class MoltCacheManager implements CacheManager, BeanFactoryAware {
   private final ReentrantLock opening = new ReentrantLock();
 
   private volatile Supplier<Transactions> transactions =
-      SingletonSupplier.of(Transactions::new)::obtain;
+      SingletonSupplier.of(Transactions::create)::obtain;
   private volatile Supplier<List<ScopeResolver>> resolvers = List::of;
 
   /** Opens each cache when it is first named. */
@@ -90,7 +90,8 @@ public final class MoltCacheManager implements CacheManager, BeanFactoryAware {
   public void setBeanFactory(BeanFactory beans) {
     transactions =
         SingletonSupplier.of(
-                () -> beans.getBeanProvider(Transactions.class).getIfAvailable(Transactions::new))
+                () ->
+                    beans.getBeanProvider(Transactions.class).getIfAvailable(Transactions::create))
             ::obtain;
     // Looked up late, because a resolver may depend on a bean that uses a cache.
     resolvers =

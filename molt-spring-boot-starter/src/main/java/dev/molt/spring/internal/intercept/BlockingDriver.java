@@ -5,8 +5,8 @@ import dev.molt.spring.internal.cache.Waiting;
 import dev.molt.spring.internal.tx.Outcome;
 import dev.molt.spring.internal.tx.Situation;
 import dev.molt.spring.internal.tx.Transactions;
+import dev.molt.spring.internal.tx.Watch;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.util.ObjectUtils;
@@ -36,22 +36,23 @@ final class BlockingDriver {
   }
 
   private @Nullable Object run(Call.Steps steps, Invoked invoked, Situation situation) {
-    Supplier<Outcome> outcome = transactions.watchThisThread();
+    Watch watch = transactions.watchThisThread(steps::expected);
     Object result;
     try {
-      result = steps.run(invoked::proceed);
+      result = watch.around(() -> steps.run(invoked::proceed));
     } catch (ThrowableWrapper wrapper) {
       Throwable failure = wrapper.getOriginal();
       Optional<Hit> instead = steps.failed(failure);
       // Spring evicts nothing after an exception, though a checked one does not roll back.
       boolean checked = !(failure instanceof RuntimeException || failure instanceof Error);
-      if (checked || situation.transaction() != null || outcome.get().committed()) {
+      if (checked || situation.transaction() != null || watch.outcome().committed()) {
         Waiting.unlessOnEventLoop(steps.invalidateAnyway());
       }
       return invoked.method().returned().wrap(instead.orElseThrow(() -> wrapper).value());
     }
     Waiting.unlessOnEventLoop(
-        steps.returned(ObjectUtils.unwrapOptional(result), result, outcome.get(), true));
+        watch.sending(
+            steps.returned(ObjectUtils.unwrapOptional(result), result, watch.outcome(), true)));
     return result;
   }
 }

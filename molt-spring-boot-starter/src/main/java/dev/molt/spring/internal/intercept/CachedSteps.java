@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -129,13 +130,19 @@ final class CachedSteps implements Call.Steps {
 
   @Override
   public CompletableFuture<?> invalidateAnyway() {
-    List<Change> changes = new ArrayList<>(earlyEvicts);
-    for (Use use : Stream.concat(puts.uses().stream(), lateEvicts.stream()).toList()) {
-      if (call.mayApply(use)) {
-        use.invalidationWithoutResult().ifPresent(changes::add);
-      }
-    }
-    return situation.apply(changes);
+    return situation.apply(withoutResult(use -> use.invalidationWithoutResult().stream()));
+  }
+
+  @Override
+  public List<Change> expected() {
+    return withoutResult(
+        use -> Stream.of(use.invalidationWithoutResult().orElseGet(use::clearing)));
+  }
+
+  private List<Change> withoutResult(Function<Use, Stream<Change>> change) {
+    Stream<Use> late = Stream.concat(puts.uses().stream(), lateEvicts.stream());
+    return Stream.concat(earlyEvicts.stream(), late.filter(call::mayApply).flatMap(change))
+        .toList();
   }
 
   @Override

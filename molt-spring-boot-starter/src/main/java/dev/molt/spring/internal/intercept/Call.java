@@ -3,7 +3,9 @@ package dev.molt.spring.internal.intercept;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.engine.Hit;
+import dev.molt.spring.internal.tx.Change;
 import dev.molt.spring.internal.tx.Outcome;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -57,6 +59,9 @@ interface Call {
 
     /** Invalidates for a method that has no result, but may have changed the source. */
     CompletableFuture<?> invalidateAnyway();
+
+    /** Returns changes that cover all that this run can make, as far as is known by now. */
+    List<Change> expected();
 
     /** Frees whatever is still held. It may be called at any time, and more than once. */
     default void close() {}

@@ -7,11 +7,11 @@ import dev.molt.spring.internal.cache.Waiting;
 import dev.molt.spring.internal.tx.Outcome;
 import dev.molt.spring.internal.tx.Situation;
 import dev.molt.spring.internal.tx.Transactions;
+import dev.molt.spring.internal.tx.Watch;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 
@@ -63,16 +63,16 @@ final class FutureDriver {
       Object value = hit.get().value();
       return steps.returned(value, value, Outcome.NONE, true).thenApply(sent -> value);
     }
-    Supplier<Outcome> watch = transactions.watchThisThread();
+    Watch watch = transactions.watchThisThread(steps::expected);
     Object future;
     try {
-      future = steps.run(invoked::proceed);
+      future = watch.around(() -> steps.run(invoked::proceed));
     } catch (ThrowableWrapper wrapper) {
       Optional<Hit> instead = steps.failed(wrapper.getOriginal());
       Waiting.unlessOnEventLoop(steps.invalidateAnyway());
       return completedFuture(instead.orElseThrow(() -> wrapper).value());
     }
-    Outcome outcome = watch.get();
+
     Thread own = Thread.currentThread();
     CompletionStage<?> stage = future == null ? completedFuture(null) : (CompletionStage<?>) future;
     return stage
@@ -80,15 +80,16 @@ final class FutureDriver {
         .handle(
             (value, failure) ->
                 failure == null
-                    ? steps
-                        .returned(
-                            value,
-                            value,
-                            outcome,
-                            own.equals(Thread.currentThread()) && !Waiting.isOnEventLoop())
+                    ? watch
+                        .sending(steps.returned(value, value, watch.outcome(), mayEncode(own)))
                         .<@Nullable Object>thenApply(sent -> value)
                     : failed(steps, Invoked.unwrap(failure)))
         .thenCompose(ended -> ended);
+  }
+
+  /** A future that another thread completes may be completed by an I/O thread. */
+  private static boolean mayEncode(Thread invoker) {
+    return invoker.equals(Thread.currentThread()) && !Waiting.isOnEventLoop();
   }
 
   /** Nothing tells whether a method that failed on another thread has committed. */

@@ -26,7 +26,7 @@ public class InterceptionConfiguration {
   @Bean
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
   static Transactions moltTransactions() {
-    return new Transactions();
+    return Transactions.create();
   }
 
   @Bean

@@ -3,14 +3,12 @@ package dev.molt.spring.internal.intercept;
 import dev.molt.internal.engine.Hit;
 import dev.molt.internal.store.Futures;
 import dev.molt.spring.internal.tx.Outcome;
-import dev.molt.spring.internal.tx.ReactiveTransactions;
 import dev.molt.spring.internal.tx.Situation;
 import dev.molt.spring.internal.tx.Transactions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -50,11 +48,8 @@ final class ReactiveDriver {
   }
 
   private Flux<Object> subscribe(ContextView subscriber) {
-    ReactiveTransactions reactive = transactions.reactive();
-    Situation situation =
-        Optional.ofNullable(reactive)
-            .flatMap(known -> known.of(subscriber))
-            .orElseGet(transactions::onThisThread);
+
+    Situation situation = transactions.ofSubscriber(subscriber::getOrEmpty);
     Nesting nesting = subscriber.<Nesting>getOrEmpty(Nesting.class).orElse(Nesting.NONE);
     Call.Steps steps =
         call.start(
@@ -76,8 +71,8 @@ final class ReactiveDriver {
   }
 
   private Flux<Object> run(Call.Steps steps) {
-    ReactiveTransactions reactive = transactions.reactive();
-    Supplier<Outcome> outcome = reactive == null ? () -> Outcome.NONE : reactive.watch();
+
+    Supplier<Outcome> outcome = transactions.watchSubscribers();
     AtomicBoolean ended = new AtomicBoolean();
     Flux<Object> source =
         Flux.defer(() -> Flux.from(adapter.<Object>toPublisher(steps.run(invoked::proceed))))

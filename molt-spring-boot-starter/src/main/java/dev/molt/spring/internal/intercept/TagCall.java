@@ -36,18 +36,30 @@ record TagCall(Invoked invoked, List<Engine> engines, Expressions expressions) i
 
       @Override
       public CompletableFuture<?> invalidateAnyway() {
-        return surroundings.situation().apply(changesWithoutResult());
+        return surroundings.situation().apply(withoutResult(List.of()));
+      }
+
+      @Override
+      public List<Change> expected() {
+        return withoutResult(engines.stream().map(TagCall::allTags).toList());
       }
     };
   }
 
-  private List<Change> changesWithoutResult() {
+  private static Change allTags(Engine engine) {
+    return Change.acrossCaches(
+        engine,
+        engine.invalidationOfTag("any").stream().flatMap(tag -> tag.widened().stream()).toList());
+  }
+
+  /** Takes what stands for a tag that cannot be known without the result. */
+  private List<Change> withoutResult(List<Change> forUnknown) {
     List<Change> changes = new ArrayList<>();
     for (Expression tag : invoked.method().invalidatedTags()) {
       try {
         changes.addAll(changes(List.of(tag), Expressions.NO_RESULT));
       } catch (EvaluationException unknowable) {
-        // It needs the result. The method's own exception is the one that matters.
+        changes.addAll(forUnknown);
       }
     }
     return changes;

@@ -44,6 +44,11 @@ record Use(Operation operation, SpringCache cache, Caller caller, Map<String, St
     return this;
   }
 
+  /** Returns a change that covers every key that this use can have. */
+  Change clearing() {
+    return Change.clear(engine(), scopeValues);
+  }
+
   private boolean isClear() {
     return operation.definition() instanceof CacheEvictOperation evict && evict.isCacheWide();
   }

@@ -25,6 +25,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param migrating Whether instances on RedisCacheManager still run. Evicts and puts then remove
  *     their keys too, and TTLs are capped at 5 seconds.
  * @param warmUpTimeout Longest time that readiness waits for the hot sets to be warmed.
+ * @param outbox Delivery of invalidations through a table, for instances that die after a commit.
  * @param defaults Settings for every cache.
  * @param caches Settings for single caches, by name.
  */
@@ -39,6 +40,7 @@ public record MoltProperties(
     List<String> encryptionKeys,
     @DefaultValue("false") Boolean migrating,
     @DefaultValue("30s") Duration warmUpTimeout,
+    Outbox outbox,
     @NestedConfigurationProperty CacheProperties defaults,
     Map<String, CacheProperties> caches) {
 
@@ -56,4 +58,13 @@ public record MoltProperties(
       @DefaultValue("100ms") Duration readTimeout,
       @DefaultValue("1s") Duration writeTimeout,
       @DefaultValue("false") Boolean trustFailover) {}
+
+  /**
+   * The outbox.
+   *
+   * @param enabled Whether each transaction writes its invalidations to the table molt_outbox.
+   * @param interval Longest time until another instance delivers what a dead one has left.
+   */
+  public record Outbox(
+      @DefaultValue("false") Boolean enabled, @DefaultValue("1s") Duration interval) {}
 }

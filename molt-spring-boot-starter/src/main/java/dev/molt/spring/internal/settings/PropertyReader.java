@@ -18,7 +18,7 @@ import org.springframework.core.env.PropertySource;
 /** Sorts the {@code molt.*} properties into global, default and per-cache settings. */
 final class PropertyReader {
   private static final Pattern GROUP =
-      Pattern.compile("(?is)molt.(?:(defaults|caches|outbox)(?:[._]|(?=\\[)))?(.*)");
+      Pattern.compile("(?is)molt.(?:(defaults|caches)(?:[._]|(?=\\[)))?(.*)");
   private static final Pattern BRACKETED = Pattern.compile("(?s)\\[(.+)]\\.(.+)");
 
   private final ConfigurableEnvironment environment;
@@ -53,7 +53,6 @@ final class PropertyReader {
     }
     String rest = name.group(2);
     switch (Objects.toString(name.group(1), "").toLowerCase(Locale.ROOT)) {
-      case "outbox" -> {} // The outbox binds and checks its own.
       case "defaults" -> {
         if (!add(defaults, cacheSchema, rest, property)) {
           reject(property, "molt.defaults.", cacheSchema);

@@ -16,13 +16,12 @@ import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import reactor.core.publisher.Mono;
-import reactor.util.context.ContextView;
 
 /**
  * Follows the transactions that travel in a Reactor context. Spring tells a listener when one
  * begins or rolls back, but not in which context, so both are matched on the safe side.
  */
-public final class ReactiveTransactions extends Listening {
+final class ReactiveTransactions extends Listening {
   /** Weak, because a transaction that is cancelled while it begins is never reported again. */
   private final Map<TransactionExecution, Long> open = new WeakHashMap<>();
 
@@ -31,8 +30,6 @@ public final class ReactiveTransactions extends Listening {
 
   private final AtomicLong commits = new AtomicLong();
 
-  ReactiveTransactions() {}
-
   void attachTo(Object bean) {
     if (bean instanceof ConfigurableTransactionManager manager
         && bean instanceof ReactiveTransactionManager) {
@@ -40,23 +37,15 @@ public final class ReactiveTransactions extends Listening {
     }
   }
 
-  /** Returns the situation of a subscriber that is in a reactive transaction. */
-  public Optional<Situation> of(ContextView subscriber) {
-    return subscriber
-        .<TransactionContext>getOrEmpty(TransactionContext.class)
-        .filter(TransactionContext::isActualTransactionActive)
-        .map(this::in);
-  }
-
   /** Starts watching. Any subscriber's transaction counts, which can only cause a miss. */
-  public Supplier<Outcome> watch() {
+  Supplier<Outcome> watch() {
     long commitsBefore = commits.get();
     long rollbacksBefore = quietRollbacks.get();
     return () ->
         new Outcome(commits.get() != commitsBefore, quietRollbacks.get() != rollbacksBefore);
   }
 
-  private Situation in(TransactionContext context) {
+  Situation in(TransactionContext context) {
     // One transaction can run several cached calls side by side.
     synchronized (context) {
       Set<TransactionSynchronization> registered = context.getSynchronizations();

@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.tx;
 
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.ConfigurableTransactionManager;
@@ -12,16 +13,14 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** Follows the transactions that are bound to a thread: JDBC, JPA, JTA and the like. */
 @SuppressWarnings("ThreadLocalUsage") // Each application context has its own, so two share nothing.
 final class ThreadTransactions extends Listening {
-  private static final int COMMITS = 0;
-  private static final int ROLLBACKS = 1;
 
   private record Beginning(long snapshotNanos, @Nullable Beginning outer) {}
 
   private final ThreadLocal<Beginning> beginning = new ThreadLocal<>();
   private final ThreadLocal<Bound> bound = new ThreadLocal<>();
 
-  /** A plain array, so that a pooled thread keeps no class loader alive. */
-  private final ThreadLocal<long[]> endings = ThreadLocal.withInitial(() -> new long[2]);
+  private final Watches watches = new Watches();
+  private volatile @Nullable Outbox outbox;
 
   private final @Nullable PersistenceContexts persistence =
       Transactions.isPresent("org.springframework.orm.jpa.EntityManagerHolder")
@@ -55,11 +54,12 @@ final class ThreadTransactions extends Listening {
     return bind(null, known == null ? unknownStart() : Situation.longAgo()).situation;
   }
 
-  Supplier<Outcome> watch() {
-    long[] counts = endings.get();
-    long commits = counts[COMMITS];
-    long rollbacks = counts[ROLLBACKS];
-    return () -> new Outcome(counts[COMMITS] != commits, counts[ROLLBACKS] != rollbacks);
+  Watch watch(Supplier<List<Change>> expected) {
+    return watches.start(expected, TransactionSynchronizationManager.isActualTransactionActive());
+  }
+
+  void use(Outbox chosen) {
+    outbox = chosen;
   }
 
   private Bound bind(@Nullable TransactionExecution execution, long start) {
@@ -100,20 +100,22 @@ final class ThreadTransactions extends Listening {
 
   @Override
   public void beforeCommit(TransactionExecution execution) {
-    count(execution, COMMITS);
+    if (!execution.isReadOnly()) {
+      watches.noteCommit();
+    }
   }
 
   @Override
   public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
     if (failure != null) {
-      count(execution, ROLLBACKS);
+      noteRollback(execution);
     }
     unbind(execution);
   }
 
   @Override
   public void afterRollback(TransactionExecution execution, @Nullable Throwable failure) {
-    count(execution, ROLLBACKS);
+    noteRollback(execution);
     Bound known = bound.get();
     if (known != null && execution.isNested()) {
       known.transaction.forgetValues();
@@ -121,9 +123,9 @@ final class ThreadTransactions extends Listening {
     unbind(execution);
   }
 
-  private void count(TransactionExecution execution, int ending) {
+  private void noteRollback(TransactionExecution execution) {
     if (!execution.isReadOnly()) {
-      endings.get()[ending]++;
+      watches.noteRollback();
     }
   }
 
@@ -170,7 +172,16 @@ final class ThreadTransactions extends Listening {
     @SuppressWarnings({"unused", "MissingOverride", "EffectivelyPrivate"})
     public void savepointRollback(Object savepoint) {
       transaction.forgetValues();
-      endings.get()[ROLLBACKS]++;
+      watches.noteRollback();
+    }
+
+    @Override
+    public void beforeCommit(boolean readOnly) {
+      Outbox chosen = outbox;
+      if (chosen != null && !readOnly) {
+        transaction.writeTo(chosen);
+        watches.writeTo(chosen);
+      }
     }
 
     @Override

@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one transaction has done to the caches, which only it can see until it ends. Asynchronous
@@ -45,12 +47,16 @@ public final class Transaction {
     record Loaded(Write value, long fence) implements Memory {}
   }
 
+  private record Committing(Thread thread, Outbox outbox) {}
+
   private final boolean readOnly;
   private final Set<Name> invalidated = new HashSet<>();
   private final Map<Key, Memory> values = new HashMap<>();
   private final Map<Name, List<Key>> dependants = new HashMap<>();
   private final List<Change> changes = new ArrayList<>();
   private final List<Write> fills = new ArrayList<>();
+  private final List<Runnable> receipts = new CopyOnWriteArrayList<>();
+  private volatile @Nullable Committing committing;
   private int held;
   private boolean ended;
   private boolean committed;
@@ -75,15 +81,33 @@ public final class Transaction {
 
   /** Keeps changes for the end. The future is pending only if the end has come. */
   CompletableFuture<?> add(List<Change> added) {
+    boolean kept;
     boolean storing;
     synchronized (this) {
-      if (!ended) {
-        added.forEach(this::keep);
-        return completedFuture(null);
-      }
+      kept = !ended;
       storing = committed;
+      if (kept) {
+        added.forEach(this::keep);
+      }
     }
-    return Delivery.of(storing ? added : withoutValues(added));
+    if (!kept) {
+      return Delivery.of(storing ? added : withoutValues(added));
+    }
+    Committing now = committing;
+    if (now != null && now.thread().equals(Thread.currentThread())) {
+      receipts.add(now.outbox().write(added));
+    }
+    return completedFuture(null);
+  }
+
+  /** Writes the changes so far, and later those that JPA's last flush and other callbacks make. */
+  void writeTo(Outbox outbox) {
+    List<Change> soFar;
+    synchronized (this) {
+      soFar = List.copyOf(changes);
+    }
+    receipts.add(outbox.write(soFar));
+    committing = new Committing(Thread.currentThread(), outbox);
   }
 
   private void keep(Change change) {
@@ -185,7 +209,8 @@ public final class Transaction {
     }
     filling.forEach(fill -> Futures.detach(fill.send()));
     forgetValues();
-    return Delivery.of(due);
+    CompletableFuture<?> sent = Delivery.of(due);
+    return receipts.isEmpty() ? sent : sent.thenRun(() -> receipts.forEach(Runnable::run));
   }
 
   private static List<Change> withoutValues(List<Change> changes) {

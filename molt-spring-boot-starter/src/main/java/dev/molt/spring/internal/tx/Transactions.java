@@ -1,45 +1,55 @@
 package dev.molt.spring.internal.tx;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
-/** The transactions of one application context. It works without {@code spring-tx} too. */
-public final class Transactions {
-  private final @Nullable ThreadTransactions threads;
-  private final @Nullable ReactiveTransactions reactive;
+/**
+ * The transactions of one application context. The default methods are for an application without
+ * {@code spring-tx}, so no signature may name one of its types.
+ */
+public interface Transactions {
 
-  public Transactions() {
-    boolean present = isPresent("org.springframework.transaction.TransactionExecutionListener");
-    threads = present ? new ThreadTransactions() : null;
-    reactive =
-        present && isPresent("reactor.core.publisher.Mono") ? new ReactiveTransactions() : null;
+  static Transactions create() {
+    return isPresent("org.springframework.transaction.TransactionExecutionListener")
+        ? new SpringTransactions()
+        : new Transactions() {};
   }
 
   static boolean isPresent(String className) {
     return ClassUtils.isPresent(className, Transactions.class.getClassLoader());
   }
 
-  public Situation onThisThread() {
-    return threads == null ? Situation.PLAIN : threads.current();
+  default Situation onThisThread() {
+    return Situation.PLAIN;
   }
 
-  /** Starts watching the transactions that end on this thread. Ask it on this thread too. */
-  public Supplier<Outcome> watchThisThread() {
-    return threads == null ? () -> Outcome.NONE : threads.watch();
+  /**
+   * Takes a way to look into a Reactor context. Without a transaction there, the thread's counts.
+   */
+  default Situation ofSubscriber(Function<Class<?>, Optional<Object>> context) {
+    return Situation.PLAIN;
   }
 
-  public @Nullable ReactiveTransactions reactive() {
-    return reactive;
+  /**
+   * Returns a watch of the transactions that end inside a method on this thread.
+   *
+   * @param expected gives changes that cover all that the method is going to make
+   */
+  default Watch watchThisThread(Supplier<List<Change>> expected) {
+    return Watch.NONE;
   }
+
+  /** Starts watching how reactive transactions end. */
+  default Supplier<Outcome> watchSubscribers() {
+    return () -> Outcome.NONE;
+  }
+
+  /** Has each read-write transaction write its changes to the outbox before it commits. */
+  default void use(Outbox outbox) {}
 
   /** Listens to a bean if it is a transaction manager or opens persistence contexts. */
-  void attachTo(Object bean) {
-    if (threads != null) {
-      threads.attachTo(bean);
-    }
-    if (reactive != null) {
-      reactive.attachTo(bean);
-    }
-  }
+  default void attachTo(Object bean) {}
 }

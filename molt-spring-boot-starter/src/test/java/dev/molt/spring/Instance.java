@@ -1,0 +1,199 @@
+package dev.molt.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.molt.CacheBuilder;
+import dev.molt.Molt;
+import dev.molt.MoltBuilder;
+import dev.molt.spi.CacheEvent;
+import dev.molt.spring.internal.intercept.InterceptionConfiguration;
+import dev.molt.testkit.RedisServer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.springframework.cache.Cache;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.env.MapPropertySource;
+
+/** One instance of an application, without Boot. Instances of one service share their caches. */
+public final class Instance implements AutoCloseable {
+  /** A wait that only a broken test reaches. */
+  public static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  /** Stopped when the JVM ends. */
+  private static final class Shared {
+    static final RedisServer REDIS = RedisServer.start();
+    static final ExecutorService THREADS =
+        Executors.newCachedThreadPool(
+            task -> {
+              Thread thread = new Thread(task, "test-caller");
+              thread.setDaemon(true);
+              return thread;
+            });
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @EnableCaching
+  @Import(InterceptionConfiguration.class)
+  static class Base {}
+
+  /** Puts an instance together. */
+  public static final class Builder {
+    private final MoltBuilder molt;
+    private final AnnotationConfigApplicationContext context =
+        new AnnotationConfigApplicationContext();
+    private final Map<String, Consumer<CacheBuilder<Object, Object>>> settings = new HashMap<>();
+
+    private Builder(String service) {
+      molt =
+          Molt.builder(service)
+              .redis(redis().url())
+              .readTimeout(Duration.ofSeconds(5))
+              .writeTimeout(Duration.ofSeconds(10));
+    }
+
+    public Builder molt(Consumer<MoltBuilder> change) {
+      change.accept(molt);
+      return this;
+    }
+
+    public Builder cache(String name, Consumer<CacheBuilder<Object, Object>> own) {
+      settings.put(name, own);
+      return this;
+    }
+
+    public <T> Builder bean(Class<T> type, T bean) {
+      context.registerBean(type, () -> bean);
+      return this;
+    }
+
+    public Builder property(String name, String value) {
+      context
+          .getEnvironment()
+          .getPropertySources()
+          .addFirst(new MapPropertySource(name, Map.of(name, value)));
+      return this;
+    }
+
+    public Instance start(Class<?>... beans) {
+      context.registerBean(Molt.class, molt::build);
+      MoltCacheManager.Setup setup =
+          new MoltCacheManager.Setup() {
+            @Override
+            public void configure(String name, CacheBuilder<Object, Object> builder) {
+              settings.getOrDefault(name, none -> {}).accept(builder);
+            }
+          };
+      context.registerBean(
+          "cacheManager",
+          MoltCacheManager.class,
+          () -> new MoltCacheManager(context.getBean(Molt.class), setup),
+          definition -> definition.setPrimary(true));
+      // As under Boot, caching comes first, which puts its advice outside the transactions'.
+      context.register(Base.class);
+      context.register(beans);
+      context.refresh();
+      return new Instance(context);
+    }
+  }
+
+  private final AnnotationConfigApplicationContext context;
+
+  private Instance(AnnotationConfigApplicationContext context) {
+    this.context = context;
+  }
+
+  public static Builder of(String service) {
+    return new Builder(service);
+  }
+
+  public static RedisServer redis() {
+    return Shared.REDIS;
+  }
+
+  /** Returns a name that no other test uses. */
+  public static String fresh() {
+    return UUID.randomUUID().toString();
+  }
+
+  public static <T> CompletableFuture<T> inBackground(Supplier<T> code) {
+    return CompletableFuture.supplyAsync(code, Shared.THREADS)
+        .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+  }
+
+  /** Runs code outside this thread's transaction, and waits for it. */
+  public static <T> T elsewhere(Supplier<T> code) {
+    return inBackground(code).join();
+  }
+
+  /** Runs code outside this thread's transaction, and waits for it. */
+  public static void runElsewhere(Runnable code) {
+    elsewhere(
+        () -> {
+          code.run();
+          return null;
+        });
+  }
+
+  public static void eventually(Callable<Boolean> condition) {
+    await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(5))
+        .atMost(PATIENCE)
+        .until(condition);
+  }
+
+  public <T> T bean(Class<T> type) {
+    return context.getBean(type);
+  }
+
+  public MoltCacheManager manager() {
+    return bean(MoltCacheManager.class);
+  }
+
+  public Cache cache(String name) {
+    return manager().getCache(name);
+  }
+
+  /** Returns what Redis holds, whatever this thread's transaction has done. */
+  public Object stored(String cache, Object key) {
+    return manager().getMoltCache(cache).getIfPresent(key);
+  }
+
+  public long count(String cache, CacheEvent event) {
+    return manager().getMoltCache(cache).stats().count(event);
+  }
+
+  /** Returns the milliseconds that the one entry whose key holds this text has left. */
+  public static long ttlMillis(String key) {
+    List<String> entries =
+        redis().keys().stream().filter(name -> name.contains(":e:") && name.contains(key)).toList();
+    assertThat(entries).hasSize(1);
+    return redis().commands().pttl(entries.get(0));
+  }
+
+  /** Says whether callers of the key would have to wait for a holder of its lease. */
+  public boolean hasToWait(String cache, Object key) {
+    long before = count(cache, CacheEvent.WAIT);
+    manager().getMoltCache(cache).get(key, any -> "probe");
+    return count(cache, CacheEvent.WAIT) > before;
+  }
+
+  @Override
+  public void close() {
+    context.close();
+  }
+}

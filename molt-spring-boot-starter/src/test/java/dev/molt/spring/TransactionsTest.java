@@ -1,0 +1,458 @@
+package dev.molt.spring;
+
+import static dev.molt.spring.Instance.elsewhere;
+import static dev.molt.spring.Instance.fresh;
+import static dev.molt.spring.Instance.inBackground;
+import static dev.molt.spring.Instance.runElsewhere;
+import static dev.molt.spring.Rows.ROWS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRED;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
+
+import dev.molt.internal.engine.CacheEngine;
+import dev.molt.spi.CacheEvent;
+import dev.molt.testkit.CountingSource;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.framework.Advised;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.cache.Cache;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.TransactionSystemException;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.event.TransactionalEventListener;
+import org.springframework.transaction.support.DefaultTransactionStatus;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** JDBC transactions, with the cache's advice outside the transaction's, as under Boot. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class TransactionsTest {
+  @Configuration(proxyBeanMethods = false)
+  @EnableTransactionManagement
+  static class TransactionInside {}
+
+  /** Its commit can fail after the database has committed. */
+  @SuppressWarnings("serial")
+  static class Manager extends DataSourceTransactionManager {
+    volatile boolean losesTheReply;
+
+    Manager(DataSource database) {
+      super(database);
+    }
+
+    @Override
+    protected void doCommit(DefaultTransactionStatus status) {
+      super.doCommit(status);
+      if (losesTheReply) {
+        losesTheReply = false;
+        throw new TransactionSystemException("The connection was lost");
+      }
+    }
+  }
+
+  record AfterCommit(Runnable action) {}
+
+  static class Events {
+    @Autowired ApplicationEventPublisher publisher;
+
+    @TransactionalEventListener
+    void run(AfterCommit event) {
+      event.action().run();
+    }
+  }
+
+  private Instance app;
+  private Rows rows;
+  private Cache cache;
+  private String id;
+
+  Class<?> adviceOrder() {
+    return TransactionInside.class;
+  }
+
+  @BeforeAll
+  void start() {
+    app =
+        Instance.of(fresh())
+            .bean(DataSource.class, Rows.h2())
+            .cache("lagging", c -> c.sourceLag(Duration.ofHours(1)))
+            .start(adviceOrder(), Manager.class, Rows.class, Events.class);
+    rows = app.bean(Rows.class);
+    cache = app.cache(ROWS);
+  }
+
+  @AfterAll
+  void stop() {
+    app.close();
+  }
+
+  @BeforeEach
+  void insertRow() {
+    id = fresh();
+    rows.write(id, "old");
+  }
+
+  private void in(int propagation, Consumer<TransactionStatus> body) {
+    TransactionTemplate template = new TransactionTemplate(app.bean(Manager.class));
+    template.setPropagationBehavior(propagation);
+    template.executeWithoutResult(body);
+  }
+
+  private void inTransaction(Consumer<TransactionStatus> body) {
+    in(PROPAGATION_REQUIRED, body);
+  }
+
+  private Object stored() {
+    return app.stored(ROWS, id);
+  }
+
+  private static void afterCommit(Runnable action) {
+    TransactionSynchronizationManager.registerSynchronization(
+        new TransactionSynchronization() {
+          @Override
+          public void afterCommit() {
+            action.run();
+          }
+        });
+  }
+
+  @Test
+  void theAdviceIsInTheOrderThatThisClassIsAbout() {
+    List<String> advice =
+        Stream.of(((Advised) rows).getAdvisors())
+            .map(advisor -> advisor.getAdvice().getClass().getSimpleName())
+            .toList();
+    assertThat(advice.indexOf("MoltCacheInterceptor") < advice.indexOf("TransactionInterceptor"))
+        .isEqualTo(adviceOrder() == TransactionInside.class);
+  }
+
+  @Test
+  void putGetGetEvictSeesThePutAndEndsAbsent() {
+    rows.find(id);
+    inTransaction(
+        tx -> {
+          cache.put(id, "put");
+          assertThat(cache.get(id, String.class)).isEqualTo("put");
+          assertThat(rows.find(id)).isEqualTo("put");
+          assertThat(stored()).isEqualTo("old");
+          cache.evict(id);
+          assertThat(cache.get(id)).isNull();
+        });
+    assertThat(stored()).isNull();
+  }
+
+  @Test
+  void theLastOfSeveralChangesIsStoredAfterTheCommit() {
+    inTransaction(
+        tx -> {
+          rows.find(id);
+          rows.update(id, "first");
+          rows.save(id, "second");
+          rows.save(id, "third");
+          assertThat(stored()).isNull();
+        });
+    assertThat(stored()).isEqualTo("third");
+  }
+
+  @Test
+  void aTransactionReadsItsOwnUpdateOnEveryPathAndNobodyElseDoes() {
+    rows.find(id);
+    rows.findTagged(id);
+    inTransaction(
+        tx -> {
+          rows.updateTagged(id, "new");
+          assertThat(rows.findTagged(id)).isEqualTo("new");
+          cache.clear();
+          assertThat(rows.findAll(List.of(id))).containsEntry(id, "new");
+          assertThat(rows.findFuture(id).join()).isEqualTo("new");
+          assertThat(rows.find(id)).isEqualTo("new");
+          assertThat(elsewhere(() -> rows.find(id) + rows.findTagged(id))).isEqualTo("oldold");
+          rows.update(id, "newer");
+          assertThat(rows.find(id)).isEqualTo("newer");
+        });
+    assertThat(rows.find(id) + rows.findTagged(id)).isEqualTo("newernewer");
+  }
+
+  @Test
+  void aLoadIsReusedInItsTransactionAndStoredAfterTheCommit() {
+    int loads = rows.loads();
+    inTransaction(
+        tx -> {
+          rows.find(id);
+          rows.find(id);
+          assertThat(stored()).isNull();
+        });
+    assertThat(rows.loads()).isEqualTo(loads + 1);
+    assertThat(stored()).isEqualTo("old");
+  }
+
+  @Test
+  void aTransactionDoesNotReuseItsLoadAfterAnothersEvict() {
+    inTransaction(
+        tx -> {
+          rows.find(id);
+          runElsewhere(() -> rows.update(id, "new"));
+          assertThat(rows.find(id)).isEqualTo("new");
+        });
+    assertThat(stored()).isNotEqualTo("old");
+  }
+
+  @Test
+  void aRollbackLeavesNoneOfItsValues() {
+    List<String> loaded = List.of(fresh(), fresh(), fresh(), fresh());
+    rows.find(id);
+    inTransaction(
+        tx -> {
+          rows.save(id, "uncommitted");
+          loaded.forEach(key -> rows.write(key, "uncommitted"));
+          rows.find(loaded.get(0));
+          rows.findFuture(loaded.get(1)).join();
+          rows.findAll(List.of(loaded.get(2)));
+          assertThat(cache.putIfAbsent(loaded.get(3), "uncommitted")).isNull();
+          assertThat(cache.putIfAbsent(loaded.get(3), "second").get()).isEqualTo("uncommitted");
+          tx.setRollbackOnly();
+        });
+    assertThat(stored()).isNull();
+    assertThat(loaded).allSatisfy(key -> assertThat(app.stored(ROWS, key)).isNull());
+  }
+
+  @Test
+  void aMethodThatRollsBackWithoutAnExceptionStoresNothing() {
+    assertThat(rows.saveAndRollBack(id, "uncommitted")).isEqualTo("uncommitted");
+    assertThat(rows.find(id)).isEqualTo("old");
+  }
+
+  @Test
+  void anUnknownOutcomeEvicts() {
+    rows.find(id);
+    app.bean(Manager.class).losesTheReply = true;
+    assertThatThrownBy(() -> rows.save(id, "new")).isInstanceOf(TransactionSystemException.class);
+    assertThat(stored()).isNull();
+  }
+
+  @Test
+  void aMethodThatCommitsAndThrowsACheckedExceptionEvicts() {
+    rows.find(id);
+    assertThatThrownBy(
+            () ->
+                rows.updateAnd(
+                    id,
+                    "new",
+                    () -> {
+                      throw new IOException();
+                    }))
+        .isInstanceOf(IOException.class);
+    assertThat(rows.find(id)).isEqualTo("new");
+  }
+
+  @Test
+  void anAfterCommitThatThrowsLosesNoEvict() {
+    rows.find(id);
+    assertThatThrownBy(
+            () ->
+                rows.updateAnd(
+                    id,
+                    "new",
+                    () -> {
+                      afterCommit(
+                          () -> {
+                            throw new IllegalStateException();
+                          });
+                      return null;
+                    }))
+        .isInstanceOf(IllegalStateException.class);
+    assertThat(rows.find(id)).isEqualTo("new");
+  }
+
+  @Test
+  void anEarlyEvictIsRepeatedAfterTheCommit() {
+    rows.evictThenUpdate(
+        id, "new", () -> assertThat(elsewhere(() -> rows.find(id))).isEqualTo("old"));
+    assertThat(rows.find(id)).isEqualTo("new");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void codeThatRunsAfterTheCommitSeesTheNewValueAndCanChangeTheCache(boolean asListener) {
+    String evicted = fresh();
+    String put = fresh();
+    List<String> seen = new ArrayList<>();
+    cache.put(evicted, "old");
+    rows.find(id);
+    Runnable action =
+        () -> {
+          seen.add(rows.find(id));
+          seen.add(elsewhere(() -> rows.find(id)));
+          cache.evict(evicted);
+          app.cache("untouched").put(put, "put");
+        };
+    assertThat(app.cache("untouched").get(fresh())).isNull();
+    CacheEngine.of(app.manager().getMoltCache("untouched")).opened().join();
+    inTransaction(
+        tx -> {
+          if (asListener) {
+            app.bean(Events.class).publisher.publishEvent(new AfterCommit(action));
+          } else {
+            afterCommit(action);
+          }
+          rows.update(id, "new");
+        });
+    assertThat(seen).containsExactly("new", "new");
+    assertThat(app.stored(ROWS, evicted)).isNull();
+    assertThat(app.stored("untouched", put)).isEqualTo("put");
+  }
+
+  @Test
+  void aListenerCanRunTransactionsOfItsOwn() {
+    String other = fresh();
+    cache.put(other, "old");
+    inTransaction(
+        tx ->
+            app.bean(Events.class)
+                .publisher
+                .publishEvent(
+                    new AfterCommit(
+                        () -> {
+                          rows.update(other, "joined");
+                          in(PROPAGATION_REQUIRES_NEW, inner -> rows.save(id, "new"));
+                        })));
+    assertThat(app.stored(ROWS, other)).isNull();
+    assertThat(rows.find(id)).isEqualTo("new");
+  }
+
+  @Test
+  void requiresNewDoesNotSeeTheOuterPutAndItsEvictFencesIt() {
+    inTransaction(
+        outer -> {
+          cache.put(id, "outer");
+          in(
+              PROPAGATION_REQUIRES_NEW,
+              inner -> {
+                assertThat(rows.find(id)).isEqualTo("old");
+                rows.update(id, "inner");
+              });
+          assertThat(stored()).isNull();
+        });
+    assertThat(rows.find(id)).isEqualTo("inner");
+  }
+
+  @Test
+  void aNestedPutThatIsRolledBackIsNeitherSeenNorStored() {
+    rows.find(id);
+    inTransaction(
+        outer -> {
+          in(
+              PROPAGATION_NESTED,
+              nested -> {
+                rows.save(id, "nested");
+                nested.setRollbackOnly();
+              });
+          assertThat(rows.find(id)).isEqualTo("old");
+        });
+    assertThat(stored()).isNull();
+  }
+
+  @ParameterizedTest
+  @EnumSource(value = Propagation.class, names = "NEVER", mode = EnumSource.Mode.EXCLUDE)
+  void anEvictWaitsForTheTransactionThatItIsPartOf(Propagation propagation) {
+    boolean apart =
+        propagation == Propagation.REQUIRES_NEW || propagation == Propagation.NOT_SUPPORTED;
+    rows.find(id);
+    inTransaction(
+        outer -> {
+          in(propagation.value(), inner -> cache.evict(id));
+          assertThat(stored()).isEqualTo(apart ? null : "old");
+        });
+    assertThat(stored()).isNull();
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      value = Propagation.class,
+      names = {"NEVER", "SUPPORTS", "NOT_SUPPORTED"})
+  void withNoActualTransactionNothingWaits(Propagation propagation) {
+    in(
+        propagation.value(),
+        none -> {
+          rows.find(id);
+          assertThat(stored()).isEqualTo("old");
+          cache.evict(id);
+          assertThat(stored()).isNull();
+        });
+  }
+
+  @Test
+  void aReadWriteTransactionNeverWaitsForAnotherCallersLoad() {
+    try (CountingSource source = new CountingSource()) {
+      CountingSource.Gate gate = source.holdNextLoad();
+      CompletableFuture<String> holder = inBackground(() -> cache.get(id, () -> source.load(id)));
+      gate.awaitHeld();
+      long waits = app.count(ROWS, CacheEvent.WAIT);
+      inTransaction(tx -> assertThat(rows.find(id)).isEqualTo("old"));
+      assertThat(app.count(ROWS, CacheEvent.WAIT)).isEqualTo(waits);
+      gate.release();
+      holder.join();
+    }
+  }
+
+  @Test
+  void uncommittedReadsAndTransactionsOfUnknownAgeHitButStoreNothing() {
+    TransactionTemplate dirty = new TransactionTemplate(app.bean(Manager.class));
+    dirty.setIsolationLevel(TransactionDefinition.ISOLATION_READ_UNCOMMITTED);
+    TransactionTemplate unseen =
+        new TransactionTemplate(new DataSourceTransactionManager(app.bean(DataSource.class)));
+    for (TransactionTemplate template : List.of(dirty, unseen)) {
+      template.executeWithoutResult(tx -> rows.find(id));
+      assertThat(stored()).isNull();
+      cache.put(id, "cached");
+      template.executeWithoutResult(
+          tx -> {
+            assertThat(rows.find(id)).isEqualTo("cached");
+            cache.evict(id);
+            assertThat(stored()).isEqualTo("cached");
+          });
+      assertThat(stored()).isNull();
+    }
+  }
+
+  @Test
+  void withinTheSourceLagOfAnEvictNothingIsStored() {
+    Cache lagging = app.cache("lagging");
+    lagging.evict(id);
+    assertThat(lagging.get(id, () -> "from a replica")).isEqualTo("from a replica");
+    assertThat(app.stored("lagging", id)).isNull();
+  }
+
+  @Test
+  void aHugeTransactionKeepsEveryInvalidationAndOnlySomeValues() {
+    Cache huge = app.cache("huge");
+    huge.put(10_050, "old");
+    inTransaction(tx -> IntStream.rangeClosed(1, 10_050).forEach(i -> huge.put(i, "new")));
+    assertThat(app.stored("huge", 1)).isEqualTo("new");
+    assertThat(app.stored("huge", 10_050)).isNull();
+  }
+}
