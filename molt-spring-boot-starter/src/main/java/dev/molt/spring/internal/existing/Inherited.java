@@ -18,7 +18,7 @@ record Inherited(
     boolean cacheNulls,
     @Nullable Codec codec,
     @Nullable Function<Object, Object> keyOf,
-    @Nullable Function<Object, String> legacyKey) {
+    @Nullable Function<Object, @Nullable String> legacyKey) {
 
   private static final Duration LONGEST = Duration.ofDays(3650);
 

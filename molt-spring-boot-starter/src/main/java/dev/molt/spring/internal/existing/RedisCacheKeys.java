@@ -34,8 +34,11 @@ final class RedisCacheKeys extends RedisCache {
     return withoutName.substring(0, withoutName.length() - CacheKeyPrefix.SEPARATOR.length());
   }
 
-  String redisKey(Object key) {
-    return new String(serializeCacheKey(createCacheKey(key)), UTF_8);
+  /** Returns null for a key that {@code RedisCache} refuses, and so cannot have stored. */
+  @Nullable String redisKey(Object key) {
+    return textOrNull(key) == null
+        ? null
+        : new String(serializeCacheKey(createCacheKey(key)), UTF_8);
   }
 
   boolean writesPlainKeys() {

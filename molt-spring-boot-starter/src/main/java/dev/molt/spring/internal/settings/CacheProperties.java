@@ -55,7 +55,7 @@ public record CacheProperties(
     Integer maxLoads,
     @DefaultValue("16") Integer maxLoadsDegraded,
     @DefaultValue("8MB") DataSize maxValueSize,
-    Format codec,
+    @DefaultValue("molt") Format codec,
     DataSize compressAbove,
     String service,
     List<String> scopes,
@@ -85,7 +85,7 @@ public record CacheProperties(
   /** The built-in codecs. */
   public enum Format {
     /** Molt's binary codec, which keeps a value exactly or does not cache it. */
-    DEFAULT,
+    MOLT,
     /** JSON by Jackson. */
     JSON
   }

@@ -8,6 +8,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.data.redis.cache.RedisCacheConfiguration.defaultCacheConfig;
 
+import dev.molt.spi.CacheEvent;
 import dev.molt.spring.MoltCustomizer;
 import dev.molt.spring.RedisSerializerCodec;
 import dev.molt.spring.internal.compat.BootType;
@@ -181,13 +182,29 @@ class ExistingConfigurationTest {
   }
 
   @Test
+  void whileMigratingAKeyThatRedisCacheCouldNotSpellStillWorks() {
+    Apps.on(redis)
+        .withPropertyValues("molt.migrating=true")
+        .withBean(
+            MoltCustomizer.class,
+            () -> (name, cache) -> cache.keyOf(key -> ((SettingsTest.Opaque) key).id))
+        .run(
+            context -> {
+              cache(context, "c").put(new SettingsTest.Opaque(7), "v");
+              cache(context, "c").evict(new SettingsTest.Opaque(7));
+              assertThat(cache(context, "c").get(new SettingsTest.Opaque(7))).isNull();
+              assertThat(Apps.moltCache(context, "c").stats().count(CacheEvent.EVICT)).isEqualTo(1);
+            });
+  }
+
+  @Test
   void anOwnValueSerializerIsKeptAndTheJdksIsReplaced() {
     RedisCacheConfiguration utf16 =
         defaultCacheConfig().serializeValuesWith(SerializationPair.fromSerializer(utf16()));
     customized(
             builder ->
                 builder.withCacheConfiguration("own", utf16).withCacheConfiguration("moved", utf16))
-        .withPropertyValues("molt.caches.moved.codec=default")
+        .withPropertyValues("molt.caches.moved.codec=molt")
         .run(
             context -> {
               assertStoresUtf16(cache(context, "own"));
