@@ -32,10 +32,10 @@ record ClearCost(double keysMillis, double scanMillis) {
       roundTrips.add((System.nanoTime() - start) / 1e6);
       Slices.pause();
     }
-    double scanWork = median(microsPerKey) * keys / 1000;
+    double scanWork = lowerQuartile(microsPerKey) * keys / 1000;
     return new ClearCost(
         scanWork / SCAN_TO_KEYS,
-        scanWork + Math.ceil((double) keys / SCAN_BATCH) * median(roundTrips));
+        scanWork + Math.ceil((double) keys / SCAN_BATCH) * lowerQuartile(roundTrips));
   }
 
   /** Times a slice on the server's own clock, matching nothing, then repeats it to count it. */
@@ -55,8 +55,8 @@ record ClearCost(double keysMillis, double scanMillis) {
     return (double) micros / Math.max(1, count);
   }
 
-  /** A slice during which the server lost its processor must not count. */
-  private static double median(List<Double> values) {
-    return values.stream().sorted().toList().get(values.size() / 2);
+  /** Whatever else runs on the machine only adds time, so the faster readings are the true ones. */
+  private static double lowerQuartile(List<Double> values) {
+    return values.stream().sorted().toList().get(values.size() / 4);
   }
 }

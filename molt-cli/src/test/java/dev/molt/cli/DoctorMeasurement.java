@@ -14,7 +14,8 @@ import java.util.function.BooleanSupplier;
 
 /**
  * Measures doctor's estimate against a real {@code KEYS}, and how long doctor makes another client
- * wait. It starts its own Redis. The arguments are the command's jar, then any numbers of keys.
+ * wait. It starts its own Redis. The arguments are the command's jar, then any numbers of keys. Run
+ * it on Linux under {@code taskset -c 0}.
  */
 public final class DoctorMeasurement {
   private static final int RUNS = 3;
@@ -38,10 +39,11 @@ public final class DoctorMeasurement {
             ? Arrays.stream(arguments).skip(1).map(Integer::valueOf).sorted().toList()
             : List.of(100_000, 1_000_000, 5_000_000);
     boolean met = true;
-    try (RedisServer redis = RedisServer.start()) {
+    try (RedisServer redis =
+        RedisServer.start("--slowlog-log-slower-than", "100", "--slowlog-max-len", "100000")) {
       System.out.println("Redis " + redis.info("server").get("redis_version") + ", times in ms");
       System.out.println(
-          "     keys  estimate      KEYS  ratio  longest wait: with doctor  without");
+          "     keys  estimate      KEYS  ratio  longest wait: with doctor  without  longest command");
       int filled = 0;
       for (int size : sizes) {
         for (; filled < size; filled = Math.min(size, filled + FILL_STEP)) {
@@ -66,14 +68,15 @@ public final class DoctorMeasurement {
   }
 
   private static boolean measure(String jar, RedisServer redis, int size) throws IOException {
-    // Doctor's JVM yields to Redis and the watching client, as if it ran on another machine.
+    // Doctor's JVM gets a processor of its own, as if it ran on another machine.
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    redis.call("SLOWLOG", "RESET");
     long start = System.nanoTime();
     Process doctor =
         new ProcessBuilder(
-                "nice",
-                "-n",
-                "19",
+                "taskset",
+                "-c",
+                "1",
                 java,
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
@@ -86,6 +89,7 @@ public final class DoctorMeasurement {
             .start();
     double during = longestWait(redis, doctor::isAlive);
     long end = 2 * System.nanoTime() - start;
+    double command = longestCommand(redis);
     double without = longestWait(redis, () -> end - System.nanoTime() > 0);
     double estimate =
         new JsonMapper()
@@ -103,14 +107,22 @@ public final class DoctorMeasurement {
     double ratio = estimate / measured;
     System.out.printf(
         Locale.ROOT,
-        "%,9d %9.1f %9.1f %6.2f %26.2f %8.2f%n",
+        "%,9d %9.1f %9.1f %6.2f %26.2f %8.2f %16.2f%n",
         size,
         estimate,
         measured,
         ratio,
         during,
-        without);
+        without,
+        command);
     return ratio >= 0.5 && ratio <= 2 && during <= 5;
+  }
+
+  /** Returns the longest command by Redis's own clock, or 0 if none took 0.1 ms. */
+  private static double longestCommand(RedisServer redis) {
+    List<?> log = (List<?>) redis.call("SLOWLOG", "GET", "-1");
+    return log.stream().mapToLong(entry -> (Long) ((List<?>) entry).get(2)).max().orElse(0)
+        / 1000.0;
   }
 
   /** Sends PING after PING, and returns the longest round trip in milliseconds. */
