@@ -9,3 +9,7 @@ select n,
        20
 from generate_series(1, 10000) as numbers(n)
 where not exists (select 1 from product);
+
+insert into customer (email, name, address)
+select 'ada@example.com', 'Ada Example', '1 Sample Street'
+where not exists (select 1 from customer);

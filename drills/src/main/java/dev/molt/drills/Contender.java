@@ -10,8 +10,9 @@ enum Contender {
       "--molt.enabled=false",
       "--spring.data.redis.timeout=100ms",
       "--probe.ignore-cache-errors=true"),
-  MOLT("Molt"),
-  WARMING("Molt with warm-up", "--molt.caches.products.hot-set=5000");
+  /** The shop's one setting for its products is switched off, which leaves Molt's defaults. */
+  MOLT("Molt", "--molt.caches.products.hot-set.size=off"),
+  WARMING("Molt with warm-up");
 
   private final String label;
 

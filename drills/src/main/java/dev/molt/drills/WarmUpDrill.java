@@ -3,6 +3,7 @@ package dev.molt.drills;
 import dev.molt.drills.Outcome.Subject;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Drill 4 again, for the time until the cache is useful: filled by its readers, or warmed. */
 final class WarmUpDrill implements Drill {
@@ -11,9 +12,14 @@ final class WarmUpDrill implements Drill {
           4,
           "Warm-up after an empty restart",
           "The traffic reads 2,000 products evenly, and a query takes 20 ms. The time runs from the"
-              + " restart to the end of the first second in which 90% of the reads hit.");
+              + " restart to the end of the first second in which 90% of the reads hit. The shops that warm up"
+              + " have seen each product read 12 times before, and load 100 in one query.");
 
   private static final String TIME = "90% hits after";
+
+  /** The hot set is a sample, so it needs a past. Lazy filling would gain nothing from one. */
+  private static final int PAST_READS = 12;
+
   private static final long LIMIT_MILLIS = 45_000;
 
   @Override
@@ -30,9 +36,12 @@ final class WarmUpDrill implements Drill {
   public List<Outcome> run(Stage stage, Results earlier) throws InterruptedException {
     int products = 2000 / stage.pace().shortening();
     stage.prepare(products, Duration.ofMillis(20));
+    if (stage.contender() == Contender.WARMING) {
+      IntStream.range(0, PAST_READS).forEach(round -> stage.shops().readAll(products));
+    }
     try (Traffic traffic =
         new Traffic(stage.shops(), Popularity.even(products), stage.pace().rate())) {
-      stage.pace().pass(8);
+      stage.pace().pass(1);
       long restarted = EmptyRestartDrill.restart(stage, traffic);
       Figure time = Figure.of(TIME, secondsToWarm(traffic, restarted), Figure.Unit.SECONDS);
       long warm = System.currentTimeMillis();

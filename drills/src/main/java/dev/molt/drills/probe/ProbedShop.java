@@ -3,6 +3,8 @@ package dev.molt.drills.probe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.molt.shop.ShopApplication;
+import dev.molt.spi.CacheEvent;
+import dev.molt.spring.MoltCacheManager;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -60,10 +62,17 @@ public final class ProbedShop {
         return shop.getBean(CacheManager.class).getClass().getSimpleName();
       }
       case "unreadable" -> {
-        return "0";
+        return Long.toString(unreadable(shop.getBean(CacheManager.class)));
       }
       default -> throw new IllegalArgumentException("Unknown command: " + command);
     }
     return "ok";
+  }
+
+  /** Returns the entries that the cache has counted as unreadable. The peer has no such count. */
+  private static long unreadable(CacheManager manager) {
+    return manager instanceof MoltCacheManager molt
+        ? molt.getMoltCache("products").stats().count(CacheEvent.CORRUPT)
+        : 0;
   }
 }

@@ -112,6 +112,7 @@ final class QueryProbe {
   }
 
   private static boolean isRead(MethodInvocation call) {
-    return call.getMethod().getName().startsWith("find");
+    // A default method only calls another one, which would count twice.
+    return call.getMethod().getName().startsWith("find") && !call.getMethod().isDefault();
   }
 }

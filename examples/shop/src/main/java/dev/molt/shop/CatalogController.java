@@ -1,5 +1,11 @@
 package dev.molt.shop;
 
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Size;
+import java.util.Collection;
+import java.util.List;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -27,12 +33,14 @@ class CatalogController {
     return ResponseEntity.of(catalog.find(id));
   }
 
+  @GetMapping
+  Collection<ProductView> findAll(@RequestParam @Size(max = 100) List<@NotNull Long> ids) {
+    return catalog.findAll(ids).values();
+  }
+
   @PutMapping("/{id}/price")
   @ResponseStatus(HttpStatus.NO_CONTENT)
-  void changePrice(@PathVariable long id, @RequestParam long cents) {
-    if (cents < 0) {
-      throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "cents must not be negative");
-    }
+  void changePrice(@PathVariable long id, @RequestParam @Min(0) @Max(1_000_000_000) long cents) {
     if (!catalog.changePrice(id, cents)) {
       throw new ResponseStatusException(HttpStatus.NOT_FOUND, "No product " + id);
     }

@@ -1,6 +1,7 @@
 /**
  * A small catalogue service that caches with Molt. Start at {@link dev.molt.shop.Catalog}, which
- * uses Spring's own annotations and runs unchanged on {@code RedisCacheManager}.
+ * also runs on {@code RedisCacheManager}; the classes marked {@code @OnMolt} add what only Molt
+ * has.
  */
 @NullMarked
 package dev.molt.shop;
