@@ -80,7 +80,7 @@ public final class FaultyProxy implements AutoCloseable {
 
   /** Closes the connections that are open now. */
   public void dropConnections() {
-    for (ProxiedConnection connection : connections) {
+    for (ProxiedConnection connection : Set.copyOf(connections)) {
       connection.close();
       connections.remove(connection);
     }
@@ -123,7 +123,7 @@ public final class FaultyProxy implements AutoCloseable {
     try {
       ServerSocket socket = new ServerSocket();
       socket.setReuseAddress(true);
-      socket.bind(new InetSocketAddress(Ports.HOST, port), 512);
+      socket.bind(new InetSocketAddress(Ports.address(), port), 512);
       Listener opened = new Listener(socket, new CountDownLatch(1));
       Processes.daemon("faulty-proxy-accept", () -> accept(opened));
       return opened;

@@ -17,6 +17,11 @@ public final class Ports {
 
   private Ports() {}
 
+  @SuppressWarnings("AddressSelection") // A literal names one address, and the servers bind to it.
+  static InetAddress address() throws IOException {
+    return InetAddress.getByName(HOST);
+  }
+
   /**
    * Returns a loopback port that is free now. It lies below the range that the system gives to
    * outgoing connections, so none of those takes it while its server restarts.
@@ -24,7 +29,7 @@ public final class Ports {
   public static int free() {
     for (int attempt = 0; attempt < 200; attempt++) {
       int port = ThreadLocalRandom.current().nextInt(12_000, 32_000);
-      try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
+      try (ServerSocket socket = new ServerSocket(port, 1, address())) {
         return socket.getLocalPort();
       } catch (IOException taken) {
         // Try another.

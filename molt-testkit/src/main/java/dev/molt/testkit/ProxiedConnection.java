@@ -40,7 +40,7 @@ final class ProxiedConnection {
       client.setTcpNoDelay(true);
       if (!silent) {
         server.setTcpNoDelay(true);
-        server.connect(new InetSocketAddress(Ports.HOST, targetPort));
+        server.connect(new InetSocketAddress(Ports.address(), targetPort));
         Processes.daemon("faulty-proxy-read", this::readReplies);
         Processes.daemon("faulty-proxy-write", this::writeReplies);
       }

@@ -152,8 +152,8 @@ public final class RedisServer implements AutoCloseable {
   public @Nullable Object call(String... command) {
     try (Socket socket =
         certificate == null
-            ? new Socket(Ports.HOST, port)
-            : certificate.context().getSocketFactory().createSocket(Ports.HOST, port)) {
+            ? new Socket(Ports.address(), port)
+            : certificate.context().getSocketFactory().createSocket(Ports.address(), port)) {
       socket.setSoTimeout((int) Waits.LIMIT.toMillis());
       socket.setTcpNoDelay(true);
       if (arguments.password() != null) {

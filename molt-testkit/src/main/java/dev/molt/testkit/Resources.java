@@ -75,8 +75,8 @@ final class Resources implements AutoCloseable {
   }
 
   private void release() {
-    lock.lock();
     boolean interrupted = Thread.interrupted();
+    lock.lock();
     try {
       closed = true;
       while (!releases.isEmpty()) {

@@ -56,7 +56,7 @@ class FaultyProxyTest {
   }
 
   private Socket connect() throws IOException {
-    return new Socket(Ports.HOST, proxy.port());
+    return new Socket(Ports.address(), proxy.port());
   }
 
   private static Object ping(Socket socket) throws IOException {
