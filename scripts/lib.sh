@@ -51,15 +51,16 @@ as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else has sudo && sudo "$@"; fi
 }
 
-# install_package APT_NAME BREW_NAME: says what it is about to install; fails if it cannot.
+# install_package APT_NAMES BREW_NAME: says what it is about to install; fails if it cannot.
 install_package() {
   if [ -n "${MOLT_NO_INSTALL:-}" ]; then
     return 1
   elif has apt-get; then
-    say "Installing $1 with apt-get, which may ask for your password and start it as a service."
+    say "Installing $1 with apt-get, which may ask for your password and may start a service."
     as_root apt-get update -qq >&2 || true
+    # shellcheck disable=SC2086 # The names are separate words.
     as_root env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -qq -y --no-install-recommends "$1" >&2
+      apt-get install -qq -y --no-install-recommends $1 >&2
   elif has brew; then
     say "Installing $2 with Homebrew."
     brew install "$2" >&2
@@ -86,6 +87,11 @@ need_postgres() {
   install_package postgresql postgresql@17
 }
 
+need_mariadb() {
+  has mariadbd || [ -x /usr/sbin/mariadbd ] ||
+    install_package "mariadb-server-core mariadb-client-core" mariadb
+}
+
 # Debian's package would start a Prometheus server, so only the one program is unpacked.
 need_promtool() {
   has promtool && return
@@ -106,7 +112,7 @@ need_promtool() {
 
 # run_drills CLASS ARGUMENT...: becomes a program of the drills module, so that Ctrl-C reaches it.
 run_drills() {
-  build drills
+  build drills -Dmaven.test.skip
   local target=$ROOT/drills/target
   exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn32m \
     -cp "$target/classes:$(cat "$target/classpath")" "dev.molt.drills.$1" "${@:2}"

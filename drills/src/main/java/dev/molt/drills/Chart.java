@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 /** Draws one measure over time as inline SVG, on axes that all contenders of a drill share. */
 final class Chart {
   private static final int SLICE_MILLIS = 250;
-  private static final int LEFT = 44;
+  private static final int LEFT = 52;
   private static final int TOP = 16;
   private static final int HEIGHT = 92;
 

@@ -62,9 +62,10 @@ public final class Drills {
     String setting = Console.machine() + ", " + redis;
     Files.writeString(report, HtmlReport.render(results, setting));
     for (Subject subject : results.subjects()) {
-      System.out.println("\n" + subject.heading() + "\n\n" + table(results, subject));
+      System.out.print("\n" + subject.heading() + "\n\n" + table(results, subject));
+      results.of(subject).forEach(outcome -> outcome.doubt().ifPresent(System.out::println));
     }
-    System.out.println("Measured on " + setting + ".\nCharts: " + report.toUri());
+    System.out.println("\nMeasured on " + setting + ".\nCharts: " + report.toUri());
     if (options.contenders().contains(Contender.MOLT)) {
       long failures = results.moltFailures();
       System.out.println(failures == 0 ? "Molt passed." : "Molt FAILED " + failures + " drill(s).");

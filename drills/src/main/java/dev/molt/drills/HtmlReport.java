@@ -64,6 +64,7 @@ final class HtmlReport {
     html.append("<tr><td>Result</td><td></td>");
     outcomes.forEach(this::verdict);
     html.append("</tr></table>\n");
+    outcomes.forEach(outcome -> outcome.doubt().ifPresent(text -> element("p", "fail", text)));
     charts(outcomes);
     html.append("</section>\n");
   }

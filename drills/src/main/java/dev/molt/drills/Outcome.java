@@ -25,6 +25,16 @@ record Outcome(Subject subject, Contender contender, List<Figure> figures, Recor
     return passes() ? "pass" : "FAIL";
   }
 
+  /** Returns a warning if the machine was too busy to send the traffic on schedule. */
+  Optional<String> doubt() {
+    long gap = recording.longestGapMillis();
+    return gap < 250
+        ? Optional.empty()
+        : Optional.of(
+            "%s: the clients themselves stalled for %d ms, so the machine was too busy for a fair run."
+                .formatted(contender.label(), gap));
+  }
+
   Optional<Figure> figure(String name) {
     return figures.stream().filter(figure -> figure.name().equals(name)).findFirst();
   }

@@ -3,6 +3,7 @@ package dev.molt.drills;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** Everything that happened between two times, given in milliseconds since the epoch. */
 record Recording(
@@ -37,6 +38,12 @@ record Recording(
   /** Returns the most queries that one instance had under way at once. */
   int peakQueries() {
     return queries.stream().mapToInt(Query::running).max().orElse(0);
+  }
+
+  /** Returns the longest time in which no read was sent, which only a starved driver allows. */
+  long longestGapMillis() {
+    long[] sent = calls.stream().filter(Call::read).mapToLong(Call::sentAt).sorted().toArray();
+    return IntStream.range(1, sent.length).mapToLong(i -> sent[i] - sent[i - 1]).max().orElse(0);
   }
 
   /** Returns a percentile of the calls by the nearest rank, or NaN with no calls. */
