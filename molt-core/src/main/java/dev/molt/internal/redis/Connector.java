@@ -94,7 +94,10 @@ final class Connector implements AutoCloseable {
         RedisURI.Builder.redis(host.name(), host.port())
             .withDatabase(database)
             .withSsl(options.endpoint().tls() != null)
-            .withTimeout(connectTimeout);
+            .withTimeout(connectTimeout)
+            // Otherwise Lettuce sends CLIENT SETINFO, which a narrow ACL logs as a violation.
+            .withLibraryName("")
+            .withLibraryVersion("");
     char[] password = login.password() == null ? new char[0] : login.password().toCharArray();
     if (login.user() != null) {
       uri.withAuthentication(login.user(), password);

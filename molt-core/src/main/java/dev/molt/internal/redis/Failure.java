@@ -4,6 +4,7 @@ import dev.molt.internal.store.Futures;
 import dev.molt.spi.RedisEndpoint.Host;
 import io.lettuce.core.RedisCommandExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 
 /** The kinds of failed command that Molt tells apart. */
 enum Failure {
@@ -76,7 +77,7 @@ enum Failure {
     }
     // An "unknown command" reply repeats the arguments, which can be credentials.
     String reason = message.split(", with args", 2)[0].replaceAll("\\p{Cntrl}", " ");
-    return (message.contains("NOPERM") || message.contains("can't run this command"))
+    return Stream.of("NOPERM", "ACL failure", "can't run this command").anyMatch(message::contains)
         ? "the ACL user lacks a permission that Molt needs (" + reason + ")"
         : reason;
   }
