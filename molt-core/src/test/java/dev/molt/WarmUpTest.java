@@ -58,6 +58,20 @@ class WarmUpTest {
   }
 
   @Test
+  void keysForWhichRedisGaveNoLeaseAreTriedAgain() {
+    try (RedisServer redis = RedisServer.start();
+        Fleet fleet = new Fleet(redis.url())) {
+      var cache = fleet.cache(c -> c.bulkLoader(loadAll(fleet)));
+      redis.commands().configSet("maxmemory", "1");
+      var warming =
+          cache.warm(
+              range(0, 10), w -> w.progress(done -> redis.commands().configSet("maxmemory", "0")));
+      assertThat(warming.join()).isEqualTo(10);
+      assertThat(range(0, 10)).allMatch(key -> cache.getIfPresent(key) != null);
+    }
+  }
+
+  @Test
   void aWarmUpStopsWhenItIsCancelledOrItsLoaderFails() {
     try (Fleet fleet = new Fleet(Backend.IN_PROCESS)) {
       var cache = fleet.cache(c -> c.bulkLoader(loadAll(fleet)));

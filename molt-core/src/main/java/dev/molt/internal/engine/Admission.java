@@ -92,7 +92,7 @@ final class Admission {
   private CompletableFuture<Optional<Permit>> add(
       Permit held, LoadLimit limit, long until, boolean refusable) {
     return limit
-        .acquire(until - cache.scheduler.nanos())
+        .acquire(refusable && limit.isSwamped() ? 0 : until - cache.scheduler.nanos())
         .thenApply(
             granted -> {
               if (!granted && refusable) {

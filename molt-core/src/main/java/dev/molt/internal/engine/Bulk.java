@@ -57,50 +57,67 @@ final class Bulk {
           .near(key, caller, true)
           .ifPresentOrElse(hit -> values.put(key, hit.value()), () -> remote.add(key));
     }
-    List<Key> busy = round(remote, Call.Mode.CLAIM);
-    round(busy, Call.Mode.FOLLOW);
+    List<Key> busy = round(remote, Call.Mode.CLAIM, () -> {});
+    round(busy, Call.Mode.FOLLOW, () -> {});
     return values;
   }
 
-  /** Loads the keys that are missing and that nobody is loading, and returns how many. */
-  int warm(Collection<Key> keys) {
-    round(List.copyOf(new LinkedHashSet<>(keys)), Call.Mode.WARM);
+  /**
+   * Loads the keys that are missing and that nobody is loading, and returns those for which the
+   * store gave no lease. {@code asked} runs once, when the store has answered for all keys.
+   */
+  List<Key> warm(Collection<Key> keys, Runnable asked) {
+    return round(List.copyOf(new LinkedHashSet<>(keys)), Call.Mode.WARM, asked);
+  }
+
+  int loaded() {
     return loaded;
   }
 
-  private List<Key> round(List<Key> keys, Call.Mode mode) {
-    List<Key> busy = new ArrayList<>();
+  /** Returns the keys that need another round. */
+  private List<Key> round(List<Key> keys, Call.Mode mode, Runnable asked) {
+    List<Key> later = new ArrayList<>();
     List<Load> loads = new ArrayList<>();
     try {
-      for (int from = 0; from < keys.size(); from += WINDOW) {
-        List<CompletableFuture<Lookup>> window = new ArrayList<>();
-        for (Key key : keys.subList(from, Math.min(from + WINDOW, keys.size()))) {
-          Call call = new Call(key, caller, thread, mode);
-          call.counted = mode != Call.Mode.CLAIM;
-          window.add(readPath.lookUp(call).thenApply(found -> sort(key, found, busy, loads)));
+      try {
+        for (int from = 0; from < keys.size(); from += WINDOW) {
+          lookUp(keys.subList(from, Math.min(from + WINDOW, keys.size())), mode, later, loads);
         }
-        thread.await(Futures.all(window));
+      } finally {
+        asked.run();
       }
       List<Load> wanted =
           mode == Call.Mode.WARM ? loads.stream().filter(Load::canFill).toList() : loads;
       if (!wanted.isEmpty()) {
         load(wanted);
       }
-      return busy;
+      return later;
     } finally {
       loads.forEach(Load::abandon);
     }
   }
 
-  private Lookup sort(Key key, Lookup lookup, List<Key> busy, List<Load> loads) {
-    if (lookup instanceof Hit hit) {
-      values.put(key, hit.value());
-    } else if (lookup instanceof Load load) {
-      loads.add(load);
-    } else {
-      busy.add(key);
+  private void lookUp(List<Key> keys, Call.Mode mode, List<Key> later, List<Load> loads) {
+    Busy retried = mode == Call.Mode.WARM ? Busy.NO_LEASE : Busy.ELSEWHERE;
+    List<CompletableFuture<?>> window = new ArrayList<>(keys.size());
+    for (Key key : keys) {
+      Call call = new Call(key, caller, thread, mode);
+      call.counted = mode != Call.Mode.CLAIM;
+      window.add(
+          readPath
+              .lookUp(call)
+              .thenAccept(
+                  found -> {
+                    if (found instanceof Hit hit) {
+                      values.put(key, hit.value());
+                    } else if (found instanceof Load load) {
+                      loads.add(load);
+                    } else if (found == retried) {
+                      later.add(key);
+                    }
+                  }));
     }
-    return lookup;
+    thread.await(Futures.all(window));
   }
 
   /** One call of the loader takes one permit, however many keys it has. */

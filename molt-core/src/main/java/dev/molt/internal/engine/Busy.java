@@ -1,6 +1,9 @@
 package dev.molt.internal.engine;
 
-/** Another caller is loading the key, or a warm-up cannot store it. Only bulk reads see this. */
+/** Why a bulk read or a warm-up leaves a key for later. */
 enum Busy implements Lookup {
-  ELSEWHERE
+  /** Another caller is loading it. */
+  ELSEWHERE,
+  /** The store gave a warm-up no lease. */
+  NO_LEASE
 }

@@ -1,12 +1,15 @@
 package dev.molt.internal.engine;
 
 import dev.molt.internal.store.Scheduler;
+import dev.molt.internal.store.Store;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -21,6 +24,12 @@ public final class WarmUp {
   public record Pace(int batchSize, int concurrency, Duration pause, IntConsumer progress) {
     public static final Pace DEFAULT = new Pace(100, 10, Duration.ZERO, done -> {});
   }
+
+  private static final int ATTEMPTS = 5;
+  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** The lanes are for the source. They take turns at Redis, so as not to time readers out. */
+  private final Semaphore asking = new Semaphore(1);
 
   private final CacheEngine cache;
   private final Scheduler scheduler;
@@ -76,25 +85,37 @@ public final class WarmUp {
   }
 
   private void continueLane() {
-    scheduler.background().execute(this::runBatch);
+    long from = (long) nextBatch.getAndIncrement() * pace.batchSize;
+    if (from < keys.size()) {
+      List<Key> batch =
+          keys.subList((int) from, (int) Math.min(from + pace.batchSize, keys.size()));
+      scheduler.background().execute(() -> run(batch, ATTEMPTS));
+    }
   }
 
-  private void runBatch() {
-    long from = (long) nextBatch.getAndIncrement() * pace.batchSize;
-    if (!cache.context().store.isOpen()) {
+  private void run(List<Key> batch, int attempts) {
+    Store store = cache.context().store;
+    if (!store.isOpen()) {
       result.cancel(false);
     }
-    if (from >= keys.size() || result.isDone()) {
+    if (result.isDone()) {
       return;
     }
-    List<Key> batch = keys.subList((int) from, (int) Math.min(from + pace.batchSize, keys.size()));
     try {
-      finished(batch.size(), cache.bulk(cache.caller(), loader).warm(batch));
+      Bulk bulk = cache.bulk(cache.caller(), loader);
+      asking.acquireUninterruptibly();
+      List<Key> unanswered = bulk.warm(batch, asking::release);
+      List<Key> again = attempts > 1 && store.isHealthy() ? unanswered : List.of();
+      finished(batch.size() - again.size(), bulk.loaded());
+      if (again.isEmpty()) {
+        scheduler.after(pace.pause.toNanos(), this::continueLane);
+      } else {
+        scheduler.after(
+            RETRY_NANOS, () -> scheduler.background().execute(() -> run(again, attempts - 1)));
+      }
     } catch (Throwable failure) {
       result.completeExceptionally(failure);
-      return;
     }
-    scheduler.after(pace.pause.toNanos(), this::continueLane);
   }
 
   private synchronized void finished(int batchSize, int loadedInBatch) {

@@ -34,7 +34,7 @@ final class WithoutLease {
 
   CompletableFuture<Lookup> lookUp(Call call, Unavailable why) {
     if (call.mode == Call.Mode.WARM) {
-      return completedFuture(Busy.ELSEWHERE);
+      return completedFuture(Busy.NO_LEASE);
     }
     Pressure pressure = why == Unavailable.OUTAGE ? Pressure.OUTAGE : Pressure.DEGRADED;
     if (why == Unavailable.OUTAGE) {

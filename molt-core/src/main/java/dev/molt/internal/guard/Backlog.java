@@ -51,8 +51,9 @@ final class Backlog {
   }
 
   /** Takes note of a first attempt. Returns true if the backlog overflowed and was widened. */
-  boolean add(Invalidation invalidation, long failedStripes) {
-    boolean overtook = failedStripes != invalidation.stripes() && isBehindAnother(invalidation);
+  boolean add(Invalidation invalidation, long failedStripes, boolean wasBehind) {
+    // Even an attempt that timed out may have run.
+    boolean overtook = wasBehind || isBehindAnother(invalidation);
     if (failedStripes != 0) {
       failedCaches.add(invalidation.parent());
     }
@@ -66,7 +67,7 @@ final class Backlog {
     return true;
   }
 
-  private boolean isBehindAnother(Invalidation invalidation) {
+  boolean isBehindAnother(Invalidation invalidation) {
     return failedCaches.size() > (failedCaches.contains(invalidation.parent()) ? 1 : 0);
   }
 

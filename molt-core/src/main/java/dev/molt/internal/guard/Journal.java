@@ -58,13 +58,15 @@ public final class Journal {
   public CompletableFuture<Result> submit(
       Invalidation invalidation, Supplier<CompletableFuture<Result>> firstAttempt) {
     Coverage.Attempt attempt = coverage.begin(invalidation);
+    // The failed one may land while this reply is on its way, so that is decided now.
+    boolean behind = depth > 0 && isBehindAnother(invalidation);
     return firstAttempt
         .get()
         .thenApply(
             result -> {
               attempted.accept(invalidation);
-              if (result.failed() != 0 || depth > 0) {
-                note(invalidation, result.failed());
+              if (result.failed() != 0 || behind || depth > 0) {
+                note(invalidation, result.failed(), behind);
               }
               coverage.end(invalidation, attempt, result.failed() == 0);
               return result;
@@ -90,13 +92,17 @@ public final class Journal {
     return depth;
   }
 
-  private void note(Invalidation invalidation, long failed) {
+  private synchronized boolean isBehindAnother(Invalidation invalidation) {
+    return backlog.isBehindAnother(invalidation);
+  }
+
+  private void note(Invalidation invalidation, long failed, boolean wasBehind) {
     boolean start;
     synchronized (this) {
       if (failed != 0) {
         coverage.addFailed(invalidation.in(failed));
       }
-      if (backlog.add(invalidation, failed)) {
+      if (backlog.add(invalidation, failed, wasBehind)) {
         coverage.setFailed(backlog.owed());
         if (!overflowed) {
           log.warn(

@@ -7,14 +7,18 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** A fair semaphore whose waiters are futures, so that no thread is held while it queues. */
 public final class LoadLimit {
   private static final int LONGEST_QUEUE = 10_000;
+  private static final long STANDING_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  private record Waiter(long since, CompletableFuture<Boolean> granted) {}
 
   private final int limit;
   private final Scheduler scheduler;
-  private final Set<CompletableFuture<Boolean>> queue = new LinkedHashSet<>();
+  private final Set<Waiter> queue = new LinkedHashSet<>();
   private int running;
 
   public LoadLimit(int limit, Scheduler scheduler) {
@@ -34,9 +38,18 @@ public final class LoadLimit {
     return true;
   }
 
+  /**
+   * Says whether the queue is long and not moving. A caller that may be refused should not join
+   * then, or a lasting overload would park every request thread of the application here.
+   */
+  public synchronized boolean isSwamped() {
+    return queue.size() >= limit
+        && scheduler.nanos() - queue.iterator().next().since > STANDING_NANOS;
+  }
+
   /** Completes with true and a permit, or with false when the wait is over or the queue full. */
   public CompletableFuture<Boolean> acquire(long waitNanos) {
-    CompletableFuture<Boolean> waiter = new CompletableFuture<>();
+    Waiter waiter = new Waiter(scheduler.nanos(), new CompletableFuture<>());
     synchronized (this) {
       if (tryAcquire()) {
         return completedFuture(true);
@@ -51,22 +64,21 @@ public final class LoadLimit {
             waitNanos,
             () -> {
               if (leave(waiter)) {
-                waiter.complete(false);
+                waiter.granted.complete(false);
               }
             });
-    return waiter.whenComplete((granted, never) -> cancel.run());
+    return waiter.granted.whenComplete((granted, never) -> cancel.run());
   }
 
-  @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
-  private synchronized boolean leave(CompletableFuture<Boolean> waiter) {
+  private synchronized boolean leave(Waiter waiter) {
     return queue.remove(waiter);
   }
 
   /** Returns a permit, which goes straight to the longest waiter. */
   public void release() {
-    CompletableFuture<Boolean> next;
+    Waiter next;
     synchronized (this) {
-      Iterator<CompletableFuture<Boolean>> waiters = queue.iterator();
+      Iterator<Waiter> waiters = queue.iterator();
       if (!waiters.hasNext()) {
         running--;
         return;
@@ -74,6 +86,6 @@ public final class LoadLimit {
       next = waiters.next();
       waiters.remove();
     }
-    next.complete(true);
+    next.granted.complete(true);
   }
 }
