@@ -14,6 +14,8 @@ import dev.molt.testkit.ClusterSet;
 import dev.molt.testkit.Ports;
 import dev.molt.testkit.RedisServer;
 import dev.molt.testkit.SentinelSet;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.SslOptions;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -126,6 +128,16 @@ class ConnectionTest {
     socket.setEarlyStartup(false);
     withOwn(socket)
         .run(context -> assertThat(problem(context)).contains("Unix socket", "molt.redis.url"));
+
+    ClientOptions ownTrust =
+        ClientOptions.builder()
+            .sslOptions(SslOptions.builder().protocols("TLSv1.3").build())
+            .build();
+    withOwn(
+            new LettuceConnectionFactory(
+                new RedisStandaloneConfiguration("127.0.0.1", redis.port()),
+                LettuceClientConfiguration.builder().clientOptions(ownTrust).useSsl().build()))
+        .run(context -> assertThat(problem(context)).contains("spring.data.redis.ssl.bundle"));
 
     app()
         .withBean(

@@ -25,7 +25,7 @@ class SmallClassPathTest {
       Pattern.compile(
           "(test-)?classes|(molt|lettuce|netty|reactor-core|reactive-streams|caffeine|fory|janino"
               + "|commons-(compiler|logging)|slf4j|logback|jakarta.annotation|snakeyaml|redis-authx"
-              + "|micrometer-(observation|commons)|cache-api)-.*"
+              + "|micrometer-(observation|commons)|cache-api|jspecify)-.*"
               + "|spring-(boot|boot-autoconfigure|boot-cache|core|jcl|beans|aop|context"
               + "|context-support|expression|tx)-\\d.*");
 
