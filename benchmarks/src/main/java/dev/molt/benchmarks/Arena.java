@@ -21,8 +21,12 @@ final class Arena implements AutoCloseable {
   private final Set<CacheSetup> filled = new HashSet<>();
   private final long started = System.nanoTime();
 
+  /** Bounds the length of a run. It starts with a full warm-up for each library. */
+  private double warmUpSecondsLeft;
+
   Arena(Options options) {
     this.options = options;
+    this.warmUpSecondsLeft = 6 * options.warmUp;
     this.workers = new Workers(options.jvmArguments);
   }
 
@@ -43,9 +47,7 @@ final class Arena implements AutoCloseable {
     trials.stream()
         .filter(trial -> filled.add(trial.setup()))
         .forEach(trial -> workers.tell(Request.Task.FILL, trial));
-    trials.forEach(
-        trial ->
-            workers.ask(new Request(Request.Task.WARM_UP, trial, options.warmUp), Boolean.class));
+    warmUp(trials);
     List<List<Sample>> samples =
         Stream.<List<Sample>>generate(ArrayList::new).limit(trials.size()).toList();
     double[] redisCpu = new double[trials.size()];
@@ -64,6 +66,16 @@ final class Arena implements AutoCloseable {
     return IntStream.range(0, trials.size())
         .mapToObj(i -> new Series(trials.get(i), samples.get(i), redisCpu[i]))
         .toList();
+  }
+
+  /** Gives all the same limit. Time that one load does not need is saved for later ones. */
+  private void warmUp(List<Trial> trials) {
+    warmUpSecondsLeft += trials.size() * options.warmUp / 4;
+    double limit = Math.min(options.warmUp, warmUpSecondsLeft / trials.size());
+    long start = System.nanoTime();
+    trials.forEach(
+        trial -> workers.ask(new Request(Request.Task.WARM_UP, trial, limit), Boolean.class));
+    warmUpSecondsLeft = Math.max(0, warmUpSecondsLeft - (System.nanoTime() - start) / 1e9);
   }
 
   /** Closes the trials' caches, which must happen before their server ends. */

@@ -29,7 +29,8 @@ final class Jmh {
                       .forks(1)
                       .jvmArgs(
                           Stream.concat(
-                                  Workers.JVM_ARGUMENTS.stream(), options.jvmArguments.stream())
+                                  Stream.of("-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch"),
+                                  options.jvmArguments.stream())
                               .toArray(String[]::new))
                       .warmupIterations(1)
                       .warmupTime(time(options.warmUp / 4))

@@ -69,7 +69,7 @@ final class Memory {
               + (contender == Contender.MOLT
                   ? ", a scope for each tenant"
                   : ", the tenant in the key"),
-          Text.count(keys),
+          Text.count((double) keys),
           Text.number(bytes / 1e6),
           Text.number(bytes / Tenants.COUNT / Tenants.ENTRIES_EACH));
     }

@@ -34,7 +34,7 @@ final class Options {
   @Option(
       names = "--warm-up",
       paramLabel = "<seconds>",
-      description = "Longest warm-up of a contender on a load.")
+      description = "Longest warm-up of a contender on a load. A long run averages less.")
   double warmUp = 8;
 
   @Option(

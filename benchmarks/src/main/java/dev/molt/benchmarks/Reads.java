@@ -80,8 +80,8 @@ final class Reads {
         ("After %s of %s evicts, another instance's near cache still served the old value. It did so for %s µs at p99"
                 + " and %s µs at most, beside a median round trip of %s µs.")
             .formatted(
-                Text.count(stale.staleAfter()),
-                Text.count(stale.evicts()),
+                Text.count((double) stale.staleAfter()),
+                Text.count((double) stale.evicts()),
                 Text.number(stale.p99Micros()),
                 Text.number(stale.maxMicros()),
                 Text.number(stale.roundTripMicros())));

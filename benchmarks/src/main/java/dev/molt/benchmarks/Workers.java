@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Starts each worker JVM when it is first needed, and asks one at a time. */
 final class Workers implements AutoCloseable {
-  static final List<String> JVM_ARGUMENTS = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
+  static final List<String> JVM_ARGUMENTS = List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch");
 
   private final ObjectMapper json = new ObjectMapper();
   private final Map<String, JavaProcess> processes = new HashMap<>();
