@@ -15,6 +15,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -108,6 +110,21 @@ class AsyncMethodsTest {
     assertThat(app.stored(ITEMS, id)).isEqualTo("saved");
     change.cancel(false);
     work.complete("done");
+    assertThat(app.stored(ITEMS, id)).isNull();
+  }
+
+  @Test
+  void aPlainFutureEvictsWhateverItsClass() throws Exception {
+    catalog.save(id, () -> "old");
+    FutureTask<String> task = new FutureTask<>(() -> "done");
+    assertThat(catalog.changePlainFuture(id, task)).isSameAs(task);
+    assertThat(app.stored(ITEMS, id)).isNull();
+
+    CompletableFuture<String> work = new CompletableFuture<>();
+    Future<String> change = catalog.changePlainFuture(id, work);
+    catalog.find(id, () -> "old");
+    work.complete("done");
+    assertThat(change.get()).isEqualTo("done");
     assertThat(app.stored(ITEMS, id)).isNull();
   }
 

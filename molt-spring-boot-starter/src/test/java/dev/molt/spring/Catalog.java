@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
@@ -116,6 +117,11 @@ class Catalog {
 
   @CacheEvict(cacheNames = ITEMS, key = "#id")
   public CompletableFuture<String> changeFuture(String id, CompletableFuture<String> body) {
+    return body;
+  }
+
+  @CacheEvict(cacheNames = ITEMS, key = "#id")
+  public Future<String> changePlainFuture(String id, Future<String> body) {
     return body;
   }
 

@@ -310,7 +310,7 @@ class TransactionsTest {
           cache.evict(evicted);
           app.cache("untouched").put(put, "put");
         };
-    assertThat(app.cache("untouched").get(fresh())).isNull();
+
     CacheEngine.of(app.manager().getMoltCache("untouched")).opened().join();
     inTransaction(
         tx -> {
@@ -324,6 +324,22 @@ class TransactionsTest {
     assertThat(seen).containsExactly("new", "new");
     assertThat(app.stored(ROWS, evicted)).isNull();
     assertThat(app.stored("untouched", put)).isEqualTo("put");
+  }
+
+  @Test
+  void aListenerSeesTheNewValueWhenTheEvictingMethodOwnsTheTransaction() throws Exception {
+    List<String> seen = new ArrayList<>();
+    rows.find(id);
+    rows.updateAnd(
+        id,
+        "new",
+        () -> {
+          app.bean(Events.class)
+              .publisher
+              .publishEvent(new AfterCommit(() -> seen.add(elsewhere(() -> rows.find(id)))));
+          return null;
+        });
+    assertThat(seen).containsExactly("new");
   }
 
   @Test

@@ -1,12 +1,14 @@
 package dev.molt.spring.internal.intercept;
 
 import dev.molt.internal.engine.Hit;
+import dev.molt.internal.store.Futures;
 import dev.molt.spring.internal.cache.Waiting;
 import dev.molt.spring.internal.tx.Outcome;
 import dev.molt.spring.internal.tx.Situation;
 import dev.molt.spring.internal.tx.Transactions;
 import dev.molt.spring.internal.tx.Watch;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.util.ObjectUtils;
@@ -36,7 +38,7 @@ final class BlockingDriver {
   }
 
   private @Nullable Object run(Call.Steps steps, Invoked invoked, Situation situation) {
-    Watch watch = transactions.watchThisThread(steps::expected);
+    Watch watch = transactions.watchThisThread(steps);
     Object result;
     try {
       result = watch.around(() -> steps.run(invoked::proceed));
@@ -53,6 +55,11 @@ final class BlockingDriver {
     Waiting.unlessOnEventLoop(
         watch.sending(
             steps.returned(ObjectUtils.unwrapOptional(result), result, watch.outcome(), true)));
+    if (result instanceof CompletableFuture<?> work
+        && invoked.method().returned().wrapper().isAssignableFrom(CompletableFuture.class)) {
+      // It was declared as a plain Future, and may change the source until it completes.
+      return work.whenComplete((value, failure) -> Futures.detach(steps.invalidateAnyway()));
+    }
     return result;
   }
 }

@@ -130,11 +130,16 @@ final class CachedSteps implements Call.Steps {
 
   @Override
   public CompletableFuture<?> invalidateAnyway() {
-    return situation.apply(withoutResult(use -> use.invalidationWithoutResult().stream()));
+    return situation.apply(known());
   }
 
   @Override
-  public List<Change> expected() {
+  public List<Change> known() {
+    return withoutResult(use -> use.invalidationWithoutResult().stream());
+  }
+
+  @Override
+  public List<Change> covering() {
     return withoutResult(
         use -> Stream.of(use.invalidationWithoutResult().orElseGet(use::clearing)));
   }

@@ -3,9 +3,8 @@ package dev.molt.spring.internal.intercept;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.engine.Hit;
-import dev.molt.spring.internal.tx.Change;
+import dev.molt.spring.internal.tx.Intent;
 import dev.molt.spring.internal.tx.Outcome;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -24,7 +23,7 @@ interface Call {
    * The steps of one run: look up, run the method unless that hit, then tell how it ended. The
    * futures complete when Redis has answered.
    */
-  interface Steps {
+  interface Steps extends Intent {
     /** Blocks, and returns a hit if the method need not run. */
     default Optional<Hit> lookUp() {
       return Optional.empty();
@@ -59,9 +58,6 @@ interface Call {
 
     /** Invalidates for a method that has no result, but may have changed the source. */
     CompletableFuture<?> invalidateAnyway();
-
-    /** Returns changes that cover all that this run can make, as far as is known by now. */
-    List<Change> expected();
 
     /** Frees whatever is still held. It may be called at any time, and more than once. */
     default void close() {}

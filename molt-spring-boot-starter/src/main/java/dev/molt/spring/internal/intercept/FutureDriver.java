@@ -63,7 +63,7 @@ final class FutureDriver {
       Object value = hit.get().value();
       return steps.returned(value, value, Outcome.NONE, true).thenApply(sent -> value);
     }
-    Watch watch = transactions.watchThisThread(steps::expected);
+    Watch watch = transactions.watchThisThread(steps);
     Object future;
     try {
       future = watch.around(() -> steps.run(invoked::proceed));

@@ -40,9 +40,7 @@ final class Interception {
     if (known == null) {
       // A bean that is declared as a CacheManager shows its class only once it exists.
       known =
-          beans
-              .getBeanProvider(CacheManager.class)
-              .orderedStream()
+          beans.getBeansOfType(CacheManager.class, false, true).values().stream()
               .map(Interception::unproxied)
               .filter(MoltCacheManager.class::isInstance)
               .map(MoltCacheManager.class::cast)

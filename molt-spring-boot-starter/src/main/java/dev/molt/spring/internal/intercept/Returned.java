@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.GenericTypeResolver;
 import org.springframework.core.KotlinDetector;
@@ -49,12 +48,12 @@ record Returned(Kind kind, Class<?> wrapper, Type stored) {
           ? new Returned(Kind.PUBLISHER, Flux.class, listOf(type.getGeneric()))
           : new Returned(Kind.PUBLISHER, Mono.class, known(type));
     }
-    if (raw == CompletableFuture.class || raw == CompletionStage.class || raw == Future.class) {
+    if (raw == CompletableFuture.class || raw == CompletionStage.class) {
       return new Returned(Kind.FUTURE, raw, known(type.getGeneric()));
     }
     ReactiveAdapter adapter =
         REACTOR ? ReactiveAdapterRegistry.getSharedInstance().getAdapter(raw) : null;
-    if (adapter != null) {
+    if (adapter != null && raw.isAssignableFrom(adapter.getReactiveType())) {
       return new Returned(
           Kind.PUBLISHER,
           raw,

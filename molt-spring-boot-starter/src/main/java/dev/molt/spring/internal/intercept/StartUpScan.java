@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.CacheManager;
@@ -48,8 +50,7 @@ final class StartUpScan implements SmartInitializingSingleton {
     }
     List<MoltCacheInterceptor> interceptors = interceptors();
     for (String name : beans.getBeanDefinitionNames()) {
-      Class<?> exposed =
-          beans.getBeanDefinition(name).isAbstract() ? null : beans.getType(name, false);
+      Class<?> exposed = mayBeAdvised(name) ? beans.getType(name, false) : null;
       if (exposed != null) {
         Class<?> target =
             ClassUtils.getUserClass(
@@ -61,6 +62,14 @@ final class StartUpScan implements SmartInitializingSingleton {
     for (MoltCacheManager manager : interception.managers()) {
       manager.getMolt().caches().forEach(cache -> CacheEngine.of(cache).opened().join());
     }
+  }
+
+  /** Most beans exist by now and are no proxies, which spares looking at their methods. */
+  private boolean mayBeAdvised(String name) {
+    Object bean = beans.getSingleton(name);
+    return bean == null
+        ? !beans.getBeanDefinition(name).isAbstract()
+        : bean instanceof FactoryBean || AopUtils.isAopProxy(bean);
   }
 
   private List<MoltCacheInterceptor> interceptors() {

@@ -36,11 +36,16 @@ record TagCall(Invoked invoked, List<Engine> engines, Expressions expressions) i
 
       @Override
       public CompletableFuture<?> invalidateAnyway() {
-        return surroundings.situation().apply(withoutResult(List.of()));
+        return surroundings.situation().apply(known());
       }
 
       @Override
-      public List<Change> expected() {
+      public List<Change> known() {
+        return withoutResult(List.of());
+      }
+
+      @Override
+      public List<Change> covering() {
         return withoutResult(engines.stream().map(TagCall::allTags).toList());
       }
     };

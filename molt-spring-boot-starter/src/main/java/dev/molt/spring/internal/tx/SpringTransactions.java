@@ -1,6 +1,5 @@
 package dev.molt.spring.internal.tx;
 
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,8 +26,8 @@ final class SpringTransactions implements Transactions {
   }
 
   @Override
-  public Watch watchThisThread(Supplier<List<Change>> expected) {
-    return threads.watch(expected);
+  public Watch watchThisThread(Intent intent) {
+    return threads.watch(intent);
   }
 
   @Override

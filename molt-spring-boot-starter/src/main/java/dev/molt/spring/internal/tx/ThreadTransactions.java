@@ -1,7 +1,6 @@
 package dev.molt.spring.internal.tx;
 
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -13,6 +12,14 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** Follows the transactions that are bound to a thread: JDBC, JPA, JTA and the like. */
 @SuppressWarnings("ThreadLocalUsage") // Each application context has its own, so two share nothing.
 final class ThreadTransactions extends Listening {
+
+  /** How the class names begin of callbacks that only release resources. */
+  private static final List<String> HOUSEKEEPING =
+      List.of(
+          ThreadTransactions.class.getName(),
+          "org.springframework.jdbc.",
+          "org.springframework.orm.",
+          "org.mybatis.");
 
   private record Beginning(long snapshotNanos, @Nullable Beginning outer) {}
 
@@ -54,8 +61,8 @@ final class ThreadTransactions extends Listening {
     return bind(null, known == null ? unknownStart() : Situation.longAgo()).situation;
   }
 
-  Watch watch(Supplier<List<Change>> expected) {
-    return watches.start(expected, TransactionSynchronizationManager.isActualTransactionActive());
+  Watch watch(Intent intent) {
+    return watches.start(intent, TransactionSynchronizationManager.isActualTransactionActive());
   }
 
   void use(Outbox chosen) {
@@ -187,9 +194,20 @@ final class ThreadTransactions extends Listening {
     @Override
     public void afterCommit() {
       // Spring also calls this where it only takes part in a transaction that goes on.
-      if (execution != null) {
-        transaction.end(true).join();
+      if (execution == null) {
+        return;
       }
+      transaction.end(true).join();
+      if (!transaction.isReadOnly() && hasCallbacks()) {
+        // They run before the cache's advice around the transaction does, and may read or announce.
+        Delivery.of(watches.known()).join();
+      }
+    }
+
+    private boolean hasCallbacks() {
+      return TransactionSynchronizationManager.getSynchronizations().stream()
+          .map(callback -> callback.getClass().getName())
+          .anyMatch(name -> HOUSEKEEPING.stream().noneMatch(name::startsWith));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.molt.spring.internal.tx;
 
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -33,12 +32,8 @@ public interface Transactions {
     return Situation.PLAIN;
   }
 
-  /**
-   * Returns a watch of the transactions that end inside a method on this thread.
-   *
-   * @param expected gives changes that cover all that the method is going to make
-   */
-  default Watch watchThisThread(Supplier<List<Change>> expected) {
+  /** Returns a watch of the transactions that end inside a method on this thread. */
+  default Watch watchThisThread(Intent intent) {
     return Watch.NONE;
   }
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a method while it runs on a thread. With the cache's advice outside the transaction's,
- * the method's evicts come after the commit, so an outbox must learn of them from here.
+ * the method's evicts come after the commit, so the transaction learns of them from here.
  */
 public interface Watch {
   Watch NONE = new Watch() {};

@@ -13,8 +13,8 @@ final class Watches {
   private final ThreadLocal<Running> innermost = new ThreadLocal<>();
 
   /** {@code inTransaction} says that the method's changes will wait for a transaction around it. */
-  Watch start(Supplier<List<Change>> expected, boolean inTransaction) {
-    return new Running(innermost.get(), expected, inTransaction);
+  Watch start(Intent intent, boolean inTransaction) {
+    return new Running(innermost.get(), intent, inTransaction);
   }
 
   void noteCommit() {
@@ -27,7 +27,14 @@ final class Watches {
 
   /** Writes what the methods around a committing transaction are going to invalidate. */
   void writeTo(Outbox outbox) {
-    forEach(running -> running.receipts.add(outbox.write(running.expected.get())));
+    forEach(running -> running.receipts.add(outbox.write(running.intent.covering())));
+  }
+
+  /** Returns what the methods around a transaction are known to invalidate after it. */
+  List<Change> known() {
+    List<Change> changes = new ArrayList<>(0);
+    forEach(running -> changes.addAll(running.intent.known()));
+    return changes;
   }
 
   private void forEach(Consumer<Running> action) {
@@ -38,15 +45,15 @@ final class Watches {
 
   private final class Running implements Watch {
     final @Nullable Running outer;
-    final Supplier<List<Change>> expected;
+    final Intent intent;
     final List<Runnable> receipts = new ArrayList<>(0);
     private final boolean inTransaction;
     boolean committed;
     boolean rolledBack;
 
-    Running(@Nullable Running outer, Supplier<List<Change>> expected, boolean inTransaction) {
+    Running(@Nullable Running outer, Intent intent, boolean inTransaction) {
       this.outer = outer;
-      this.expected = expected;
+      this.intent = intent;
       this.inTransaction = inTransaction;
     }
 
