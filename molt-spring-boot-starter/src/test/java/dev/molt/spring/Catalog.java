@@ -156,6 +156,7 @@ class Catalog {
   }
 
   /** A body for a call that must be a hit. */
+  @SuppressWarnings("DoNotCallSuggester") // Passing it as a body is its use.
   static String never() {
     throw new AssertionError("The method ran");
   }

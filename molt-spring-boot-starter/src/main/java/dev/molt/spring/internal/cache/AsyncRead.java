@@ -22,7 +22,7 @@ final class AsyncRead {
         read.lookUpAsync()
             .thenCompose(
                 hit -> {
-                  var alsoUnused = result.whenComplete((value, failure) -> read.abandon());
+                  var unusedToo = result.whenComplete((value, failure) -> read.abandon());
                   return hit.isPresent() || result.isDone()
                       ? completedFuture(hit.orElse(new Hit(null)))
                       : load(read, loader, workers);

@@ -37,6 +37,7 @@ final class BlockingDriver {
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The future is the result that the caller gets.
   private @Nullable Object run(Call.Steps steps, Invoked invoked, Situation situation) {
     Watch watch = transactions.watchThisThread(steps);
     Object result;

@@ -46,7 +46,7 @@ final class BulkInterceptor implements MethodInterceptor {
     }
     SpringCache cache = bulk.cacheIn(interception, invoked.method());
     Map<@Nullable Object, Key> keys = keysOf(ids, invoked, bulk, cache);
-    Map<Object, @Nullable Object> idsByKey = new IdentityHashMap<>();
+    IdentityHashMap<Object, @Nullable Object> idsByKey = new IdentityHashMap<>();
     keys.forEach((id, key) -> idsByKey.put(key.user(), id));
     Map<Key, @Nullable Object> values;
     try {
@@ -116,7 +116,7 @@ final class BulkInterceptor implements MethodInterceptor {
 
   private static Map<?, ?> load(
       Set<Object> missing,
-      Map<Object, @Nullable Object> idsByKey,
+      IdentityHashMap<Object, @Nullable Object> idsByKey,
       Invoked invoked,
       BulkMethod bulk) {
     Collection<@Nullable Object> ids = bulk.takesSet() ? new LinkedHashSet<>() : new ArrayList<>();

@@ -106,7 +106,7 @@ final class CachedSteps implements Call.Steps {
       Futures.detach(invalidateAnyway());
       throw badExpression;
     }
-    Supplier<CompletableFuture<?>> store =
+    Supplier<CompletableFuture<Void>> store =
         () -> {
           fills.forEach(read -> read.fill(value));
           return afterEarlyEvicts(situation.apply(changes.stream().map(Supplier::get).toList()));
@@ -115,12 +115,13 @@ final class CachedSteps implements Call.Steps {
       return store.get();
     }
     Use any = call.puts.isEmpty() ? call.reads.get(0).use() : call.puts.get(0);
-    return CompletableFuture.supplyAsync(store, any.engine().shared().workers())
-        .thenCompose(sent -> sent);
+    return completedFuture(store).thenComposeAsync(Supplier::get, any.engine().shared().workers());
   }
 
-  private CompletableFuture<?> afterEarlyEvicts(CompletableFuture<?> sent) {
-    return evictedEarly == null ? sent : CompletableFuture.allOf(evictedEarly, sent);
+  private CompletableFuture<Void> afterEarlyEvicts(CompletableFuture<?> sent) {
+    return evictedEarly == null
+        ? CompletableFuture.allOf(sent)
+        : CompletableFuture.allOf(evictedEarly, sent);
   }
 
   @Override

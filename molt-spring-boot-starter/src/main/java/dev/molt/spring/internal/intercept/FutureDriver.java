@@ -17,13 +17,15 @@ import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrap
 
 /** Takes the steps around a method that returns a future. */
 final class FutureDriver {
+  private record Ended(@Nullable Object value, @Nullable Throwable failure) {}
+
   private final Transactions transactions;
 
   FutureDriver(Transactions transactions) {
     this.transactions = transactions;
   }
 
-  @Nullable Object drive(Call call, Invoked invoked) {
+  CompletableFuture<@Nullable Object> drive(Call call, Invoked invoked) {
     Situation situation = transactions.onThisThread();
     Call.Steps steps = call.start(Surroundings.onThread(situation));
     CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
@@ -77,14 +79,18 @@ final class FutureDriver {
     CompletionStage<?> stage = future == null ? completedFuture(null) : (CompletionStage<?>) future;
     return stage
         .toCompletableFuture()
-        .handle(
-            (value, failure) ->
-                failure == null
-                    ? watch
-                        .sending(steps.returned(value, value, watch.outcome(), mayEncode(own)))
-                        .<@Nullable Object>thenApply(sent -> value)
-                    : failed(steps, Invoked.unwrap(failure)))
-        .thenCompose(ended -> ended);
+        .handle(Ended::new)
+        .thenCompose(
+            ended -> {
+              Object value = ended.value();
+              Throwable failure = ended.failure();
+              if (failure != null) {
+                return failed(steps, Invoked.unwrap(failure));
+              }
+              return watch
+                  .sending(steps.returned(value, value, watch.outcome(), mayEncode(own)))
+                  .thenApply(sent -> value);
+            });
   }
 
   /** A future that another thread completes may be completed by an I/O thread. */

@@ -75,6 +75,7 @@ final class Interception {
     return new Invoked(method, target, invocation);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The future is the result that the caller gets.
   @Nullable Object drive(Call call, Invoked invoked) throws Throwable {
     try {
       return switch (invoked.method().returned().kind()) {

@@ -164,7 +164,7 @@ class OutboxTest {
         (id, write) -> {
           Supplier<String> find = () -> id.equals("a tag") ? rows.findTagged(id) : rows.find(id);
           rows.write(id, "old");
-          find.get();
+          assertThat(find.get()).as(id).isEqualTo("old");
           rows.write(id, "new");
           assertThat(find.get()).as(id).isEqualTo("old");
           manager.stopAfterCommit(() -> write.accept(id), testEnded);
