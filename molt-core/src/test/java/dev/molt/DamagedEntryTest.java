@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.molt.internal.format.Entries;
 import dev.molt.spi.CacheEvent;
 import dev.molt.testkit.RedisServer;
+import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -117,6 +118,15 @@ class DamagedEntryTest {
     }
     assertThat(count(CacheEvent.LOAD, List.of(old, young))).isEqualTo(2);
     assertThat(count(CacheEvent.UNDECODABLE, young)).isEqualTo(1);
+  }
+
+  @Test
+  void aListThatNeverHadItsDeclaredElementTypeStillHits() throws NoSuchFieldException {
+    record Declaration(List<Before> rows) {}
+    Type declared = Declaration.class.getDeclaredField("rows").getGenericType();
+    MoltCache<Object, List<?>> rows = fleet.instance().cache("rows", declared, c -> {});
+    rows.put(1, List.of("as a native query gave it"));
+    assertThat(rows.getIfPresent(1)).isEqualTo(List.of("as a native query gave it"));
   }
 
   @Test

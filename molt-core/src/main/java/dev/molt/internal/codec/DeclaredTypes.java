@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows declarations from a type to every class that they name. */
-final class DeclaredTypes {
+public final class DeclaredTypes {
   private DeclaredTypes() {}
 
   /** Follows type arguments, bounds, superclasses, permitted subclasses and stored fields. */
@@ -72,7 +72,8 @@ final class DeclaredTypes {
     }
   }
 
-  static Class<?> rawOf(Type type) {
+  /** Returns the class that every value of the type is an instance of. */
+  public static Class<?> rawOf(Type type) {
     if (type instanceof ParameterizedType generic) {
       return rawOf(generic.getRawType());
     }

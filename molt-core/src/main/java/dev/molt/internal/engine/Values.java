@@ -1,6 +1,7 @@
 package dev.molt.internal.engine;
 
 import dev.molt.internal.codec.Compression;
+import dev.molt.internal.codec.DeclaredTypes;
 import dev.molt.internal.codec.Encryption;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Payload;
@@ -133,7 +134,9 @@ final class Values {
   Optional<Hit> decode(Key key, Payload payload, Type type) {
     try {
       Object value = open(key, payload, type);
-      return Types.fits(value, type) ? Optional.of(new Hit(value)) : Optional.empty();
+      // A user's codec may return whatever another release stored.
+      boolean fits = value == null || DeclaredTypes.rawOf(type).isInstance(value);
+      return fits ? Optional.of(new Hit(value)) : Optional.empty();
     } catch (IOException
         | GeneralSecurityException
         | RuntimeException
