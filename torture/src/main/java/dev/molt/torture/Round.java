@@ -107,7 +107,7 @@ final class Round implements AutoCloseable {
   }
 
   /** Lets the caches answer again, because a fault's harm shows only in hits. */
-  void calm() {
+  void awaitHits() {
     long until = millis() + LONGEST_RECOVERY_MILLIS;
     boolean hitting = false;
     while (!hitting && millis() < until) {
@@ -116,7 +116,9 @@ final class Round implements AutoCloseable {
       Scene.sleep(200);
       hitting = 2 * (ledger().count(Count.LOADS) - loads) < ledger().count(Count.READS) - reads;
     }
-    scene.linger(300, 900);
+  }
+
+  void checkExpiry() {
     if (!redis.primaries().stream().allMatch(Expiry::everyKeyExpires)) {
       ledger().violation(Count.P7, "Redis holds a key that never expires");
     }

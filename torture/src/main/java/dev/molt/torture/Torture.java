@@ -4,6 +4,7 @@ import dev.molt.testkit.Postgres;
 import dev.molt.torture.app.Subject;
 import dev.molt.torture.faults.Deployment;
 import dev.molt.torture.faults.Fault;
+import dev.molt.torture.faults.Scene;
 import dev.molt.torture.faults.Topology;
 import dev.molt.torture.ledger.Count;
 import java.io.IOException;
@@ -33,6 +34,9 @@ public final class Torture implements Callable<Integer> {
 
   @Option(names = "--time", description = "Such as 90s or 20m, for all topologies. Default: 1m.")
   Duration time = Duration.ofMinutes(1);
+
+  @Option(names = "--calm", description = "The time from a recovery to the next fault. Default: 500ms.")
+  Duration calm = Duration.ofMillis(500);
 
   @Option(names = "--seed", description = "Decides the faults and operations. Default: random.")
   long seed = ThreadLocalRandom.current().nextInt(1_000_000);
@@ -75,8 +79,12 @@ public final class Torture implements Callable<Integer> {
     System.out.printf("Torturing %s for %d s with --seed %d%n", subject, time.toSeconds(), seed);
     try (Fleet fleet = new Fleet(PROCESSES);
         Postgres database = Postgres.start()) {
-      Report report = torture(fleet, database, List.copyOf(chosen));
-      System.out.printf("%n%s%n", report);
+      Report report = new Report();
+      try {
+        torture(fleet, database, List.copyOf(chosen), report);
+      } finally {
+        System.out.printf("%n%s%n", report);
+      }
       if (report.violations() > 0) {
         System.out.printf("FAILED: %d violations with --seed %d%n", report.violations(), seed);
         return 1;
@@ -90,9 +98,8 @@ public final class Torture implements Callable<Integer> {
     }
   }
 
-  private Report torture(Fleet fleet, Postgres database, List<Topology> chosen)
+  private void torture(Fleet fleet, Postgres database, List<Topology> chosen, Report report)
       throws IOException, SQLException {
-    Report report = new Report();
     long left = time.toMillis();
     CompletableFuture<Deployment> next = CompletableFuture.supplyAsync(chosen.get(0)::start);
     for (int i = 0; i < chosen.size(); i++) {
@@ -106,13 +113,12 @@ public final class Torture implements Callable<Integer> {
         left -= round.millis();
       }
     }
-    return report;
   }
 
   /** A fault that has begun is seen through, and every round has at least one. */
-  private static void strikeUntil(long millis, Topology topology, Round round) {
+  private void strikeUntil(long millis, Topology topology, Round round) {
     Queue<Fault> faults = new ArrayDeque<>();
-    round.calm();
+    round.awaitHits();
     do {
       if (faults.isEmpty()) {
         faults.addAll(round.shuffledFaults());
@@ -122,7 +128,9 @@ public final class Torture implements Callable<Integer> {
           "%8.1f s  %-10s %-22s %,12d operations so far%n",
           round.millis() / 1e3, topology, fault, round.ledger().count(Count.OPERATIONS));
       round.strike(fault);
-      round.calm();
+      round.awaitHits();
+      Scene.sleep(calm.toMillis());
+      round.checkExpiry();
     } while (round.millis() < millis);
   }
 
