@@ -18,6 +18,7 @@ import java.util.function.Consumer;
  */
 record Setup(CacheSpec rows, CacheSpec views, int shards, double stalls, Safeguard removed) {
   /** The settings that change the read path. */
+  @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
   enum Profile {
     DEFAULTS(c -> {}),
     SHORT_TTL(c -> c.ttl(Duration.ofSeconds(2))),
@@ -42,7 +43,7 @@ record Setup(CacheSpec rows, CacheSpec views, int shards, double stalls, Safegua
     }
 
     private CacheSpec spec(Molt molt, String name, Consumer<CacheBuilder<Integer, Row>> all) {
-      return CacheEngine.of(molt.cache(name + ordinal(), Row.class, all)).spec();
+      return CacheEngine.of(molt.cache(name + "." + name(), Row.class, all)).spec();
     }
   }
 

@@ -35,7 +35,9 @@ public final class Torture implements Callable<Integer> {
   @Option(names = "--time", description = "Such as 90s or 20m, for all topologies. Default: 1m.")
   Duration time = Duration.ofMinutes(1);
 
-  @Option(names = "--calm", description = "The time from a recovery to the next fault. Default: 500ms.")
+  @Option(
+      names = "--calm",
+      description = "The time from a recovery to the next fault. Default: 500ms.")
   Duration calm = Duration.ofMillis(500);
 
   @Option(names = "--seed", description = "Decides the faults and operations. Default: random.")

@@ -20,6 +20,7 @@ import java.util.OptionalLong;
  * <p>A fact is entered only after it has become true, and a read looks facts up before it starts.
  * So a delay can make the check more lenient, but never makes it report a false violation.
  */
+@SuppressWarnings("EnumOrdinal") // The file lasts for one run, whose processes share one build.
 public final class Ledger {
   /** How far a write has got. */
   public enum Stage {

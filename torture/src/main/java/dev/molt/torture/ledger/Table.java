@@ -22,6 +22,7 @@ public enum Table {
     return values()[id / ROWS_EACH];
   }
 
+  @SuppressWarnings("EnumOrdinal") // The rows are made anew for every run.
   public int id(int index) {
     return ordinal() * ROWS_EACH + index;
   }

@@ -11,7 +11,7 @@ enum Gauge {
   CONNECTIONS("connections", 1),
   REDIS_MEMORY("Redis KB", 512);
 
-  private static final double TOLERANCE = 0.05;
+  private static final int TOLERANCE_PERCENT = 5;
 
   final String label;
   private final long noise;
@@ -46,7 +46,8 @@ enum Gauge {
   boolean isFlat(List<Long> samples) {
     long before = medianOfThird(samples, 1);
     boolean memory = this == HEAP || this == REDIS_MEMORY;
-    return medianOfThird(samples, 2) <= before + Math.max(noise, memory ? before * TOLERANCE : 0);
+    return medianOfThird(samples, 2)
+        <= before + Math.max(noise, memory ? before * TOLERANCE_PERCENT / 100 : 0);
   }
 
   static long medianOfThird(List<Long> samples, int third) {
