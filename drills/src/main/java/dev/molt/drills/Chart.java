@@ -45,8 +45,8 @@ final class Chart {
         TOP + HEIGHT + 20,
         label);
     for (Period period : recording.periods()) {
-      double from = x(period.from() - recording.start());
-      double length = Math.max(2, x(period.to() - recording.start()) - from);
+      double from = x((double) (period.from() - recording.start()));
+      double length = Math.max(2, x((double) (period.to() - recording.start())) - from);
       add(svg, "<rect x='%.1f' y='%d' width='%.1f' height='%d'/>", from, TOP, length, HEIGHT);
       add(
           svg,

@@ -23,8 +23,9 @@ final class DatabaseLoadDrill implements Drill {
     int rate = stage.pace().rate();
     int products = 1000 / stage.pace().shortening();
     stage.prepare(products, Duration.ofSeconds(2 * 30).dividedBy(rate));
+    Pace unchecked = stage.pace().withTraffic(rate, Integer.MAX_VALUE);
     Recording all;
-    try (Traffic traffic = new Traffic(stage.shops(), Popularity.even(products), rate)) {
+    try (Traffic traffic = new Traffic(stage.shops(), Popularity.even(products), unchecked)) {
       stage.pace().pass(2);
       Fault.REFUSED.strike(stage, traffic, 8);
       stage.awaitHits();

@@ -29,7 +29,7 @@ final class EmptyRestartDrill implements Drill {
   public List<Outcome> run(Stage stage, Results earlier) throws InterruptedException {
     Shops shops = stage.shops();
     stage.prepare(PRODUCTS, Duration.ofMillis(20));
-    try (Traffic traffic = new Traffic(shops, Popularity.even(PRODUCTS), stage.pace().rate())) {
+    try (Traffic traffic = new Traffic(shops, Popularity.even(PRODUCTS), stage.pace())) {
       long restarted = restart(stage, traffic);
       double secondsToHit = stage.awaitHits();
       long hitting = System.currentTimeMillis();

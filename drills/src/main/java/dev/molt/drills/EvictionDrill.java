@@ -30,17 +30,20 @@ final class EvictionDrill implements Drill {
     stage.prepare(0, Duration.ZERO);
     redis.call("FLUSHALL", "SYNC");
     redis.call("CONFIG", "RESETSTAT");
-    long room = 512 * 1024 / stage.pace().shortening();
+    long room = 512L * 1024 / stage.pace().shortening();
     String limit = Long.toString(number(redis, "memory", "used_memory") + room);
     redis.call("CONFIG", "SET", "maxmemory-policy", "allkeys-lru", "maxmemory", limit);
+    Pace pace = stage.pace().withTraffic(600, stage.pace().backlog());
+    int reads = 16 * pace.rate() / pace.shortening();
     Recording all;
-    try (Traffic traffic = new Traffic(stage.shops(), Popularity.zipf(9000), 600).withUpdates()) {
-      stage.pace().pass(16);
+    try (Traffic traffic = new Traffic(stage.shops(), Popularity.zipf(9000), pace).withUpdates()) {
+      traffic.awaitReads(reads);
       all = traffic.finish();
     } finally {
       redis.call("CONFIG", "SET", "maxmemory", "0");
     }
-    double hits = all.between((all.start() + all.end()) / 2, all.end()).hitPercent();
+    List<Call> secondHalf = all.only(Call::read).calls().subList(reads / 2, reads);
+    double hits = 100.0 * secondHalf.stream().filter(Call::hit).count() / secondHalf.size();
     Figure ratio = Figure.of(HIT_RATIO, hits, Figure.Unit.PERCENT);
     List<Figure> figures =
         List.of(

@@ -32,7 +32,7 @@ final class ExpiryDrill implements Drill {
     shops.slowQueries(Duration.ofMillis(200));
     long expired = 0;
     Recording all;
-    try (Traffic traffic = new Traffic(shops, Popularity.even(PRODUCTS), stage.pace().rate())) {
+    try (Traffic traffic = new Traffic(shops, Popularity.even(PRODUCTS), stage.pace())) {
       for (int round = 0; round < ROUNDS; round++) {
         stage.pace().pass(2);
         traffic.add(shops.readAll(PRODUCTS));

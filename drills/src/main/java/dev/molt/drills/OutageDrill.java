@@ -44,7 +44,7 @@ final class OutageDrill implements Drill {
     List<Figure> recoveries = new ArrayList<>();
     Recording all;
     try (Traffic traffic =
-        new Traffic(stage.shops(), Popularity.even(PRODUCTS), stage.pace().rate()).withUpdates()) {
+        new Traffic(stage.shops(), Popularity.even(PRODUCTS), stage.pace()).withUpdates()) {
       stage.pace().pass(2);
       for (Fault fault : Fault.values()) {
         faults.put(fault, fault.strike(stage, traffic, 5));

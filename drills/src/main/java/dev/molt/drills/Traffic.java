@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -29,23 +30,28 @@ final class Traffic implements AutoCloseable {
   private final ScheduledExecutorService clock = Executors.newScheduledThreadPool(2);
   private final Queue<CompletableFuture<Call>> calls = new ConcurrentLinkedQueue<>();
   private final List<Period> periods = new ArrayList<>();
+  private final AtomicLong reads = new AtomicLong();
   private final long start;
 
   @SuppressWarnings("FutureReturnValueIgnored") // It runs until the clock is shut down.
-  Traffic(Shops shops, Popularity popularity, int rate) {
+  Traffic(Shops shops, Popularity popularity, Pace pace) {
     this.shops = shops;
     this.popularity = popularity;
     shops.drainQueries();
     this.start = System.currentTimeMillis();
     Random random = new Random(1);
-    AtomicLong sent = new AtomicLong();
+    Semaphore backlog = new Semaphore(pace.backlog());
     Runnable read =
         () -> {
-          Shop shop = shops.get(sent.getAndIncrement());
+          backlog.acquireUninterruptibly();
+          Shop shop = shops.get(reads.getAndIncrement());
           long product = popularity.pick(random);
-          calls.add(shops.inBackground(() -> shop.read(product)));
+          calls.add(
+              shops
+                  .inBackground(() -> shop.read(product))
+                  .whenComplete((call, failure) -> backlog.release()));
         };
-    clock.scheduleAtFixedRate(read, 0, 1_000_000_000 / rate, NANOSECONDS);
+    clock.scheduleAtFixedRate(read, 0, 1_000_000_000 / pace.rate(), NANOSECONDS);
   }
 
   /** Adds one client that changes a price, pauses for 200 ms, and goes on to the next instance. */
@@ -76,6 +82,13 @@ final class Traffic implements AutoCloseable {
   /** Returns the calls that have ended so far. */
   List<Call> answered() {
     return calls.stream().filter(CompletableFuture::isDone).map(CompletableFuture::join).toList();
+  }
+
+  /** Lets the traffic run until it has sent this many reads. */
+  void awaitReads(int count) throws InterruptedException {
+    while (reads.get() < count) {
+      Thread.sleep(20);
+    }
   }
 
   /** Stops sending, and waits for the outstanding calls. */

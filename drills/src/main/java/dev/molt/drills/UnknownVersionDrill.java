@@ -29,7 +29,7 @@ final class UnknownVersionDrill implements Drill {
     shops.readAll(PRODUCTS);
     List<String> entries = stage.productEntries();
     long countedBefore = unreadable(shops);
-    try (Traffic traffic = new Traffic(shops, Popularity.even(PRODUCTS), stage.pace().rate())) {
+    try (Traffic traffic = new Traffic(shops, Popularity.even(PRODUCTS), stage.pace())) {
       stage.pace().pass(2);
       int offset = stage.contender().versionOffset();
       traffic.during(

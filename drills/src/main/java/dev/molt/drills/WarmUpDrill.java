@@ -39,8 +39,7 @@ final class WarmUpDrill implements Drill {
     if (stage.contender() == Contender.WARMING) {
       IntStream.range(0, PAST_READS).forEach(round -> stage.shops().readAll(products));
     }
-    try (Traffic traffic =
-        new Traffic(stage.shops(), Popularity.even(products), stage.pace().rate())) {
+    try (Traffic traffic = new Traffic(stage.shops(), Popularity.even(products), stage.pace())) {
       stage.pace().pass(1);
       long restarted = EmptyRestartDrill.restart(stage, traffic);
       Figure time = Figure.of(TIME, secondsToWarm(traffic, restarted), Figure.Unit.SECONDS);
