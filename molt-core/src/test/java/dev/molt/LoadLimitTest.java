@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.molt.internal.guard.LoadLimit;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LoadLimitTest {
@@ -13,7 +14,7 @@ class LoadLimitTest {
   void aQueueIsSwampedOnlyWhileItIsBothLongAndStanding() {
     try (ShiftedScheduler clock = new ShiftedScheduler()) {
       LoadLimit limit = new LoadLimit(2, clock);
-      assertThat(limit.tryAcquire() && limit.tryAcquire()).isTrue();
+      assertThat(List.of(limit.tryAcquire(), limit.tryAcquire())).containsOnly(true);
       var first = limit.acquire(HOUR);
       clock.advance(Duration.ofSeconds(1));
       assertThat(limit.isSwamped()).isFalse();
