@@ -1,5 +1,7 @@
 package dev.molt.spring;
 
+import java.util.function.Function;
+
 import static dev.molt.spring.Instance.PATIENCE;
 import static dev.molt.spring.Instance.eventually;
 import static dev.molt.spring.Instance.fresh;
@@ -41,7 +43,7 @@ class OwnConfigurationTest {
   private static final List<String> handled = new CopyOnWriteArrayList<>();
   private static final ThreadLocal<String> region = ThreadLocal.withInitial(() -> "nowhere");
   private static final Instance app =
-      Instance.of(fresh()).start(Custom.class, Finder.class, Shouting.class);
+      Instance.of(fresh()).cache("prefixed", c -> c.keyOf(key -> region.get() + "/" + key)).start(Custom.class, Finder.class, Shouting.class);
 
   private final Finder finder = app.bean(Finder.class);
   private final String id = fresh();
@@ -108,8 +110,10 @@ class OwnConfigurationTest {
       return body;
     }
 
-    @Cacheable("generated")
-    public Mono<String> shouted(String id) {
+    @Cacheable(cacheNames = "prefixed", key = "#id")
+ public Mono<String> prefixed(String id) { return Mono.just(fresh()); }
+
+ @Cacheable("generated") public Mono<String> shouted(String id) {
       return Mono.just("hello");
     }
 
@@ -154,6 +158,19 @@ class OwnConfigurationTest {
     assertThat(app.stored("generated", "north/" + id)).isEqualTo("value");
     finder.named("abc");
     assertThat(app.stored("generated", "cba")).isEqualTo("named");
+  }
+
+  @Test
+  void aCachesKeyFunctionRunsOnTheCallingThread() {
+    Function<String, String> findIn = name -> {
+      region.set(name);
+      try {
+        return finder.prefixed(id).subscribeOn(Schedulers.parallel()).block();
+      } finally {
+        region.remove();
+      }
+    };
+    assertThat(findIn.apply("north")).isNotEqualTo(findIn.apply("south")).isEqualTo(findIn.apply("north"));
   }
 
   @Test

@@ -1,5 +1,8 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.spi.CacheSettings;
+import dev.molt.internal.engine.Key;
+
 import dev.molt.spring.internal.cache.SpringCache;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,15 +22,30 @@ import org.springframework.util.StringUtils;
  */
 final class CachedCall implements Call {
 
-  /** A {@code Cacheable} whose condition holds. */
-  record Wanted(Use use, Object key) {}
+  /**
+   * A {@code Cacheable} whose condition holds.
+   *
+   * @param resolved the entry's key, unless it may depend on a subscriber's scopes
+   */
+  record Wanted(Use use, Object key, List<String> tags, @Nullable Key resolved) {
+    /** A cache's own key function may read thread-locals, so it runs now if it can. */
+    static Wanted of(Use use, Object key, List<String> tags) {
+      CacheSettings settings = use.engine().settings();
+      boolean scoped = !settings.scopes().isEmpty() || !settings.variants().isEmpty();
+      return new Wanted(use, key, tags, scoped ? null : use.key(key, tags));
+    }
+
+    Key keyFor(Use situated) {
+      return resolved == null ? situated.key(key, tags) : resolved;
+    }
+  }
 
   final Invoked invoked;
   final List<Wanted> reads = new ArrayList<>(1);
   final List<Use> puts = new ArrayList<>(0);
   final List<Use> earlyEvicts = new ArrayList<>(0);
   final List<Use> lateEvicts = new ArrayList<>(0);
-  final List<String> readTags;
+  
 
   private final Expressions expressions;
 
@@ -35,14 +53,15 @@ final class CachedCall implements Call {
     this.invoked = invoked;
     this.expressions = expressions;
     operations.forEach(this::sort);
-    readTags = reads.isEmpty() ? List.of() : tags(Expressions.NO_RESULT);
+    
   }
 
   private void sort(Operation operation) {
     CacheOperation definition = operation.definition();
     if (definition instanceof CacheableOperation && operation.applies(null)) {
       Object key = operation.key(null);
-      forEachUse(operation, use -> reads.add(new Wanted(use, key)));
+      List<String> tags = tags(Expressions.NO_RESULT);
+ forEachUse(operation, use -> reads.add(Wanted.of(use, key, tags)));
     } else if (definition instanceof CachePutOperation) {
       forEachUse(operation, puts::add);
     } else if (definition instanceof CacheEvictOperation evict && !evict.isBeforeInvocation()) {

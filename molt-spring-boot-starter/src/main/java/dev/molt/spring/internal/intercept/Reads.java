@@ -38,7 +38,7 @@ final class Reads {
     asked = new ArrayList<>(call.reads.size());
     for (CachedCall.Wanted wanted : call.reads) {
       Use use = wanted.use().in(surroundings);
-      asked.add(new Asked(use, use.key(wanted.key(), call.readTags)));
+      asked.add(new Asked(use, wanted.keyFor(use)));
     }
   }
 
