@@ -1,7 +1,5 @@
 package dev.molt.spring;
 
-import java.util.function.Function;
-
 import static dev.molt.spring.Instance.PATIENCE;
 import static dev.molt.spring.Instance.eventually;
 import static dev.molt.spring.Instance.fresh;
@@ -13,6 +11,7 @@ import dev.molt.spi.CacheEvent;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.aspectj.lang.ProceedingJoinPoint;
@@ -43,7 +42,9 @@ class OwnConfigurationTest {
   private static final List<String> handled = new CopyOnWriteArrayList<>();
   private static final ThreadLocal<String> region = ThreadLocal.withInitial(() -> "nowhere");
   private static final Instance app =
-      Instance.of(fresh()).cache("prefixed", c -> c.keyOf(key -> region.get() + "/" + key)).start(Custom.class, Finder.class, Shouting.class);
+      Instance.of(fresh())
+          .cache("prefixed", c -> c.keyOf(key -> region.get() + "/" + key))
+          .start(Custom.class, Finder.class, Shouting.class);
 
   private final Finder finder = app.bean(Finder.class);
   private final String id = fresh();
@@ -111,9 +112,12 @@ class OwnConfigurationTest {
     }
 
     @Cacheable(cacheNames = "prefixed", key = "#id")
- public Mono<String> prefixed(String id) { return Mono.just(fresh()); }
+    public Mono<String> prefixed(String id) {
+      return Mono.just(fresh());
+    }
 
- @Cacheable("generated") public Mono<String> shouted(String id) {
+    @Cacheable("generated")
+    public Mono<String> shouted(String id) {
       return Mono.just("hello");
     }
 
@@ -162,15 +166,18 @@ class OwnConfigurationTest {
 
   @Test
   void aCachesKeyFunctionRunsOnTheCallingThread() {
-    Function<String, String> findIn = name -> {
-      region.set(name);
-      try {
-        return finder.prefixed(id).subscribeOn(Schedulers.parallel()).block();
-      } finally {
-        region.remove();
-      }
-    };
-    assertThat(findIn.apply("north")).isNotEqualTo(findIn.apply("south")).isEqualTo(findIn.apply("north"));
+    Function<String, String> findIn =
+        name -> {
+          region.set(name);
+          try {
+            return finder.prefixed(id).subscribeOn(Schedulers.parallel()).block();
+          } finally {
+            region.remove();
+          }
+        };
+    assertThat(findIn.apply("north"))
+        .isNotEqualTo(findIn.apply("south"))
+        .isEqualTo(findIn.apply("north"));
   }
 
   @Test

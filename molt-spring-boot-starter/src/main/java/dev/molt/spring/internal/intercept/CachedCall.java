@@ -1,8 +1,7 @@
 package dev.molt.spring.internal.intercept;
 
-import dev.molt.spi.CacheSettings;
 import dev.molt.internal.engine.Key;
-
+import dev.molt.spi.CacheSettings;
 import dev.molt.spring.internal.cache.SpringCache;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +44,6 @@ final class CachedCall implements Call {
   final List<Use> puts = new ArrayList<>(0);
   final List<Use> earlyEvicts = new ArrayList<>(0);
   final List<Use> lateEvicts = new ArrayList<>(0);
-  
 
   private final Expressions expressions;
 
@@ -53,7 +51,6 @@ final class CachedCall implements Call {
     this.invoked = invoked;
     this.expressions = expressions;
     operations.forEach(this::sort);
-    
   }
 
   private void sort(Operation operation) {
@@ -61,7 +58,7 @@ final class CachedCall implements Call {
     if (definition instanceof CacheableOperation && operation.applies(null)) {
       Object key = operation.key(null);
       List<String> tags = tags(Expressions.NO_RESULT);
- forEachUse(operation, use -> reads.add(Wanted.of(use, key, tags)));
+      forEachUse(operation, use -> reads.add(Wanted.of(use, key, tags)));
     } else if (definition instanceof CachePutOperation) {
       forEachUse(operation, puts::add);
     } else if (definition instanceof CacheEvictOperation evict && !evict.isBeforeInvocation()) {
