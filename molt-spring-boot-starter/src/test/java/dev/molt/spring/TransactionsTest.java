@@ -1,5 +1,8 @@
 package dev.molt.spring;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import org.springframework.util.ClassUtils;
+
 import static dev.molt.spring.Instance.elsewhere;
 import static dev.molt.spring.Instance.fresh;
 import static dev.molt.spring.Instance.inBackground;
@@ -390,6 +393,17 @@ class TransactionsTest {
           assertThat(rows.find(id)).isEqualTo("old");
         });
     assertThat(stored()).isNull();
+  }
+
+  @Test
+  void aRollbackToTheApplicationsOwnSavepointDropsItsPuts() {
+    assumeTrue(ClassUtils.hasMethod(TransactionSynchronization.class, "savepointRollback", Object.class), "Spring reports savepoints from 6.2 on");
+    inTransaction(tx -> {
+      Object savepoint = tx.createSavepoint();
+      rows.save(id, "undone");
+      tx.rollbackToSavepoint(savepoint);
+    });
+    assertThat(rows.find(id)).isEqualTo("old");
   }
 
   @ParameterizedTest

@@ -1,5 +1,14 @@
 package dev.molt.spring.internal.outbox;
 
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
+import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import jakarta.persistence.EntityManagerFactory;
+import javax.sql.DataSource;
+
 import static dev.molt.spring.Instance.eventually;
 import static dev.molt.spring.Instance.fresh;
 import static dev.molt.spring.Instance.redis;
@@ -213,6 +222,43 @@ class OutboxTest {
     assertThat(rowsInOutbox()).isZero();
     assertThat(List.of(stored(app, ROWS, "outside"), stored(app, ROWS, "inside")))
         .containsOnly("new");
+  }
+
+  static class Jpa {
+    @Bean
+    LocalContainerEntityManagerFactoryBean entityManagerFactory(DataSource database) {
+      LocalContainerEntityManagerFactoryBean factory = new LocalContainerEntityManagerFactoryBean();
+      factory.setDataSource(database);
+      factory.setJpaVendorAdapter(new HibernateJpaVendorAdapter());
+      factory.setManagedTypes(PersistenceManagedTypes.of());
+      return factory;
+    }
+
+    @Bean
+    @Primary
+    JpaTransactionManager jpaTransactions(EntityManagerFactory factory) {
+      return new JpaTransactionManager(factory);
+    }
+  }
+
+  @Test
+  void aJpaTransactionsRowCommitsAndRollsBackWithIt() {
+    createTable("h2");
+    ConfigurableApplicationContext app = start(IDLE, "--spring.main.sources=" + Jpa.class.getName());
+    Rows rows = app.getBean(Rows.class);
+    rows.update("id", "new");
+    assertThat(rowsInOutbox()).isEqualTo(1);
+    TransactionSynchronization refusing = new TransactionSynchronization() {
+      @Override
+      public void beforeCommit(boolean readOnly) {
+        throw new IllegalStateException("after the outbox's insert");
+      }
+    };
+    assertThatThrownBy(() -> new TransactionTemplate(app.getBean(JpaTransactionManager.class)).executeWithoutResult(tx -> {
+      TransactionSynchronizationManager.registerSynchronization(refusing);
+      rows.update("id", "newer");
+    })).hasMessage("after the outbox's insert");
+    assertThat(rowsInOutbox()).isEqualTo(1);
   }
 
   @Test
