@@ -1,8 +1,5 @@
 package dev.molt.spring;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import org.springframework.util.ClassUtils;
-
 import static dev.molt.spring.Instance.elsewhere;
 import static dev.molt.spring.Instance.fresh;
 import static dev.molt.spring.Instance.inBackground;
@@ -10,6 +7,7 @@ import static dev.molt.spring.Instance.runElsewhere;
 import static dev.molt.spring.Rows.ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
@@ -50,6 +48,7 @@ import org.springframework.transaction.support.DefaultTransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.ClassUtils;
 
 /** JDBC transactions, with the cache's advice outside the transaction's, as under Boot. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -397,12 +396,15 @@ class TransactionsTest {
 
   @Test
   void aRollbackToTheApplicationsOwnSavepointDropsItsPuts() {
-    assumeTrue(ClassUtils.hasMethod(TransactionSynchronization.class, "savepointRollback", Object.class), "Spring reports savepoints from 6.2 on");
-    inTransaction(tx -> {
-      Object savepoint = tx.createSavepoint();
-      rows.save(id, "undone");
-      tx.rollbackToSavepoint(savepoint);
-    });
+    assumeTrue(
+        ClassUtils.hasMethod(TransactionSynchronization.class, "savepointRollback", Object.class),
+        "Spring reports savepoints from 6.2 on");
+    inTransaction(
+        tx -> {
+          Object savepoint = tx.createSavepoint();
+          rows.save(id, "undone");
+          tx.rollbackToSavepoint(savepoint);
+        });
     assertThat(rows.find(id)).isEqualTo("old");
   }
 

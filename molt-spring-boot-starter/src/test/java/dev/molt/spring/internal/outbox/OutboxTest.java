@@ -1,14 +1,5 @@
 package dev.molt.spring.internal.outbox;
 
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Primary;
-import org.springframework.orm.jpa.JpaTransactionManager;
-import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
-import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
-import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
-import jakarta.persistence.EntityManagerFactory;
-import javax.sql.DataSource;
-
 import static dev.molt.spring.Instance.eventually;
 import static dev.molt.spring.Instance.fresh;
 import static dev.molt.spring.Instance.redis;
@@ -25,6 +16,7 @@ import dev.molt.testkit.FaultyProxy;
 import dev.molt.testkit.JavaProcess;
 import dev.molt.testkit.MariaDb;
 import dev.molt.testkit.Postgres;
+import jakarta.persistence.EntityManagerFactory;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,11 +35,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -244,20 +243,27 @@ class OutboxTest {
   @Test
   void aJpaTransactionsRowCommitsAndRollsBackWithIt() {
     createTable("h2");
-    ConfigurableApplicationContext app = start(IDLE, "--spring.main.sources=" + Jpa.class.getName());
+    ConfigurableApplicationContext app =
+        start(IDLE, "--spring.main.sources=" + Jpa.class.getName());
     Rows rows = app.getBean(Rows.class);
     rows.update("id", "new");
     assertThat(rowsInOutbox()).isEqualTo(1);
-    TransactionSynchronization refusing = new TransactionSynchronization() {
-      @Override
-      public void beforeCommit(boolean readOnly) {
-        throw new IllegalStateException("after the outbox's insert");
-      }
-    };
-    assertThatThrownBy(() -> new TransactionTemplate(app.getBean(JpaTransactionManager.class)).executeWithoutResult(tx -> {
-      TransactionSynchronizationManager.registerSynchronization(refusing);
-      rows.update("id", "newer");
-    })).hasMessage("after the outbox's insert");
+    TransactionSynchronization refusing =
+        new TransactionSynchronization() {
+          @Override
+          public void beforeCommit(boolean readOnly) {
+            throw new IllegalStateException("after the outbox's insert");
+          }
+        };
+    assertThatThrownBy(
+            () ->
+                new TransactionTemplate(app.getBean(JpaTransactionManager.class))
+                    .executeWithoutResult(
+                        tx -> {
+                          TransactionSynchronizationManager.registerSynchronization(refusing);
+                          rows.update("id", "newer");
+                        }))
+        .hasMessage("after the outbox's insert");
     assertThat(rowsInOutbox()).isEqualTo(1);
   }
 
