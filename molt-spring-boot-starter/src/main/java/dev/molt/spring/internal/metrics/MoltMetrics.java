@@ -18,6 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.util.ClassUtils;
 
 /**
  * Binds Molt's meters and observes its operations. It asks for the registries only when all beans
@@ -26,6 +27,10 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 final class MoltMetrics implements Observer, SmartInitializingSingleton {
   /** Keeps the tags bounded in an application that makes up cache names at run time. */
   static final int MAX_CACHES = 250;
+
+  /** The key under which Micrometer Tracing keeps an observation's span; null without it. */
+  private static final @Nullable Class<?> TRACE =
+      find("io.micrometer.tracing.handler.TracingObservationHandler$TracingContext");
 
   private static final Logger log = LoggerFactory.getLogger(MoltMetrics.class);
 
@@ -85,9 +90,7 @@ final class MoltMetrics implements Observer, SmartInitializingSingleton {
   @Override
   public @Nullable Span start(String cache, Operation operation) {
     ObservationRegistry registry = observations;
-    // A read outside any trace would start one of its own, and cost more than the hit.
-    if (registry.isNoop()
-        || (operation == Operation.READ && registry.getCurrentObservation() == null)) {
+    if (registry.isNoop() || (operation == Operation.READ && !isTraced(registry))) {
       return null;
     }
     String tag = valueSizes.containsKey(cache) ? cache : "other";
@@ -98,6 +101,20 @@ final class MoltMetrics implements Observer, SmartInitializingSingleton {
             .lowCardinalityKeyValue("cache", tag)
             .lowCardinalityKeyValue("operation", verb)
             .start());
+  }
+
+  /** Observing a read costs about as much as the hit, so only a trace is worth it. */
+  private static boolean isTraced(ObservationRegistry registry) {
+    if (TRACE == null) {
+      return false;
+    }
+    Observation current = registry.getCurrentObservation();
+    return current != null && current.getContextView().containsKey(TRACE);
+  }
+
+  private static @Nullable Class<?> find(String name) {
+    ClassLoader loader = MoltMetrics.class.getClassLoader();
+    return ClassUtils.isPresent(name, loader) ? ClassUtils.resolveClassName(name, loader) : null;
   }
 
   private record ObservedSpan(Observation observation) implements Span {

@@ -14,6 +14,8 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
+import io.micrometer.tracing.Tracer;
+import io.micrometer.tracing.handler.DefaultTracingObservationHandler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -182,9 +184,14 @@ class MetricsTest {
                       "k",
                       key -> observations.getCurrentObservation().getContext().getContextualName());
               cache.getIfPresent("k");
+              Observation.createNotStarted("untraced", observations)
+                  .observe(() -> cache.getIfPresent("k"));
               assertThat(current).isEqualTo("load c");
               assertThat(spans).containsExactly("load c: success");
 
+              observations
+                  .observationConfig()
+                  .observationHandler(new DefaultTracingObservationHandler(Tracer.NOOP));
               Observation.createNotStarted("request", observations)
                   .observe(
                       () -> {
