@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.dao.DataAccessException;
@@ -51,8 +52,12 @@ final class Client {
   }
 
   void operate() {
+    attempt(() -> choose(tables.get(random.nextInt(tables.size()))));
+  }
+
+  private void attempt(Runnable operation) {
     try {
-      choose(tables.get(random.nextInt(tables.size())));
+      operation.run();
     } catch (SourceOverloadedException e) {
       ledger.add(Count.REFUSED, 1);
     } catch (DataAccessException | TransactionException e) {
@@ -75,6 +80,8 @@ final class Client {
       }
     } else if (dice < (table == Table.CLEARED ? 1 : 25)) {
       write(id);
+    } else if (dice < 27 && table != Table.CLEARED) {
+      loseRace(id);
     } else if (dice < 960) {
       read(id);
     } else if (dice < 965) {
@@ -123,6 +130,22 @@ final class Client {
               return find(id);
             });
     witness.end(reading, row);
+  }
+
+  /** Has a whole write overtake a load or another write, which chance alone seldom arranges. */
+  private void loseRace(int id) {
+    Runnable write = () -> witness.write(() -> update(id, false));
+    Runnable rival =
+        () ->
+            CompletableFuture.runAsync(() -> attempt(write), task -> new Thread(task).start())
+                .join();
+    if (random.nextBoolean()) {
+      write.run();
+      database.overtaken(() -> read(id), rival);
+    } else {
+      database.overtaken(write, rival);
+    }
+    read(id);
   }
 
   private void write(int id) {

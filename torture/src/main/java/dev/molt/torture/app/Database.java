@@ -22,6 +22,9 @@ final class Database {
   private final JdbcTemplate jdbc;
   private final Ledger ledger;
 
+  @SuppressWarnings("ThreadLocalUsage") // There is one of these beans in a context.
+  private final ThreadLocal<Runnable> rivals = new ThreadLocal<>();
+
   Database(JdbcTemplate jdbc, Ledger ledger) {
     this.jdbc = jdbc;
     this.ledger = ledger;
@@ -50,8 +53,23 @@ final class Database {
     one("select * from item where id = ?", 0);
   }
 
+  /** Runs a call, and the rival between the call's first statement and its return. */
+  void overtaken(Runnable call, Runnable rival) {
+    rivals.set(rival);
+    try {
+      call.run();
+    } finally {
+      rivals.remove();
+    }
+  }
+
   private Row one(String sql, Object... arguments) {
     Row row = Objects.requireNonNull(jdbc.queryForObject(sql, ROW, arguments));
+    Runnable rival = rivals.get();
+    if (rival != null) {
+      rivals.remove();
+      rival.run();
+    }
     dawdle();
     return row;
   }
