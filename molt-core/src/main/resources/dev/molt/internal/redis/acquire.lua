@@ -7,7 +7,8 @@ local stored = redis.call('MGET', unpack(KEYS))
 local stamp, since = '', 0
 for i = 3, #KEYS do
   if not isTrusted(stored[i]) then
-    stored[i] = createToken(KEYS[i], id, i == 3 and ARGV[5] or ARGV[4])
+    stored[i] = newToken(id)
+    redis.call('SET', KEYS[i], stored[i], 'PX', i == 3 and ARGV[5] or ARGV[4])
   end
   stamp = stamp .. stored[i]:sub(1, 8)
   since = math.max(since, (struct.unpack('>i8', stored[i], 25)))

@@ -12,10 +12,8 @@ local function isTrusted(token)
     and struct.unpack('>i8', token, 17) >= struct.unpack('>i8', ARGV[1], 9)
 end
 
-local function createToken(key, id, lifeMillis)
-  local token = id .. history .. struct.pack('>i8i8', now, now)
-  redis.call('SET', key, token, 'PX', lifeMillis)
-  return token
+local function newToken(id)
+  return id .. history .. struct.pack('>i8i8', now, now)
 end
 
 local function setMark(key, token)

@@ -5,12 +5,13 @@
 local replace = ARGV[4] == '1'
 if replace then
   -- Deleting first lets the script write when Redis is out of memory.
-  redis.call('DEL', unpack(KEYS))
+  redis.call('DEL', KEYS[1])
 end
+local token = newToken(ARGV[2])
 local stored = replace and {} or redis.call('MGET', unpack(KEYS))
 for i, key in ipairs(KEYS) do
   if not isTrusted(stored[i]) then
-    createToken(key, ARGV[2], ARGV[3])
+    redis.call('SET', key, token, 'PX', ARGV[3])
   elseif redis.call('PTTL', key) < tonumber(ARGV[3]) then
     redis.call('PEXPIRE', key, ARGV[3])
   end
