@@ -81,7 +81,7 @@ class DefaultCodecTest {
         arguments("a service or a live resource", new Model.PriceService()),
         arguments("a service or a live resource", new ByteArrayInputStream(new byte[1])),
         arguments("a service or a live resource", new CompletableFuture<>()),
-        arguments("java.lang.Thread", Thread.currentThread()),
+        arguments("java.lang.Thread", new Thread(() -> {})),
         arguments("java.lang.Object", new Object()),
         arguments("not an allowed class", new IllegalStateException("secret")),
         arguments("molt.allowed-packages", new Stranger("secret")),
