@@ -78,7 +78,12 @@ final class Apps {
   @SuppressWarnings("unchecked")
   static <T> ApplicationContextRunner withCustomizer(
       ApplicationContextRunner app, BootType kind, Consumer<T> body) {
-    Class<Object> type = (Class<Object>) kind.find().orElseThrow();
+    return withCustomizer(app, (Class<Object>) kind.find().orElseThrow(), body);
+  }
+
+  @SuppressWarnings("unchecked")
+  static <T> ApplicationContextRunner withCustomizer(
+      ApplicationContextRunner app, Class<Object> type, Consumer<T> body) {
     Object customizer =
         Proxy.newProxyInstance(
             type.getClassLoader(),

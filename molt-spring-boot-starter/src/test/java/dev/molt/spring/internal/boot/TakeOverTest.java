@@ -3,6 +3,7 @@ package dev.molt.spring.internal.boot;
 import static dev.molt.spring.internal.boot.Apps.app;
 import static dev.molt.spring.internal.boot.Apps.cache;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.molt.Molt;
 import dev.molt.spring.MoltCacheManager;
@@ -10,6 +11,7 @@ import dev.molt.spring.internal.compat.BootType;
 import dev.molt.testkit.Ports;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.system.CapturedOutput;
@@ -24,6 +26,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.util.ClassUtils;
 
 /** When Molt supplies the cache manager, and when it stands back. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -150,6 +153,24 @@ class TakeOverTest {
               assertThat(customized).containsExactly(context.getBean(MoltCacheManager.class));
               assertThat(customized.get(0).getCacheNames()).containsExactlyInAnyOrder("a", "b");
             });
+  }
+
+  @Test
+  @SuppressWarnings("unchecked") // The type has another name in each Boot generation.
+  void aJCacheCustomizerLeavesTheApplicationOnMolt() {
+    var type =
+        (Class<Object>)
+            Stream.of("autoconfigure.cache", "cache.autoconfigure")
+                .map(name -> "org.springframework.boot." + name + ".JCacheManagerCustomizer")
+                .filter(name -> ClassUtils.isPresent(name, null))
+                .map(name -> ClassUtils.resolveClassName(name, null))
+                .findFirst()
+                .orElseThrow();
+    Apps.withCustomizer(app(), type, unused -> fail("There is no JCache manager to customize"))
+        .run(
+            context ->
+                assertThat(context.getBean(CacheManager.class))
+                    .isInstanceOf(MoltCacheManager.class));
   }
 
   @Test
