@@ -28,12 +28,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * One connection, which is never reconnected, so no command is ever sent twice.
  *
- * <p>Callers queue their commands, and the I/O thread writes all that are waiting with one flush.
+ * <p>Callers queue their commands, and the I/O thread writes those that are waiting with one flush.
  * The reads among them are merged and go last. No read waits for company or joins one that was
  * already sent (P2).
  */
 final class Link {
-  private static final int MOST_PER_FLUSH = 4096;
+  /** Redis starts on a small flush while the next is written, instead of the two taking turns. */
+  private static final int MOST_PER_FLUSH = 32;
+
+  private static final int SCRIPT_WEIGHT = 7;
 
   private record Timed(Request request, long timeoutNanos) {}
 
@@ -76,6 +79,10 @@ final class Link {
 
   private void enqueue(Object item) {
     waiting.add(item);
+    flushSoon();
+  }
+
+  private void flushSoon() {
     if (!flushDue.get() && flushDue.compareAndSet(false, true)) {
       try {
         loop.execute(this::flush);
@@ -94,30 +101,18 @@ final class Link {
     for (Object item = waiting.poll(); item != null; item = waiting.poll()) {
       if (item instanceof Fetch fetch) {
         int group = 2 * fetch.group() + (fetch.tracked() ? 1 : 0);
-        MergedRead read = reads.computeIfAbsent(group, unused -> new MergedRead(fetch.tracked()));
-        read.add(fetch);
-        if (read.isFull()) {
-          reads.remove(group);
-          batch.add(new Timed(read.request(), readTimeoutNanos));
-        }
+        reads.computeIfAbsent(group, unused -> new MergedRead(fetch.tracked())).add(fetch);
       } else {
         batch.add((Timed) item);
       }
-      if (++taken == MOST_PER_FLUSH) {
-        // Callers that outrun this thread must not keep it from reading replies.
-        enqueueFlush();
+      taken += item instanceof Fetch ? 1 : SCRIPT_WEIGHT;
+      if (taken >= MOST_PER_FLUSH) {
+        flushSoon();
         break;
       }
     }
     reads.values().forEach(read -> batch.add(new Timed(read.request(), readTimeoutNanos)));
     write(batch);
-  }
-
-  private void enqueueFlush() {
-    Object next = waiting.peek();
-    if (next != null && flushDue.compareAndSet(false, true)) {
-      loop.execute(this::flush);
-    }
   }
 
   private void write(List<Timed> batch) {

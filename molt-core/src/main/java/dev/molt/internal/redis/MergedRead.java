@@ -8,9 +8,6 @@ import java.util.Map;
 
 /** One {@code MGET} for fetches that were waiting at the same time, with each key once. */
 final class MergedRead {
-  /** Keeps one command from holding Redis for long. */
-  private static final int MOST_FETCHES = 256;
-
   private record Part(Fetch fetch, List<Integer> positions) {}
 
   private final Request request = Request.of(CommandType.MGET);
@@ -47,10 +44,6 @@ final class MergedRead {
       at.add(known == null ? next : known);
     }
     parts.add(new Part(fetch, at));
-  }
-
-  boolean isFull() {
-    return parts.size() >= MOST_FETCHES;
   }
 
   Request request() {
