@@ -30,11 +30,12 @@ final class EvictionDrill implements Drill {
     stage.prepare(0, Duration.ZERO);
     redis.call("FLUSHALL", "SYNC");
     redis.call("CONFIG", "RESETSTAT");
-    long room = 512L * 1024 / stage.pace().shortening();
+    // There is no short form: Redis ages keys in whole seconds, so a brief run evicts at random.
+    long room = 512L * 1024;
     String limit = Long.toString(number(redis, "memory", "used_memory") + room);
     redis.call("CONFIG", "SET", "maxmemory-policy", "allkeys-lru", "maxmemory", limit);
     Pace pace = stage.pace().withTraffic(600, stage.pace().backlog());
-    int reads = 16 * pace.rate() / pace.shortening();
+    int reads = 16 * pace.rate();
     Recording all;
     try (Traffic traffic = new Traffic(stage.shops(), Popularity.zipf(9000), pace).withUpdates()) {
       traffic.awaitReads(reads);
