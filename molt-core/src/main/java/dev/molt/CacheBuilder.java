@@ -8,7 +8,6 @@ import dev.molt.spi.SettingException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,7 @@ public final class CacheBuilder<K, V> {
   private boolean earlyRefresh = true;
   private @Nullable Duration staleIfError;
   private @Nullable Long nearMaxSize;
-  private long nearMaxBytes = CacheSettings.Near.DEFAULT_BYTES;
+  private long nearMaxBytes = CacheSpec.LOCAL_BYTES;
   private @Nullable Duration outageCopy;
   private OnOutage onOutage = OnOutage.LOAD;
   private Duration sourceLag = Duration.ZERO;
@@ -346,8 +345,8 @@ public final class CacheBuilder<K, V> {
     own.clear();
   }
 
-  boolean isOwn(String setting) {
-    return own.contains(setting);
+  SettingRules rules() {
+    return new SettingRules(name, own);
   }
 
   @Nullable Codec customCodec() {
@@ -358,98 +357,47 @@ public final class CacheBuilder<K, V> {
     return json;
   }
 
-  /** Checks that the settings fit together, and returns those that will be in force. */
+  /** Returns the settings that will be in force, if {@link #rules} finds that they fit together. */
   CacheSettings settings() {
-    Long near = unlessStrict("near.max-size", nearMaxSize);
+    SettingRules rules = rules();
+    rules.require(hotSetFile == null || hotSetSize != null, "hot-set.file", "needs hot-set.size.");
+    Long near = rules.unlessStrict(strict, "near.max-size", nearMaxSize);
     OnOutage policy =
-        onOutage == OnOutage.COPY && unlessStrict("on-outage", onOutage) == null
+        onOutage == OnOutage.COPY && rules.unlessStrict(strict, "on-outage", onOutage) == null
             ? OnOutage.LOAD
             : onOutage;
-    CacheSettings settings =
-        new CacheSettings(
-            name,
-            service,
-            ttl,
-            jitter,
-            absentTtl.compareTo(ttl) < 0 ? absentTtl : ttl,
-            cacheAbsent,
-            unlessStrict("refresh-after", refreshAfter),
-            earlyRefresh,
-            unlessStrict("stale-if-error", staleIfError),
-            near == null ? null : new CacheSettings.Near(near, nearMaxBytes),
-            unlessStrict("outage-copy", outageCopy),
-            policy,
-            sourceLag,
-            version,
-            versionRollout,
-            maxWait,
-            maxLoads,
-            maxLoadsDegraded,
-            maxValueSize,
-            codec != null ? codec.name() : json ? "json" : "molt",
-            compressAbove,
-            scopes,
-            variants,
-            hashKeys,
-            encrypt,
-            strict,
-            audit,
-            hotSetSize == null ? null : new CacheSettings.HotSet(hotSetSize, hotSetFile));
-    checkCombination(settings);
-    return settings;
+    return new CacheSettings(
+        name,
+        service,
+        ttl,
+        jitter,
+        absentTtl.compareTo(ttl) < 0 ? absentTtl : ttl,
+        cacheAbsent,
+        rules.unlessStrict(strict, "refresh-after", refreshAfter),
+        earlyRefresh,
+        rules.unlessStrict(strict, "stale-if-error", staleIfError),
+        near == null ? null : new CacheSettings.Near(near, nearMaxBytes),
+        rules.unlessStrict(strict, "outage-copy", outageCopy),
+        policy,
+        sourceLag,
+        version,
+        versionRollout,
+        maxWait,
+        maxLoads,
+        maxLoadsDegraded,
+        maxValueSize,
+        codec != null ? codec.name() : json ? "json" : "molt",
+        compressAbove,
+        scopes,
+        variants,
+        hashKeys,
+        encrypt,
+        strict,
+        audit,
+        hotSetSize == null ? null : new CacheSettings.HotSet(hotSetSize, hotSetFile));
   }
 
-  private <T> @Nullable T unlessStrict(String setting, @Nullable T value) {
-    require(
-        !strict || value == null || !own.contains(setting),
-        setting,
-        "can serve an old value, which 'strict' forbids. Remove one of the two.");
-    return strict ? null : value;
-  }
-
-  private void checkCombination(CacheSettings settings) {
-    require(
-        refreshAfter == null
-            || !isOwn("refresh-after")
-            || ttlOf != null
-            || refreshAfter.compareTo(ttl) < 0,
-        "refresh-after",
-        "must be shorter than ttl, which is " + ttl + ".");
-    require(
-        settings.onOutage() != OnOutage.COPY || settings.outageCopy() != null,
-        "on-outage",
-        "is 'copy', but no copy is kept. Set outage-copy to how long one may be served.");
-    require(
-        onOutage != OnOutage.FALLBACK || fallback != null,
-        "on-outage",
-        "is 'fallback', but the cache has none. Give it one with fallback(...).");
-    require(
-        Collections.disjoint(scopes, variants), "variants", "cannot repeat a name from scopes.");
-    require(hotSetFile == null || hotSetSize != null, "hot-set.file", "needs hot-set.size.");
-    if (hotSetSize != null) {
-      require(
-          loader != null || bulkLoader != null,
-          "hot-set.size",
-          "needs a loader that runs without a caller. Give the cache loader(...) or bulkLoader(...).");
-      require(
-          scopes.isEmpty() && variants.isEmpty(),
-          "hot-set.size",
-          "cannot be used with scopes or variants, which the cache's loader is not told.");
-      require(
-          !hashKeys || encrypt,
-          "hot-set.size",
-          "would save the keys that hash-keys hides. Set encrypt as well.");
-    }
-  }
-
-  private void require(boolean condition, String setting, String problem) {
-    if (!condition) {
-      throw new SettingException(setting, "of cache '" + name + "' " + problem);
-    }
-  }
-
-  @SuppressWarnings(
-      "unchecked") // The engine hands each function only this cache's keys and values.
+  @SuppressWarnings("unchecked") // The engine passes only this cache's keys and values.
   CacheSpec.Hooks hooks() {
     Function<Set<K>, Map<K, V>> bulk = bulkLoader;
     Function<? super K, ? extends @Nullable V> single =

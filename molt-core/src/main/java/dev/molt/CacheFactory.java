@@ -13,7 +13,6 @@ import dev.molt.internal.guard.LoadLimit;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.Codec;
-import dev.molt.spi.SettingException;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Map;
@@ -61,14 +60,17 @@ final class CacheFactory {
 
   private CacheSpec specify(CacheBuilder<?, ?> builder, Type type) {
     CacheSettings settings = builder.settings();
-    if (settings.hashKeys() && !shared.hasKeySecret) {
-      throw new SettingException(
-          "hash-keys", "of cache '" + settings.name() + "' needs a secret. Set key-secret.");
-    }
-    if (settings.encrypt() && shared.encryption == null) {
-      throw new SettingException(
-          "encrypt", "of cache '" + settings.name() + "' needs a key. Set encryption-keys.");
-    }
+    CacheSpec.Hooks hooks = builder.hooks();
+    SettingRules rules = builder.rules();
+    rules.check(settings, hooks);
+    rules.require(
+        !settings.hashKeys() || shared.hasKeySecret,
+        "hash-keys",
+        "needs a secret. Set key-secret.");
+    rules.require(
+        !settings.encrypt() || shared.encryption != null,
+        "encrypt",
+        "needs a key. Set encryption-keys.");
     Integer maxLoads = settings.maxLoads();
     return new CacheSpec(
         settings,
@@ -77,9 +79,9 @@ final class CacheFactory {
         codec(builder),
         shared.allowed,
         settings.encrypt() ? shared.encryption : null,
-        maxLoads == null ? null : limit(builder, "max-loads", maxLoads),
-        limit(builder, "max-loads-degraded", settings.maxLoadsDegraded()),
-        builder.hooks());
+        maxLoads == null ? null : limit(rules, "max-loads", maxLoads),
+        limit(rules, "max-loads-degraded", settings.maxLoadsDegraded()),
+        hooks);
   }
 
   private Codec codec(CacheBuilder<?, ?> builder) {
@@ -93,8 +95,8 @@ final class CacheFactory {
   }
 
   /** Caches that keep the default share one limit, as they usually share one database. */
-  private LoadLimit limit(CacheBuilder<?, ?> builder, String setting, int size) {
-    return builder.isOwn(setting)
+  private LoadLimit limit(SettingRules rules, String setting, int size) {
+    return rules.own().contains(setting)
         ? new LoadLimit(size, scheduler)
         : sharedLimits.computeIfAbsent(setting + size, unused -> new LoadLimit(size, scheduler));
   }

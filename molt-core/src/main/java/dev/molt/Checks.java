@@ -1,15 +1,17 @@
 package dev.molt;
 
+import static dev.molt.internal.engine.CacheSpec.LONGEST;
+
+import dev.molt.internal.engine.Tags;
 import dev.molt.spi.SettingException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 
 /** Checks single settings for the builders. */
 final class Checks {
   private static final Duration SHORTEST = Duration.ofMillis(1);
-  private static final Duration LONGEST = Duration.ofDays(3650);
+
   private static final int LONGEST_NAME = 200;
   private static final int MOST_SCOPES = 8;
 
@@ -64,16 +66,12 @@ final class Checks {
     List<String> clean =
         Arrays.stream(names)
             .filter(name -> !name.isBlank())
-            .map(name -> scopeName(name(setting, name.strip())))
+            .map(name -> Tags.normalize(name(setting, name.strip())))
             .distinct()
             .toList();
     if (clean.size() > MOST_SCOPES) {
       throw new SettingException(setting, "can hold " + MOST_SCOPES + " names at most.");
     }
     return clean;
-  }
-
-  static String scopeName(String name) {
-    return name.strip().toLowerCase(Locale.ROOT);
   }
 }

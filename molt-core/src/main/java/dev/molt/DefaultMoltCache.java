@@ -7,6 +7,7 @@ import dev.molt.internal.engine.HotSet;
 import dev.molt.internal.engine.Key;
 import dev.molt.internal.engine.Load;
 import dev.molt.internal.engine.Lookup;
+import dev.molt.internal.engine.Tags;
 import dev.molt.internal.engine.WarmUp;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.CacheStats;
@@ -77,7 +78,11 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V>, CacheEngine.Holde
   public CompletableFuture<@Nullable V> getAsync(
       K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader) {
     return (CompletableFuture<@Nullable V>)
-        AsyncGet.start(engine, key(key), engine.caller(), () -> loader.apply(key));
+        AsyncGet.after(
+            engine.lookupAsync(key(key), engine.caller()),
+            () -> loader.apply(key),
+            Load::fill,
+            engine.shared().workers());
   }
 
   @Override
@@ -140,7 +145,7 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V>, CacheEngine.Holde
 
   @Override
   public MoltCache<K, V> scoped(String name, String value) {
-    String scope = Checks.scopeName(name);
+    String scope = Tags.normalize(name);
     CacheSettings settings = settings();
     if (!settings.scopes().contains(scope) && !settings.variants().contains(scope)) {
       throw new IllegalArgumentException(

@@ -49,10 +49,7 @@ public record CacheSettings(
    * @param maxSize the most entries
    * @param maxBytes the most bytes, counted as stored
    */
-  public record Near(long maxSize, long maxBytes) {
-    /** The default of {@code near.max-bytes}. */
-    public static final long DEFAULT_BYTES = 64 << 20;
-  }
+  public record Near(long maxSize, long maxBytes) {}
 
   /**
    * The hot set.

@@ -1,12 +1,9 @@
 package dev.molt.spi;
 
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import static dev.molt.spi.RedisUrls.SETTING;
+
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.TrustManagerFactory;
@@ -34,19 +31,6 @@ public record RedisEndpoint(
     @Nullable Tls tls,
     @Nullable String clientName) {
 
-  private static final String SETTING = "redis.url";
-  private static final int REDIS_PORT = 6379;
-  private static final int SENTINEL_PORT = 26379;
-
-  // java.net.URI cannot read a list of hosts, and its errors quote the password.
-  private static final Pattern URL =
-      Pattern.compile(
-          "(?i)(?:redis|valkey)(?<tls>s)?(?:[-+](?<topology>sentinel|cluster))?://"
-              + "(?:(?<login>.*)@)?(?<hosts>[^/?#@]+)(?:/(?<database>\\d{1,9})?)?"
-              + "(?:#(?<master>[^\\s#@]+))?");
-  private static final Pattern HOST =
-      Pattern.compile("(?:\\[(?<v6>[0-9a-fA-F:.]+)]|(?<name>[\\w.-]+))(?::(?<port>\\d{1,5}))?");
-
   /** How the servers are arranged. */
   public enum Topology {
     STANDALONE,
@@ -71,7 +55,7 @@ public record RedisEndpoint(
 
   /** A password with its ACL user, if any. */
   public record Login(@Nullable String user, @Nullable String password) {
-    private static final Login NONE = new Login(null, null);
+    static final Login NONE = new Login(null, null);
 
     /** Reads empty text as absent. */
     public Login {
@@ -115,12 +99,12 @@ public record RedisEndpoint(
 
   /** Returns the endpoint of a primary that sentinels, given as {@code host:port}, watch. */
   public static RedisEndpoint sentinel(String master, List<String> sentinels) {
-    return of(Topology.SENTINEL, hosts(sentinels, SENTINEL_PORT), master.strip());
+    return of(Topology.SENTINEL, RedisUrls.hosts(sentinels, Topology.SENTINEL), master.strip());
   }
 
   /** Returns the endpoint of a cluster, from some of its nodes as {@code host:port}. */
   public static RedisEndpoint cluster(List<String> nodes) {
-    return of(Topology.CLUSTER, hosts(nodes, REDIS_PORT), null);
+    return of(Topology.CLUSTER, RedisUrls.hosts(nodes, Topology.CLUSTER), null);
   }
 
   /**
@@ -129,69 +113,11 @@ public record RedisEndpoint(
    * @throws SettingException if the URL is malformed; the message does not quote it
    */
   public static RedisEndpoint parse(String url) {
-    Matcher parts = URL.matcher(url.strip());
-    if (!parts.matches()) {
-      throw malformed();
-    }
-    String kind = parts.group("topology");
-    Topology topology =
-        kind == null ? Topology.STANDALONE : Topology.valueOf(kind.toUpperCase(Locale.ROOT));
-    String database = parts.group("database");
-    return new RedisEndpoint(
-        topology,
-        hosts(
-            Arrays.asList(parts.group("hosts").split(",")),
-            topology == Topology.SENTINEL ? SENTINEL_PORT : REDIS_PORT),
-        parts.group("master"),
-        database == null ? 0 : Integer.parseInt(database),
-        login(parts.group("login")),
-        Login.NONE,
-        parts.group("tls") == null ? null : new Tls(null, null),
-        null);
+    return RedisUrls.parse(url);
   }
 
   private static RedisEndpoint of(Topology topology, List<Host> hosts, @Nullable String master) {
     return new RedisEndpoint(topology, hosts, master, 0, Login.NONE, Login.NONE, null, null);
-  }
-
-  private static List<Host> hosts(List<String> texts, int defaultPort) {
-    return texts.stream().filter(t -> !t.isBlank()).map(t -> host(t, defaultPort)).toList();
-  }
-
-  private static Host host(String text, int defaultPort) {
-    Matcher parts = HOST.matcher(text.strip());
-    if (!parts.matches()) {
-      throw malformed();
-    }
-    String port = parts.group("port");
-    return new Host(
-        parts.group("v6") == null ? parts.group("name") : parts.group("v6"),
-        port == null ? defaultPort : Integer.parseInt(port));
-  }
-
-  private static Login login(@Nullable String text) {
-    if (text == null) {
-      return Login.NONE;
-    }
-    int colon = text.indexOf(':');
-    return new Login(
-        colon < 0 ? null : decode(text.substring(0, colon)), decode(text.substring(colon + 1)));
-  }
-
-  private static String decode(String text) {
-    try {
-      return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
-    } catch (IllegalArgumentException quotesThePassword) {
-      throw new SettingException(SETTING, "has a % in its user or password. Write it as %25.");
-    }
-  }
-
-  private static SettingException malformed() {
-    return new SettingException(
-        SETTING,
-        "is not a Redis address. Write redis://[user:password@]host:port[/database] with no ?query,"
-            + " rediss:// for TLS, redis-cluster://host:port,host:port or"
-            + " redis-sentinel://host:port,host:port#name.");
   }
 
   /** Returns this endpoint with another database. */

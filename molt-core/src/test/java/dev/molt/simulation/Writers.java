@@ -35,7 +35,7 @@ final class Writers {
               case 0 -> at.rows.clear(Map.of());
               case 1 -> at.rows.clear(Map.of("tenant", tenant));
               case 2 -> at.engine.deliver(at.engine.invalidationOfScope("tenant", tenant));
-              default -> at.rows.invalidateTag(Setup.tagOf(key));
+              default -> at.engine.deliver(at.engine.invalidationOfTag(Setup.tagOf(key)));
             });
   }
 

@@ -4,6 +4,7 @@ import dev.molt.internal.store.Futures;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,17 +12,26 @@ import org.jspecify.annotations.Nullable;
 public final class AsyncGet {
   private final CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
   private final Supplier<? extends CompletionStage<?>> loader;
+  private final BiConsumer<Load, @Nullable Object> fill;
   private final Executor workers;
 
-  private AsyncGet(Supplier<? extends CompletionStage<?>> loader, Executor workers) {
+  private AsyncGet(
+      Supplier<? extends CompletionStage<?>> loader,
+      BiConsumer<Load, @Nullable Object> fill,
+      Executor workers) {
     this.loader = loader;
+    this.fill = fill;
     this.workers = workers;
   }
 
-  public static CompletableFuture<@Nullable Object> start(
-      CacheEngine cache, Key key, Caller caller, Supplier<? extends CompletionStage<?>> loader) {
-    AsyncGet get = new AsyncGet(loader, cache.context().scheduler.workers());
-    var unused = cache.lookupAsync(key, caller).whenComplete(get::afterLookup);
+  /** {@code fill} ends a load with its value: at once, or after the caller's transaction. */
+  public static CompletableFuture<@Nullable Object> after(
+      CompletableFuture<Lookup> lookup,
+      Supplier<? extends CompletionStage<?>> loader,
+      BiConsumer<Load, @Nullable Object> fill,
+      Executor workers) {
+    AsyncGet get = new AsyncGet(loader, fill, workers);
+    var unused = lookup.whenComplete(get::afterLookup);
     return get.result;
   }
 
@@ -52,7 +62,7 @@ public final class AsyncGet {
   private void afterLoad(Load load, @Nullable Object value, @Nullable Throwable failure) {
     if (failure == null) {
       try {
-        load.fill(value);
+        fill.accept(load, value);
       } finally {
         result.complete(value);
       }

@@ -52,7 +52,7 @@ public final class CacheEngine {
     admission = new Admission(cache);
     withoutLease = new WithoutLease(cache, admission);
     readPath = new ReadPath(cache, admission, withoutLease, this::emptied);
-    plain = new Caller(Role.NORMAL, null, null, spec.type(), null, null, false);
+    plain = Caller.plain(spec.type());
     spec.allowed().allow(spec.type());
     engine.use(spec.namespace());
     opened = engine.store.keep(cache.keys.generation());
@@ -269,11 +269,5 @@ public final class CacheEngine {
         cache.observe(Observer.Operation.CLEAR, cache.engine.journal.submit(clearing(scopeValues)));
     Futures.onValue(sent, result -> emptied(cache.scheduler.nanos()));
     return cache.engine.handOff(sent.thenAccept(result -> {}));
-  }
-
-  /** Invalidates a tag in all caches. */
-  public CompletableFuture<Void> invalidateTag(String tag) {
-    Engine engine = cache.engine;
-    return engine.handOff(engine.submit(engine.invalidationOfTag(tag)).thenAccept(result -> {}));
   }
 }

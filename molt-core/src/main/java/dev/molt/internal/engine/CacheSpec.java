@@ -33,6 +33,12 @@ public record CacheSpec(
     LoadLimit degradedLimit,
     Hooks hooks) {
 
+  /** The limit of every TTL and other duration. */
+  public static final Duration LONGEST = Duration.ofDays(3650);
+
+  /** The bytes that a local cache holds unless {@code near.max-bytes} says otherwise. */
+  public static final long LOCAL_BYTES = 64 << 20;
+
   /** The user's functions. */
   public record Hooks(
       @Nullable Function<Object, ? extends @Nullable Object> loader,
@@ -41,7 +47,5 @@ public record CacheSpec(
       @Nullable BiFunction<Object, Object, @Nullable Duration> ttlOf,
       @Nullable Function<Object, ? extends Collection<String>> tags,
       @Nullable Function<Object, ?> keyOf,
-      @Nullable Function<Object, @Nullable String> legacyKey) {
-    public static final Hooks NONE = new Hooks(null, null, null, null, null, null, null);
-  }
+      @Nullable Function<Object, @Nullable String> legacyKey) {}
 }

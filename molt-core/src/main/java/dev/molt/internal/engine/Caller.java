@@ -24,14 +24,18 @@ public record Caller(
     @Nullable Consumer<Write> deferred,
     boolean bypassing) {
 
+  /** Returns a caller that is inside of nothing. */
+  static Caller plain(Type type) {
+    return new Caller(Role.NORMAL, null, null, type, null, null, false);
+  }
+
   public Caller as(Role other) {
     return new Caller(other, snapshotNanos, parent, type, ttl, deferred, bypassing);
   }
 
   /** Takes a {@link System#nanoTime}. Of several, the earliest counts. */
   public Caller seeingSourceAsOf(long nanos) {
-    long earliest = snapshotNanos != null && snapshotNanos - nanos < 0 ? snapshotNanos : nanos;
-    return new Caller(role, earliest, parent, type, ttl, deferred, bypassing);
+    return new Caller(role, readsAsOf(nanos), parent, type, ttl, deferred, bypassing);
   }
 
   public Caller within(@Nullable Load load) {

@@ -2,6 +2,7 @@ package dev.molt.internal.engine;
 
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Namespace;
+import dev.molt.internal.format.Stripes;
 import dev.molt.internal.guard.Journal;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
@@ -77,6 +78,19 @@ public final class Engine implements AutoCloseable {
   /** Has tags and scopes also invalidated in the namespace of a cache that services share. */
   void use(Namespace namespace) {
     namespaces.add(namespace);
+  }
+
+  /** Returns the service's namespace, and those of the caches that it shares with others. */
+  public List<Namespace> namespaces() {
+    return List.copyOf(namespaces);
+  }
+
+  /** Returns what invalidates every entry that has a tag or a scope. */
+  public List<Invalidation> invalidationOfAllTags() {
+    return namespaces.stream()
+        .map(Namespace::allTags)
+        .map(token -> Invalidation.drop(token, Stripes.ALL, token))
+        .toList();
   }
 
   public List<Invalidation> invalidationOfTag(String tag) {

@@ -66,13 +66,6 @@ public final class Key {
         : List.of(own, Invalidation.foreign(legacy, address.generation()));
   }
 
-  public boolean isCoveredBy(Invalidation invalidation) {
-    return address != null
-        && (invalidation.stripes() & Stripes.only(address.stripe())) != 0
-        && (address.entry().equals(invalidation.name())
-            || address.tokens().contains(invalidation.name()));
-  }
-
   @Override
   public boolean equals(@Nullable Object other) {
     return this == other

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides how long one cache's values live (P7). */
 final class Lifetimes {
-  private static final long LONGEST = TimeUnit.DAYS.toMicros(3650);
+  private static final long LONGEST = micros(CacheSpec.LONGEST);
 
   /** Instances of the old library cannot evict Molt's entries, so those must expire soon. */
   private static final long LONGEST_MIGRATING = TimeUnit.SECONDS.toMicros(5);

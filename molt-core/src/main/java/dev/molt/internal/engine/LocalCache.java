@@ -8,6 +8,7 @@ import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Read;
+import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Witness;
 import dev.molt.spi.CacheSettings;
 import java.lang.reflect.Type;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LocalCache implements Witness {
   private static final CacheSettings.Near OUTAGE_COPY_BOUNDS =
-      new CacheSettings.Near(10_000, CacheSettings.Near.DEFAULT_BYTES);
+      new CacheSettings.Near(10_000, CacheSpec.LOCAL_BYTES);
   private static final int COPY_OVERHEAD = 200;
   private static final long CONFIRM_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -93,7 +94,7 @@ final class LocalCache implements Witness {
   @Override
   public void saw(Address address, Read.Found found, long epoch) {
     long now = engine.scheduler.nanos();
-    long offset = found.now() - Math.floorDiv(now, 1000);
+    long offset = found.now() - Scheduler.micros(now);
     keep(address, new Copy(found.entry(), views(address), epoch, offset, now));
   }
 
@@ -139,7 +140,7 @@ final class LocalCache implements Witness {
         || !copy.hasCurrentTokens(true)) {
       return Optional.empty();
     }
-    long now = Math.floorDiv(nanos, 1000) + copy.clockOffset;
+    long now = Scheduler.micros(nanos) + copy.clockOffset;
     Decoded decoded = copy.decoded;
     if (decoded == null || !decoded.type.equals(type)) {
       return mayDecode ? decodeFirst(key, copy, type, now, refresh) : Optional.empty();

@@ -86,8 +86,7 @@ final class Refresh {
       return elect(call, found, usable).thenApply(load -> load.isPresent() ? load.get() : present);
     }
     if (inBackground.tryAcquire()) {
-      Caller nobody =
-          new Caller(Role.NORMAL, null, null, call.caller.type(), call.caller.ttl(), null, false);
+      Caller nobody = Caller.plain(call.caller.type()).withTtl(call.caller.ttl());
       Call detached = new Call(call.key, nobody, cache.scheduler.background(), Call.Mode.SINGLE);
       Futures.detach(
           elect(detached, found, usable)

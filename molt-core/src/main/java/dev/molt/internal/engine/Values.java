@@ -33,7 +33,7 @@ final class Values {
     this.settings = spec.settings();
     this.lifetimes = lifetimes;
     this.report = report;
-    codecId = (short) spec.codec().name().hashCode();
+    codecId = Payload.codecId(spec.codec().name());
   }
 
   /** Returns a payload that is loaded at time 0, or null if the value is not to be stored. */

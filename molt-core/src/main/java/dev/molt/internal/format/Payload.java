@@ -33,6 +33,11 @@ public record Payload(
   public static final int ENCRYPTED = 8;
   public static final int KNOWN_FLAGS = ABSENT | PUT | COMPRESSED | ENCRYPTED;
 
+  /** Returns what identifies the codec of this name. */
+  public static short codecId(String name) {
+    return (short) name.hashCode();
+  }
+
   /** What an encrypted value is bound to, so that it cannot be moved or read in another way. */
   public static byte[] binding(int version, short codec, int flags, String entryKey) {
     return (version + ":" + codec + ":" + flags + ":" + entryKey).getBytes(UTF_8);

@@ -17,12 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** The hit path: an entry and its tokens in one {@code MGET}, compared on the client. */
 final class Reader {
   private final Router router;
-  private final boolean cluster;
+
   private volatile @Nullable Tracker tracker;
 
-  Reader(Router router, boolean cluster) {
+  Reader(Router router) {
     this.router = router;
-    this.cluster = cluster;
   }
 
   void track(Tracker receiver) {
@@ -43,7 +42,7 @@ final class Reader {
     keys.add(address.entryKey());
     Witness witness = address.witness();
     boolean tracked = witness != null && witness.wantsTracking() && startTracking(session);
-    Fetch fetch = new Fetch(keys, cluster ? slot : 0, tracked, new CompletableFuture<>());
+    Fetch fetch = router.fetch(keys, slot, tracked);
     // Chained before sending, so that the witness sees replies in their order.
     CompletableFuture<Read> read =
         fetch.values().thenApply(values -> tell(address, session, tracked, judge(session, values)));
@@ -89,8 +88,7 @@ final class Reader {
 
   /** A token also changes with its mark and its expiry, and then its entries are still good. */
   private void reread(Session session, Tracker receiver, String token) {
-    int group = cluster ? Primaries.slotOf(token) : 0;
-    Fetch fetch = new Fetch(List.of(token), group, true, new CompletableFuture<>());
+    Fetch fetch = router.fetch(List.of(token), Primaries.slotOf(token), true);
     Futures.onValue(
         fetch
             .values()

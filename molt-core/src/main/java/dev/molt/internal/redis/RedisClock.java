@@ -1,5 +1,7 @@
 package dev.molt.internal.redis;
 
+import static dev.molt.internal.store.Scheduler.micros;
+
 /**
  * A lower bound of one server's clock, in microseconds. Every reply that holds the time gives one,
  * and the best is kept.
@@ -30,9 +32,5 @@ final class RedisClock {
 
   long now() {
     return micros(System.nanoTime()) + offset;
-  }
-
-  private static long micros(long nanos) {
-    return Math.floorDiv(nanos, 1000);
   }
 }

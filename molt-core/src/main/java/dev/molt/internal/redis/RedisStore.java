@@ -32,7 +32,6 @@ import java.util.function.Consumer;
 /** The store on Redis, for standalone, Sentinel and Cluster alike. */
 public final class RedisStore implements Store {
   private static final long KEEP_ALIVE_NANOS = MILLISECONDS.toNanos(GENERATION_LIFE_MILLIS / 6);
-  private static final int LEASE_HEADER = 40;
 
   private final RedisOptions options;
   private final Connector connector;
@@ -48,7 +47,7 @@ public final class RedisStore implements Store {
     connector = new Connector(options);
     primaries = new Primaries(connector, options, scheduler, this::renewTokens);
     router = new Router(primaries, options);
-    reader = new Reader(router, primaries.isCluster());
+    reader = new Reader(router);
     invalidator = new Invalidator(router, primaries.isCluster(), scheduler);
   }
 
@@ -88,7 +87,7 @@ public final class RedisStore implements Store {
                     GENERATION_LIFE_MILLIS,
                     rejected == null ? "" : rejected,
                     request.fresh() ? 1 : 0)
-                .thenApply(reply -> acquired(reply, node, session)),
+                .thenApply(reply -> LeaseReplies.acquired(reply, node, session)),
         why -> {
           if (why == Unavailable.OUTAGE && request.holdMicros() > 0) {
             // A command that timed out still runs, and nobody must wait for its lease.
@@ -98,29 +97,6 @@ public final class RedisStore implements Store {
         });
   }
 
-  private static Acquired acquired(List<Object> reply, Node node, Session session) {
-    long now = Request.number(reply.get(0));
-    byte[] bytes = (byte[]) reply.get(1);
-    if (reply.size() == 2) {
-      return new Read.Found(bytes, now);
-    }
-    long[] stamp = new long[(bytes.length - LEASE_HEADER) / Long.BYTES];
-    ByteBuffer.wrap(bytes).position(LEASE_HEADER).asLongBuffer().get(stamp);
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    return new Lease(
-        in.getLong(),
-        in.getLong(),
-        in.getLong(),
-        in.getLong(),
-        in.getInt(),
-        in.getInt(),
-        stamp,
-        Request.number(reply.get(2)) == 1,
-        now - Request.number(reply.get(3)) < RECOVERY_MICROS || node.isRecovering(),
-        Request.number(reply.get(3)),
-        session.clock.offset());
-  }
-
   @Override
   public CompletableFuture<Answer> isHeld(Address address, Lease lease) {
     int slot = slotOf(address);
@@ -128,19 +104,14 @@ public final class RedisStore implements Store {
         slot,
         READ,
         (node, session) -> {
-          int group = primaries.isCluster() ? slot : 0;
-          Fetch fetch =
-              new Fetch(List.of(address.leaseKey()), group, false, new CompletableFuture<>());
+          Fetch fetch = router.fetch(List.of(address.leaseKey()), slot, false);
           session.link.send(fetch);
           return fetch
               .values()
               .thenApply(
                   values ->
                       Answer.Given.of(
-                          values[0] != null
-                              && values[0].length > LEASE_HEADER
-                              && ByteBuffer.wrap(values[0]).getLong(8) == lease.holder()
-                              && ByteBuffer.wrap(values[0]).getLong(24) > session.clock.now()));
+                          LeaseReplies.isHeld(values[0], lease.holder(), session.clock.now())));
         },
         why -> why);
   }

@@ -58,6 +58,11 @@ final class Router {
     return purpose == Purpose.READ ? node.forReads() : node.forWrites();
   }
 
+  /** On a cluster, only keys of one slot may share a command. */
+  Fetch fetch(List<String> keys, int slot, boolean tracked) {
+    return new Fetch(keys, primaries.isCluster() ? slot : 0, tracked, new CompletableFuture<>());
+  }
+
   /** Runs the step, with any failure as the outcome that {@code otherwise} makes of it. */
   <T> CompletableFuture<T> attempt(
       int slot, Purpose purpose, Step<T> step, Function<Unavailable, T> otherwise) {

@@ -1,5 +1,6 @@
 package dev.molt.internal.redis;
 
+import dev.molt.internal.format.Tokens;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,16 +14,13 @@ import org.jspecify.annotations.Nullable;
 record Trust(long history, long notBefore) {
   static final Trust ANY = new Trust(0, 0);
 
-  private static final int TOKEN_SIZE = 32;
-
   /** Returns the token's id, or 0 if it is missing or not trusted. */
   long idOf(byte @Nullable [] token) {
-    if (token == null || token.length != TOKEN_SIZE) {
+    if (token == null || !Tokens.isToken(token)) {
       return 0;
     }
-    ByteBuffer in = ByteBuffer.wrap(token);
-    boolean trusted = (history == 0 || in.getLong(8) == history) && in.getLong(16) >= notBefore;
-    return trusted ? in.getLong(0) : 0;
+    boolean sameHistory = history == 0 || Tokens.history(token) == history;
+    return sameHistory && Tokens.created(token) >= notBefore ? Tokens.id(token) : 0;
   }
 
   byte[] toBytes() {

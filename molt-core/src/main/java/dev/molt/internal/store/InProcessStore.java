@@ -34,7 +34,30 @@ public final class InProcessStore implements Store {
 
   private record Token(long id, long created, long mark, long expiresAt) implements Item {}
 
-  private record Held(Lease lease, long expiresAt) implements Item {}
+  /** What is stored of a {@link Lease}. */
+  @SuppressWarnings(
+      "ArrayRecordComponent") // The stamp is never changed, and a record never compared.
+  private record Held(
+      long id,
+      long holder,
+      long since,
+      long deadline,
+      int failures,
+      int vetoes,
+      long[] stamp,
+      long expiresAt)
+      implements Item {
+    /** A takeover keeps the id, so that the slow holder's fill still counts. */
+    Held takenOver(long newHolder, long newDeadline, long newExpiry) {
+      return new Held(id, newHolder, since, newDeadline, failures, vetoes, stamp, newExpiry);
+    }
+
+    Held ended(Lease.Ending ending) {
+      int failed = ending == Lease.Ending.FAILED ? 1 : 0;
+      int vetoed = ending == Lease.Ending.VETOED ? 1 : 0;
+      return new Held(id, holder, since, 0, failures + failed, vetoes + vetoed, stamp, expiresAt);
+    }
+  }
 
   private final Scheduler scheduler;
   private final long clockOffset;
@@ -46,7 +69,7 @@ public final class InProcessStore implements Store {
 
   public InProcessStore(Scheduler scheduler, long maxBytes) {
     this.scheduler = scheduler;
-    this.clockOffset = -Math.floorDiv(scheduler.nanos(), 1000);
+    this.clockOffset = -Scheduler.micros(scheduler.nanos());
     this.items =
         Caffeine.newBuilder()
             .ticker(scheduler::nanos)
@@ -102,33 +125,32 @@ public final class InProcessStore implements Store {
     if (entry != null && !Arrays.equals(Entries.signature(entry), request.rejected())) {
       return new Read.Found(entry, now);
     }
-    Lease old = request.fresh() ? null : lease(address);
-    if (old != null && !Arrays.equals(old.stamp(), stamp)) {
-      old = null;
+    Held held = request.fresh() ? null : lease(address);
+    long deadline = now + request.holdMicros();
+    if (held == null || !Arrays.equals(held.stamp, stamp)) {
+      held = new Held(request.id(), request.id(), since, deadline, 0, 0, stamp, leaseExpiry);
+      items.put(address.leaseKey(), held);
+    } else if (request.holdMicros() > 0 && held.deadline <= now) {
+      held = held.takenOver(request.id(), deadline, leaseExpiry);
+      items.put(address.leaseKey(), held);
     }
-    boolean taken = old == null || (request.holdMicros() > 0 && old.deadline() <= now);
-    Lease lease =
-        new Lease(
-            old == null ? request.id() : old.id(),
-            old == null || taken ? request.id() : old.holder(),
-            old == null ? since : old.since(),
-            old == null || taken ? now + request.holdMicros() : old.deadline(),
-            old == null ? 0 : old.failures(),
-            old == null ? 0 : old.vetoes(),
-            stamp,
-            entry != null,
-            now - created < RECOVERY_MICROS,
-            created,
-            clockOffset);
-    if (taken) {
-      items.put(address.leaseKey(), new Held(lease, leaseExpiry));
-    }
-    return lease;
+    return new Lease(
+        held.id,
+        held.holder,
+        held.since,
+        held.deadline,
+        held.failures,
+        held.vetoes,
+        stamp,
+        entry != null,
+        now - created < RECOVERY_MICROS,
+        created,
+        clockOffset);
   }
 
   @Override
   public CompletableFuture<Answer> isHeld(Address address, Lease seen) {
-    Lease lease = lease(address);
+    Held lease = lease(address);
     return completedFuture(
         Answer.Given.of(
             lease != null && lease.holder() == seen.holder() && lease.deadline() > now()));
@@ -157,7 +179,7 @@ public final class InProcessStore implements Store {
   }
 
   private boolean store(Address address, Lease lease, byte[] entry, long until) {
-    Lease current = lease(address);
+    Held current = lease(address);
     if (current == null || current.id() != lease.id()) {
       return false;
     }
@@ -180,23 +202,9 @@ public final class InProcessStore implements Store {
     change(
         address.stripe(),
         () -> {
-          if (items.getIfPresent(address.leaseKey()) instanceof Held held
-              && held.lease.holder() == holder) {
-            Lease old = held.lease;
-            Lease ended =
-                new Lease(
-                    old.id(),
-                    holder,
-                    old.since(),
-                    0,
-                    old.failures() + (ending == Lease.Ending.FAILED ? 1 : 0),
-                    old.vetoes() + (ending == Lease.Ending.VETOED ? 1 : 0),
-                    old.stamp(),
-                    false,
-                    false,
-                    0,
-                    clockOffset);
-            items.put(address.leaseKey(), new Held(ended, held.expiresAt));
+          Held held = lease(address);
+          if (held != null && held.holder == holder) {
+            items.put(address.leaseKey(), held.ended(ending));
           }
         });
   }
@@ -277,12 +285,12 @@ public final class InProcessStore implements Store {
     return items.getIfPresent(key) instanceof Token token ? token : null;
   }
 
-  private @Nullable Lease lease(Address address) {
-    return items.getIfPresent(address.leaseKey()) instanceof Held held ? held.lease : null;
+  private @Nullable Held lease(Address address) {
+    return items.getIfPresent(address.leaseKey()) instanceof Held held ? held : null;
   }
 
   private long now() {
-    return Math.floorDiv(scheduler.nanos(), 1000) + clockOffset;
+    return Scheduler.micros(scheduler.nanos()) + clockOffset;
   }
 
   private void change(int stripe, Runnable step) {

@@ -42,6 +42,6 @@ public record Lease(
 
   /** Returns a lower bound of the store's time at one of this JVM's instants. */
   public long timeAt(long nanos) {
-    return Math.floorDiv(nanos, 1000) + clockOffset;
+    return Scheduler.micros(nanos) + clockOffset;
   }
 }

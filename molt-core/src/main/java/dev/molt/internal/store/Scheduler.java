@@ -6,6 +6,11 @@ import java.util.concurrent.Executor;
 /** The clock, the randomness and the threads of one Molt. Tests pass in their own. */
 public interface Scheduler extends AutoCloseable {
 
+  /** Converts a time of {@link #nanos}, which may be negative, rounding down. */
+  static long micros(long nanos) {
+    return Math.floorDiv(nanos, 1000);
+  }
+
   /** Returns the time as {@link System#nanoTime} does. */
   long nanos();
 

@@ -1,10 +1,12 @@
 package dev.molt.spring.internal.cache;
 
 import dev.molt.MoltCache;
+import dev.molt.internal.engine.AsyncGet;
 import dev.molt.internal.engine.CacheEngine;
 import dev.molt.internal.engine.Hit;
 import dev.molt.internal.engine.Key;
 import dev.molt.internal.engine.Load;
+import dev.molt.internal.engine.Lookup;
 import dev.molt.internal.engine.Put;
 import dev.molt.internal.engine.Role;
 import dev.molt.spring.ScopeResolver;
@@ -172,7 +174,12 @@ public final class SpringCache implements Cache {
   @Override
   @SuppressWarnings("unchecked") // As with every Spring cache, the caller vouches for the type.
   public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> loader) {
-    return (CompletableFuture<T>) AsyncRead.start(read(key), loader, engine.shared().workers());
+    Read read = read(key);
+    CompletableFuture<Lookup> lookup =
+        read.lookUpAsync().thenApply(hit -> hit.isPresent() ? hit.get() : read.load());
+    return (CompletableFuture<T>)
+        AsyncGet.after(
+            lookup, loader, (load, value) -> read.fill(value), engine.shared().workers());
   }
 
   @Override

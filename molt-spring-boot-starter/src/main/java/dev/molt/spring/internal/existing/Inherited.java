@@ -1,5 +1,7 @@
 package dev.molt.spring.internal.existing;
 
+import static dev.molt.internal.engine.CacheSpec.LONGEST;
+
 import dev.molt.spi.Codec;
 import java.time.Duration;
 import java.util.function.BiFunction;
@@ -19,8 +21,6 @@ record Inherited(
     @Nullable Codec codec,
     @Nullable Function<Object, Object> keyOf,
     @Nullable Function<Object, @Nullable String> legacyKey) {
-
-  private static final Duration LONGEST = Duration.ofDays(3650);
 
   /** Returns null for the ways of saying "never expires", so that Molt's own TTL applies. */
   static @Nullable Duration bounded(@Nullable Duration ttl) {

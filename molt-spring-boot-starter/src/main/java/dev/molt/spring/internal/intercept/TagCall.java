@@ -52,9 +52,7 @@ record TagCall(Invoked invoked, List<Engine> engines, Expressions expressions) i
   }
 
   private static Change allTags(Engine engine) {
-    return Change.acrossCaches(
-        engine,
-        engine.invalidationOfTag("any").stream().flatMap(tag -> tag.widened().stream()).toList());
+    return Change.acrossCaches(engine, engine.invalidationOfAllTags());
   }
 
   /** Takes what stands for a tag that cannot be known without the result. */

@@ -3,6 +3,7 @@ package dev.molt.spring.internal.outbox;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.engine.Engine;
+import dev.molt.internal.format.Namespace;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.spring.internal.settings.BadSettingException;
 import java.time.Duration;
@@ -85,8 +86,7 @@ final class Relay implements AutoCloseable {
 
   private void poll() {
     // Other services may keep their rows in this table, and use another Redis.
-    List<String> namespaces =
-        engine.invalidationOfTag("any").stream().map(tag -> tag.name().head()).toList();
+    List<String> namespaces = engine.namespaces().stream().map(Namespace::head).toList();
     List<String> ids = table.idsIn(namespaces);
     List<String> left =
         ids.stream().filter(id -> seen.contains(id) && !unreadable.contains(id)).toList();

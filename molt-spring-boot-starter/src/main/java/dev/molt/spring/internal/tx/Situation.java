@@ -1,11 +1,11 @@
 package dev.molt.spring.internal.tx;
 
+import dev.molt.internal.engine.CacheSpec;
 import dev.molt.internal.engine.Caller;
 import dev.molt.internal.engine.Key;
 import dev.molt.internal.engine.Role;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Situation(@Nullable Transaction transaction, @Nullable Long snapshotNanos) {
   public static final Situation PLAIN = new Situation(null, null);
 
-  private static final long AGES = TimeUnit.DAYS.toNanos(3650);
+  private static final long AGES = CacheSpec.LONGEST.toNanos();
 
   /** Returns the time of a snapshot of unknown age, from which nothing is ever stored. */
   static long longAgo() {

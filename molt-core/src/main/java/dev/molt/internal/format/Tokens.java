@@ -1,0 +1,36 @@
+package dev.molt.internal.format;
+
+import java.nio.ByteBuffer;
+
+/**
+ * Reads the bytes of a token, which the scripts write.
+ *
+ * <pre>
+ * token = id:8 history:8 created:8 mark:8
+ * </pre>
+ */
+public final class Tokens {
+  private static final int SIZE = 32;
+
+  private Tokens() {}
+
+  public static boolean isToken(byte[] bytes) {
+    return bytes.length == SIZE;
+  }
+
+  public static long id(byte[] token) {
+    return ByteBuffer.wrap(token).getLong(0);
+  }
+
+  /**
+   * Returns the start of the {@code master_replid} that it was made under, or 0 if none is kept.
+   */
+  public static long history(byte[] token) {
+    return ByteBuffer.wrap(token).getLong(8);
+  }
+
+  /** Returns microseconds on the store's clock. */
+  public static long created(byte[] token) {
+    return ByteBuffer.wrap(token).getLong(16);
+  }
+}

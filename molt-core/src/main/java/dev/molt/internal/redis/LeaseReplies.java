@@ -1,0 +1,59 @@
+package dev.molt.internal.redis;
+
+import dev.molt.internal.store.Acquired;
+import dev.molt.internal.store.Lease;
+import dev.molt.internal.store.Read;
+import dev.molt.internal.store.Store;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads what Redis says of a lease.
+ *
+ * <pre>
+ * lease = id:8 holder:8 since:8 deadline:8 failures:4 vetoes:4 tokenId:8*
+ * </pre>
+ */
+final class LeaseReplies {
+  private static final int HOLDER_AT = 8;
+  private static final int DEADLINE_AT = 24;
+  private static final int STAMP_AT = 40;
+
+  private LeaseReplies() {}
+
+  /** Takes the results of {@code acquire.lua}. */
+  static Acquired acquired(List<Object> reply, Node node, Session session) {
+    long now = Request.number(reply.get(0));
+    byte[] bytes = (byte[]) reply.get(1);
+    if (reply.size() == 2) {
+      return new Read.Found(bytes, now);
+    }
+    boolean rejectedStands = Request.number(reply.get(2)) == 1;
+    long generationCreated = Request.number(reply.get(3));
+    boolean recovering = now - generationCreated < Store.RECOVERY_MICROS || node.isRecovering();
+    long[] stamp = new long[(bytes.length - STAMP_AT) / Long.BYTES];
+    ByteBuffer.wrap(bytes).position(STAMP_AT).asLongBuffer().get(stamp);
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    return new Lease(
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getInt(),
+        in.getInt(),
+        stamp,
+        rejectedStands,
+        recovering,
+        generationCreated,
+        session.clock.offset());
+  }
+
+  /** Says whether the bytes are a lease that this holder has, with its deadline ahead. */
+  static boolean isHeld(byte @Nullable [] lease, long holder, long now) {
+    return lease != null
+        && lease.length > STAMP_AT
+        && ByteBuffer.wrap(lease).getLong(HOLDER_AT) == holder
+        && ByteBuffer.wrap(lease).getLong(DEADLINE_AT) > now;
+  }
+}
