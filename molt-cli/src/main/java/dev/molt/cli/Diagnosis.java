@@ -1,6 +1,7 @@
 package dev.molt.cli;
 
 import dev.molt.cli.Finding.Level;
+import dev.molt.internal.format.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,7 @@ record Diagnosis(List<Server> servers) implements Report {
 
   private static void wrap(String text, List<String> lines) {
     Pattern.compile("(\\S.{0," + (WIDTH - 1) + "}|\\S+)(?: +|$)")
-        .matcher(Text.printable(text))
+        .matcher(Printable.of(text))
         .results()
         .forEach(line -> lines.add(" ".repeat(8) + line.group(1)));
   }

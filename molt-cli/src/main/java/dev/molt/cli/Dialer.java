@@ -1,5 +1,6 @@
 package dev.molt.cli;
 
+import dev.molt.internal.format.Printable;
 import dev.molt.spi.RedisEndpoint;
 import dev.molt.spi.RedisEndpoint.Host;
 import dev.molt.spi.RedisEndpoint.Login;
@@ -111,7 +112,7 @@ final class Dialer implements AutoCloseable {
       String typed =
           terminal
               .prompt()
-              .apply(Text.printable(question))
+              .apply(Printable.of(question))
               .orElseThrow(
                   () ->
                       new Failure(

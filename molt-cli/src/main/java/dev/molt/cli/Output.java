@@ -3,6 +3,7 @@ package dev.molt.cli;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.molt.internal.format.Printable;
 import java.io.UncheckedIOException;
 
 /** Prints reports and failures, as text or JSON. No control character gets past it. */
@@ -14,14 +15,14 @@ record Output(Terminal terminal, boolean json) {
     if (json) {
       printJson(report);
     } else {
-      report.lines().forEach(line -> terminal.out().println(Text.printable(line)));
+      report.lines().forEach(line -> terminal.out().println(Printable.of(line)));
     }
     return report.exit().code();
   }
 
   int print(Failure failure) {
     String message = String.valueOf(failure.getMessage());
-    terminal.err().println("molt: " + Text.printable(message));
+    terminal.err().println("molt: " + Printable.of(message));
     if (json) {
       printJson(new Problem(message, failure.exit().code()));
     }

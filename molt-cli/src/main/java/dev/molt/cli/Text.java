@@ -3,29 +3,19 @@ package dev.molt.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.molt.internal.format.Printable;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Spells names, sizes and times for people, and names for Redis. */
 final class Text {
-  private static final Pattern UNPRINTABLE =
-      Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
   private Text() {}
-
-  /** Escapes what a terminal would obey or hide. */
-  static String printable(String text) {
-    return UNPRINTABLE
-        .matcher(text)
-        .replaceAll(found -> Matcher.quoteReplacement(escape(found.group().codePointAt(0))));
-  }
 
   /** Reads UTF-8. Bytes that are something else are shown as ASCII with escapes. */
   static String of(byte[] bytes) {
@@ -34,7 +24,8 @@ final class Text {
     } catch (CharacterCodingException binary) {
       StringBuilder text = new StringBuilder();
       for (byte b : bytes) {
-        text.append(b >= ' ' && b <= '~' ? Character.toString(b) : escape(Byte.toUnsignedInt(b)));
+        text.append(
+            b >= ' ' && b <= '~' ? Character.toString(b) : Printable.escape(Byte.toUnsignedInt(b)));
       }
       return text.toString();
     }
@@ -43,10 +34,6 @@ final class Text {
   /** Reads an element of a nested reply. */
   static String ofReply(@Nullable Object element) {
     return element instanceof byte[] bytes ? of(bytes) : Objects.toString(element, "");
-  }
-
-  private static String escape(int c) {
-    return format(c <= 0xFF ? "\\x%02x" : "\\u%04x", c);
   }
 
   static byte[] bytes(String text) {
@@ -95,12 +82,12 @@ final class Text {
   static List<String> table(List<List<String>> rows) {
     int[] widths = new int[rows.get(0).size()];
     for (List<String> row : rows) {
-      Arrays.setAll(widths, i -> Math.max(widths[i], printable(row.get(i)).length()));
+      Arrays.setAll(widths, i -> Math.max(widths[i], Printable.of(row.get(i)).length()));
     }
     String layout =
         Arrays.stream(widths).mapToObj(width -> "%-" + (width + 2) + "s").collect(joining());
     return rows.stream()
-        .map(row -> format(layout, row.stream().map(Text::printable).toArray()).stripTrailing())
+        .map(row -> format(layout, row.stream().map(Printable::of).toArray()).stripTrailing())
         .toList();
   }
 

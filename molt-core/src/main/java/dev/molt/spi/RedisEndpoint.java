@@ -40,8 +40,9 @@ public record RedisEndpoint(
 
   /** A server's address. */
   public record Host(String name, int port) {
-    /** Checks the port. */
+    /** Checks the port, and takes an IPv6 address with or without its brackets. */
     public Host {
+      name = name.replaceFirst("^\\[(.*)]$", "$1");
       if (port < 1 || port > 65_535) {
         throw new SettingException(SETTING, "has a port outside 1 to 65535.");
       }

@@ -1,6 +1,5 @@
 package dev.molt.spring;
 
-import dev.molt.CacheBuilder;
 import dev.molt.Molt;
 import dev.molt.MoltCache;
 import dev.molt.internal.engine.Engine;
@@ -9,13 +8,10 @@ import dev.molt.spring.internal.cache.SpringCache;
 import dev.molt.spring.internal.cache.Waiting;
 import dev.molt.spring.internal.tx.Change;
 import dev.molt.spring.internal.tx.Transactions;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
@@ -39,51 +35,24 @@ import org.springframework.util.function.SingletonSupplier;
  */
 public final class MoltCacheManager implements CacheManager, BeanFactoryAware {
 
-  /**
-   * Says which caches a manager has.
-   *
-   * <pre>{@code
-   * new MoltCacheManager(molt, new MoltCacheManager.Setup() {
-   *   public Collection<String> initialNames() { return List.of("products"); }
-   *   public boolean createsMissingCaches() { return false; }
-   * });
-   * }</pre>
-   */
-  public interface Setup {
-    /** Gives a cache its settings as it opens. */
-    default void configure(String cacheName, CacheBuilder<Object, Object> builder) {}
-
-    /** Returns the caches that open at once. */
-    default Collection<String> initialNames() {
-      return List.of();
-    }
-
-    /** Says whether any other cache opens when it is first named. */
-    default boolean createsMissingCaches() {
-      return true;
-    }
-  }
-
   private final Molt molt;
-  private final Setup setup;
+
   private final Map<String, SpringCache> caches = new ConcurrentHashMap<>();
-  private final List<Consumer<MoltCache<Object, Object>>> listeners = new ArrayList<>();
-  private final ReentrantLock opening = new ReentrantLock();
 
   private volatile Supplier<Transactions> transactions =
       SingletonSupplier.of(Transactions::create)::obtain;
   private volatile Supplier<List<ScopeResolver>> resolvers = List::of;
+  private volatile boolean fixed;
 
   /** Opens each cache when it is first named. */
   public MoltCacheManager(Molt molt) {
-    this(molt, new Setup() {});
+    this.molt = molt;
   }
 
-  /** Opens the caches that the setup names. */
-  public MoltCacheManager(Molt molt, Setup setup) {
-    this.molt = molt;
-    this.setup = setup;
-    setup.initialNames().forEach(this::open);
+  /** Opens these caches now, and no others later. */
+  public void setCacheNames(Collection<String> names) {
+    names.forEach(this::open);
+    fixed = true;
   }
 
   @Override
@@ -129,17 +98,6 @@ public final class MoltCacheManager implements CacheManager, BeanFactoryAware {
     return molt;
   }
 
-  /** Calls the listener with each cache that is open, and with each that opens later. */
-  public void onCacheOpened(Consumer<MoltCache<Object, Object>> listener) {
-    opening.lock();
-    try {
-      listeners.add(listener);
-      List.copyOf(caches.values()).forEach(cache -> listener.accept(cache.getNativeCache()));
-    } finally {
-      opening.unlock();
-    }
-  }
-
   /**
    * Runs code whose cached reads all go to the source and store nothing. Evicts and puts work as
    * usual. It covers the calls that the code makes on this thread, asynchronous ones included.
@@ -165,24 +123,18 @@ public final class MoltCacheManager implements CacheManager, BeanFactoryAware {
 
   private @Nullable SpringCache find(String name) {
     SpringCache cache = caches.get(name);
-    return cache == null && setup.createsMissingCaches() ? open(name) : cache;
+    return cache == null && !fixed ? open(name) : cache;
   }
 
   private SpringCache open(String name) {
-    opening.lock();
-    try {
-      SpringCache known = caches.get(name);
-      if (known != null) {
-        return known;
-      }
-      MoltCache<Object, Object> cache =
-          molt.cache(name, Object.class, builder -> setup.configure(name, builder));
-      SpringCache opened = new SpringCache(cache, () -> resolvers.get(), () -> transactions.get());
-      caches.put(name, opened);
-      List.copyOf(listeners).forEach(listener -> listener.accept(cache));
-      return opened;
-    } finally {
-      opening.unlock();
-    }
+    // Outside the map's lock, because opening runs customizers, which may ask for another cache.
+    MoltCache<Object, Object> cache = molt.cache(name, Object.class);
+    return caches.computeIfAbsent(
+        name,
+        unused ->
+            new SpringCache(
+                cache,
+                new ResolvedScopes(cache.settings(), () -> resolvers.get()),
+                () -> transactions.get()));
   }
 }

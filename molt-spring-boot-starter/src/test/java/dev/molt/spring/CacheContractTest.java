@@ -9,8 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -33,28 +31,12 @@ class CacheContractTest {
   @Test
   void annotatedCachesAreOpenAtStartUp() {
     assertThat(app.manager().getCacheNames()).contains("items", "first", "second", "lists");
-    List<String> replayed = new ArrayList<>();
-    app.manager().onCacheOpened(opened -> replayed.add(opened.name()));
-    app.cache("later");
-    assertThat(replayed).contains("items", "later").doesNotHaveDuplicates();
   }
 
   @Test
   void aManagerWithFixedCachesKnowsNoOthers() {
-    MoltCacheManager fixed =
-        new MoltCacheManager(
-            app.manager().getMolt(),
-            new MoltCacheManager.Setup() {
-              @Override
-              public Collection<String> initialNames() {
-                return List.of("only");
-              }
-
-              @Override
-              public boolean createsMissingCaches() {
-                return false;
-              }
-            });
+    MoltCacheManager fixed = new MoltCacheManager(app.manager().getMolt());
+    fixed.setCacheNames(List.of("only"));
     assertThat(fixed.getCacheNames()).containsExactly("only");
     assertThat(fixed.getCache("other")).isNull();
     assertThatThrownBy(() -> fixed.getMoltCache("other")).hasMessageContaining("[only]");

@@ -88,19 +88,18 @@ public final class Instance implements AutoCloseable {
       return this;
     }
 
+    @SuppressWarnings("unchecked")
+    private void configure(CacheBuilder<?, ?> cache) {
+      settings.getOrDefault(cache.name(), none -> {}).accept((CacheBuilder<Object, Object>) cache);
+    }
+
     public Instance start(Class<?>... beans) {
+      molt.overrides(this::configure);
       context.registerBean(Molt.class, molt::build);
-      MoltCacheManager.Setup setup =
-          new MoltCacheManager.Setup() {
-            @Override
-            public void configure(String name, CacheBuilder<Object, Object> builder) {
-              settings.getOrDefault(name, none -> {}).accept(builder);
-            }
-          };
       context.registerBean(
           "cacheManager",
           MoltCacheManager.class,
-          () -> new MoltCacheManager(context.getBean(Molt.class), setup),
+          () -> new MoltCacheManager(context.getBean(Molt.class)),
           definition -> definition.setPrimary(true));
       // As under Boot, caching comes first, which puts its advice outside the transactions'.
       context.register(Base.class);

@@ -1,5 +1,6 @@
 package dev.molt.internal.engine;
 
+import dev.molt.internal.format.Printable;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.CacheStats;
 import dev.molt.spi.Observer;
@@ -89,7 +90,7 @@ final class Report {
   }
 
   void warn(String rest) {
-    log.warn("Cache '{}' {}", cache, rest.replaceAll("\\p{Cntrl}", " "));
+    log.warn("Cache '{}' {}", cache, Printable.of(rest));
   }
 
   CacheStats stats() {

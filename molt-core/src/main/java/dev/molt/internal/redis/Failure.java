@@ -1,5 +1,6 @@
 package dev.molt.internal.redis;
 
+import dev.molt.internal.format.Printable;
 import dev.molt.internal.store.Futures;
 import dev.molt.spi.RedisEndpoint.Host;
 import io.lettuce.core.RedisCommandExecutionException;
@@ -76,7 +77,7 @@ enum Failure {
       return "it does not answer within the read timeout";
     }
     // An "unknown command" reply repeats the arguments, which can be credentials.
-    String reason = message.split(", with args", 2)[0].replaceAll("\\p{Cntrl}", " ");
+    String reason = Printable.of(message.split(", with args", 2)[0]);
     return Stream.of("NOPERM", "ACL failure", "can't run this command").anyMatch(message::contains)
         ? "the ACL user lacks a permission that Molt needs (" + reason + ")"
         : reason;

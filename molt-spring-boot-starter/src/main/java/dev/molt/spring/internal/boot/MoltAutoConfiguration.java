@@ -97,7 +97,12 @@ public class MoltAutoConfiguration {
 
     @Bean
     MoltCacheManager cacheManager(Molt molt, ExistingCaching existing, ApplicationContext context) {
-      MoltCacheManager manager = new MoltCacheManager(molt, new ManagerSetup(existing.layout()));
+      MoltCacheManager manager = new MoltCacheManager(molt);
+      if (existing.layout().createsMissing()) {
+        existing.layout().names().forEach(manager::getCache);
+      } else {
+        manager.setCacheNames(existing.layout().names());
+      }
       for (Object customizers : BootType.CACHE_MANAGER_CUSTOMIZERS.beans(context)) {
         BootType.call(customizers, "customize", manager);
       }

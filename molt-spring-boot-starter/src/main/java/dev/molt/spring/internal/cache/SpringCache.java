@@ -9,19 +9,15 @@ import dev.molt.internal.engine.Load;
 import dev.molt.internal.engine.Lookup;
 import dev.molt.internal.engine.Put;
 import dev.molt.internal.engine.Role;
-import dev.molt.spring.ScopeResolver;
 import dev.molt.spring.internal.tx.Change;
 import dev.molt.spring.internal.tx.Situation;
 import dev.molt.spring.internal.tx.Transactions;
-import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
@@ -36,39 +32,21 @@ public final class SpringCache implements Cache {
   private final Scopes scopes;
   private final Supplier<Transactions> transactions;
   private final Misses misses = new Misses();
-  private final Set<Type> allowed = ConcurrentHashMap.newKeySet();
 
   public SpringCache(
-      MoltCache<Object, Object> cache,
-      Supplier<List<ScopeResolver>> resolvers,
-      Supplier<Transactions> transactions) {
+      MoltCache<Object, Object> cache, Scopes scopes, Supplier<Transactions> transactions) {
     this.cache = cache;
+    this.scopes = scopes;
     this.transactions = transactions;
     engine = CacheEngine.of(cache);
-    scopes = new Scopes(cache.settings(), resolvers);
   }
 
   public CacheEngine engine() {
     return engine;
   }
 
-  /** Returns the values of this cache's scopes and variants for the calling thread. */
-  public Map<String, String> scopeValues() {
-    return scopes.onThisThread();
-  }
-
-  /** Returns those values as a subscriber's context has them. */
-  public Map<String, String> scopeValues(
-      Map<String, String> known, Supplier<Map<Object, Object>> subscriber) {
-    return scopes.refine(known, subscriber);
-  }
-
-  /** Allows the classes of a declared type to be stored. */
-  public void allow(Type declared) {
-    if (!allowed.contains(declared)) {
-      engine.allow(declared);
-      allowed.add(declared);
-    }
+  public Scopes scopes() {
+    return scopes;
   }
 
   public Change eviction(Key key) {
@@ -109,7 +87,7 @@ public final class SpringCache implements Cache {
   @SuppressWarnings("unchecked") // Without a type, the caller vouches for it.
   public <T> @Nullable T get(Object key, @Nullable Class<T> type) {
     if (type != null) {
-      allow(type);
+      engine.allow(type);
     }
     ValueWrapper found = get(key);
     Object value = found == null ? null : found.get();
@@ -231,13 +209,13 @@ public final class SpringCache implements Cache {
 
   @Override
   public void clear() {
-    Waiting.unlessOnEventLoop(situation().apply(List.of(clearing(scopeValues()))));
+    Waiting.unlessOnEventLoop(situation().apply(List.of(clearing(scopes.onThisThread()))));
   }
 
   /** Returns false, which the contract allows: a clear does not look at what the cache holds. */
   @Override
   public boolean invalidate() {
-    Waiting.unlessOnEventLoop(situation().applyNow(List.of(clearing(scopeValues()))));
+    Waiting.unlessOnEventLoop(situation().applyNow(List.of(clearing(scopes.onThisThread()))));
     return false;
   }
 
@@ -248,7 +226,7 @@ public final class SpringCache implements Cache {
 
   private Key resolve(Object key) {
     return engine.key(
-        Objects.requireNonNull(key, "A key cannot be null"), scopeValues(), List.of());
+        Objects.requireNonNull(key, "A key cannot be null"), scopes.onThisThread(), List.of());
   }
 
   private Situation situation() {

@@ -1,13 +1,12 @@
 package dev.molt.spring.internal.cache;
 
+import dev.molt.spring.internal.compat.ClassPath;
 import java.util.concurrent.CompletableFuture;
-import org.springframework.util.ClassUtils;
 import reactor.core.scheduler.Schedulers;
 
 /** Waits for invalidations where a thread may wait. */
 public final class Waiting {
-  private static final boolean REACTOR =
-      ClassUtils.isPresent("reactor.core.scheduler.Schedulers", Waiting.class.getClassLoader());
+  private static final boolean REACTOR = ClassPath.has("reactor.core.scheduler.Schedulers");
 
   private Waiting() {}
 

@@ -3,10 +3,8 @@ package dev.molt.spring.internal.compat;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** A Boot type under its names in Boot 3 and in Boot 4. */
@@ -42,11 +40,7 @@ public enum BootType {
 
   /** Returns the type, or nothing if the application lacks the Boot module that holds it. */
   public Optional<Class<?>> find() {
-    ClassLoader loader = BootType.class.getClassLoader();
-    return Stream.of(inBoot4, inBoot3)
-        .filter(name -> ClassUtils.isPresent(name, loader))
-        .findFirst()
-        .map(name -> ClassUtils.resolveClassName(name, loader));
+    return ClassPath.find(inBoot4).or(() -> ClassPath.find(inBoot3));
   }
 
   /** Returns whether the object has this type. */

@@ -1,6 +1,6 @@
 /**
- * Reaches the Boot types that moved to other packages in Boot 4. Going by name is what lets one jar
- * serve both generations.
+ * Reaches by name the types that an application may lack, and those that moved in Boot 4. That is
+ * what lets one jar serve every application on both generations.
  */
 @NullMarked
 package dev.molt.spring.internal.compat;

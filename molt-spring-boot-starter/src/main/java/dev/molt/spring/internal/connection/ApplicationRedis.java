@@ -3,6 +3,7 @@ package dev.molt.spring.internal.connection;
 import dev.molt.spi.RedisEndpoint;
 import dev.molt.spi.SettingException;
 import dev.molt.spring.internal.compat.BootType;
+import dev.molt.spring.internal.compat.ClassPath;
 import dev.molt.spring.internal.settings.BadSettingException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,6 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.ApplicationContext;
-import org.springframework.util.ClassUtils;
 
 /**
  * The Redis that the application is set up for. A connection factory comes first, since it is the
@@ -19,9 +19,7 @@ import org.springframework.util.ClassUtils;
 public final class ApplicationRedis {
   /** Whether Spring Data Redis is on the class path. */
   public static final boolean SPRING_DATA =
-      ClassUtils.isPresent(
-          "org.springframework.data.redis.connection.RedisConnectionFactory",
-          ApplicationRedis.class.getClassLoader());
+      ClassPath.has("org.springframework.data.redis.connection.RedisConnectionFactory");
 
   private final ApplicationContext context;
   private final Binder properties;
@@ -77,18 +75,19 @@ public final class ApplicationRedis {
   }
 
   private Optional<RedisEndpoint> configured() {
-    RedisAddress address =
-        details
-            .map(ConnectionDetails::address)
-            .orElseGet(() -> properties.bind("spring.data.redis", RedisAddress.class).orElse(null));
     SslBundle bundle = bundle();
     boolean tls =
         properties.bind("spring.data.redis.ssl.enabled", Boolean.class).orElse(bundle != null);
-    if (address == null && (tls || text("spring.cache.type").equalsIgnoreCase("redis"))) {
-      address = RedisAddress.LOCALHOST;
-    }
-    return Optional.ofNullable(address)
-        .map(RedisAddress::toEndpoint)
+    boolean wanted = tls || text("spring.cache.type").equalsIgnoreCase("redis");
+    return details
+        .map(ConnectionDetails::endpoint)
+        .or(
+            () ->
+                Optional.ofNullable(
+                        properties
+                            .bind("spring.data.redis", RedisAddress.class)
+                            .orElse(wanted ? RedisAddress.LOCALHOST : null))
+                    .map(RedisAddress::toEndpoint))
         .map(endpoint -> new Tls(tls || endpoint.tls() != null, true, bundle).applyTo(endpoint));
   }
 

@@ -1,9 +1,8 @@
 package dev.molt.spring.internal.connection;
 
 import dev.molt.spi.RedisEndpoint;
+import dev.molt.spi.RedisEndpoint.Host;
 import dev.molt.spring.internal.compat.BootType;
-import dev.molt.spring.internal.connection.RedisAddress.Cluster;
-import dev.molt.spring.internal.connection.RedisAddress.Sentinel;
 import dev.molt.spring.internal.settings.BadSettingException;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.SslVerifyMode;
@@ -50,7 +49,7 @@ final class ConnectionFactories {
   static Optional<RedisEndpoint> endpointOf(Object bean, @Nullable SslBundle bundle) {
     Object factory = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
     if (factory instanceof LettuceConnectionFactory lettuce) {
-      return Optional.of(tls(lettuce, bundle).applyTo(address(lettuce).toEndpoint()));
+      return Optional.of(tls(lettuce, bundle).applyTo(endpoint(lettuce)));
     }
     if (factory instanceof JedisConnectionFactory jedis) {
       if (jedis.isUseSsl()
@@ -58,12 +57,12 @@ final class ConnectionFactories {
           && jedis.getClientConfiguration().getSslSocketFactory().isPresent()) {
         throw ownTrust();
       }
-      RedisAddress address =
-          address(
+      RedisEndpoint endpoint =
+          endpoint(
               jedis.getSentinelConfiguration(),
               jedis.getClusterConfiguration(),
               Objects.requireNonNull(jedis.getStandaloneConfiguration()));
-      return Optional.of(new Tls(jedis.isUseSsl(), true, bundle).applyTo(address.toEndpoint()));
+      return Optional.of(new Tls(jedis.isUseSsl(), true, bundle).applyTo(endpoint));
     }
     return Optional.empty();
   }
@@ -88,7 +87,7 @@ final class ConnectionFactories {
     return new Tls(client.isUseSsl(), client.isVerifyPeer(), bundle);
   }
 
-  private static RedisAddress address(LettuceConnectionFactory factory) {
+  private static RedisEndpoint endpoint(LettuceConnectionFactory factory) {
     if (factory.getSocketConfiguration() != null) {
       throw unsupported("uses a Unix socket");
     }
@@ -99,63 +98,46 @@ final class ConnectionFactories {
     if (new DirectFieldAccessor(factory).getPropertyValue("configuration")
         instanceof RedisStaticMasterReplicaConfiguration nodes) {
       RedisStandaloneConfiguration primary = nodes.getNodes().get(0);
-      return new RedisAddress(
-          null,
-          primary.getHostName(),
-          primary.getPort(),
-          nodes.getDatabase(),
-          nodes.getUsername(),
-          text(nodes.getPassword()),
-          null,
-          null);
+      return RedisEndpoint.standalone(primary.getHostName(), primary.getPort())
+          .withDatabase(nodes.getDatabase())
+          .withCredentials(nodes.getUsername(), text(nodes.getPassword()));
     }
-    return address(
+    return endpoint(
         factory.getSentinelConfiguration(),
         factory.getClusterConfiguration(),
         factory.getStandaloneConfiguration());
   }
 
-  private static RedisAddress address(
+  private static RedisEndpoint endpoint(
       @Nullable RedisSentinelConfiguration sentinel,
       @Nullable RedisClusterConfiguration cluster,
       RedisStandaloneConfiguration server) {
     if (sentinel != null) {
-      return new RedisAddress(
-          null,
-          null,
-          null,
-          sentinel.getDatabase(),
-          sentinel.getUsername(),
-          text(sentinel.getPassword()),
-          new Sentinel(
+      return RedisEndpoint.sentinel(
               Objects.requireNonNull(sentinel.getMaster()).getName(),
-              nodes(sentinel.getSentinels()),
-              sentinel.getSentinelUsername(),
-              text(sentinel.getSentinelPassword())),
-          null);
+              nodes(sentinel.getSentinels()))
+          .withDatabase(sentinel.getDatabase())
+          .withCredentials(sentinel.getUsername(), text(sentinel.getPassword()))
+          .withSentinelCredentials(
+              sentinel.getSentinelUsername(), text(sentinel.getSentinelPassword()));
     }
     if (cluster != null) {
-      Cluster nodes = new Cluster(nodes(cluster.getClusterNodes()));
-      return new RedisAddress(
-          null, null, null, null, cluster.getUsername(), text(cluster.getPassword()), null, nodes);
+      return RedisEndpoint.cluster(nodes(cluster.getClusterNodes()))
+          .withCredentials(cluster.getUsername(), text(cluster.getPassword()));
     }
-    return new RedisAddress(
-        null,
-        server.getHostName(),
-        server.getPort(),
-        server.getDatabase(),
-        server.getUsername(),
-        text(server.getPassword()),
-        null,
-        null);
+    return RedisEndpoint.standalone(server.getHostName(), server.getPort())
+        .withDatabase(server.getDatabase())
+        .withCredentials(server.getUsername(), text(server.getPassword()));
   }
 
   private static List<String> nodes(Collection<RedisNode> nodes) {
     return nodes.stream()
         .map(
             node ->
-                RedisAddress.node(
-                    Objects.requireNonNull(node.getHost()), Objects.requireNonNull(node.getPort())))
+                new Host(
+                        Objects.requireNonNull(node.getHost()),
+                        Objects.requireNonNull(node.getPort()))
+                    .toString())
         .toList();
   }
 

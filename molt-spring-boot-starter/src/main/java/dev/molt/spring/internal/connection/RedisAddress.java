@@ -8,8 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where Redis is, in the shape of {@code spring.data.redis}, whether it came from there or from a
- * bean. As in Boot, Sentinel wins over Cluster, and Cluster over a URL or a host.
+ * The properties {@code spring.data.redis.*} that say where Redis is. As in Boot, Sentinel wins
+ * over Cluster, and Cluster over a URL or a host.
  */
 record RedisAddress(
     @Nullable String url,
@@ -31,12 +31,6 @@ record RedisAddress(
       @Nullable String password) {}
 
   record Cluster(@Nullable List<String> nodes) {}
-
-  /** Writes a node as the properties do. */
-  static String node(Object host, Object port) {
-    String name = host.toString();
-    return (name.contains(":") && !name.startsWith("[") ? "[" + name + "]" : name) + ":" + port;
-  }
 
   RedisEndpoint toEndpoint() {
     RedisEndpoint endpoint;

@@ -68,7 +68,7 @@ final class BulkInterceptor implements MethodInterceptor {
   private Map<@Nullable Object, Key> keysOf(
       Iterable<?> ids, Invoked invoked, BulkMethod bulk, SpringCache cache) {
     Expressions expressions = interception.expressions;
-    Map<String, String> scopeValues = cache.scopeValues();
+    Map<String, String> scopeValues = cache.scopes().onThisThread();
     Map<@Nullable Object, Key> keys = new LinkedHashMap<>();
     for (Object id : ids) {
       Object key =

@@ -56,7 +56,7 @@ record BulkMethod(
     MoltCacheManager manager =
         managers.size() == 1 ? managers.get(0) : interception.beans.getBean(MoltCacheManager.class);
     if (manager.getCache(cacheName) instanceof SpringCache cache) {
-      cache.allow(stored);
+      cache.engine().allow(stored);
       return cache;
     }
     throw method.mistake(

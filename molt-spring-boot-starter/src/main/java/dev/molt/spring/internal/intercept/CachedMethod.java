@@ -6,22 +6,20 @@ import dev.molt.spring.CacheTags;
 import dev.molt.spring.CacheTtl;
 import dev.molt.spring.CacheableAll;
 import dev.molt.spring.InvalidateTags;
+import dev.molt.spring.internal.settings.Values;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
-import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.expression.Expression;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.StringUtils;
 
 /**
  * What Molt's annotations say of a method. A mistake in one is found here, at start-up.
@@ -105,21 +103,13 @@ record CachedMethod(
   }
 
   private static Duration duration(String text) {
-    String compact = StringUtils.trimAllWhitespace(text).toUpperCase(Locale.ROOT);
-    String problem =
+    if (Values.convert(text, Duration.class) instanceof Duration ttl
+        && ttl.compareTo(Duration.ofMillis(1)) >= 0) {
+      return ttl;
+    }
+    throw new IllegalArgumentException(
         "@CacheTtl must be 1ms or more and have a unit, as in 30s, 10m or 2h, but is '"
             + text
-            + "'.";
-    Duration ttl;
-    try {
-      ttl = DurationStyle.detectAndParse(compact);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(problem, e);
-    }
-    // A bare number would be taken as milliseconds, and is probably meant as seconds.
-    if (compact.matches("[+-]?\\d+") || ttl.compareTo(Duration.ofMillis(1)) < 0) {
-      throw new IllegalArgumentException(problem);
-    }
-    return ttl;
+            + "'.");
   }
 }

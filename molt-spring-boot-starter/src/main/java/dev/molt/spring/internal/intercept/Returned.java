@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.spring.internal.compat.ClassPath;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -14,7 +15,6 @@ import org.springframework.core.MethodParameter;
 import org.springframework.core.ReactiveAdapter;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.ResolvableType;
-import org.springframework.util.ClassUtils;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -25,9 +25,9 @@ import reactor.core.publisher.Mono;
  * @param stored the type of the stored value
  */
 record Returned(Kind kind, Class<?> wrapper, Type stored) {
-  private static final boolean REACTOR = isPresent("reactor.core.publisher.Flux");
+  private static final boolean REACTOR = ClassPath.has("reactor.core.publisher.Flux");
   private static final boolean COROUTINES =
-      REACTOR && isPresent("kotlinx.coroutines.reactor.MonoKt");
+      REACTOR && ClassPath.has("kotlinx.coroutines.reactor.MonoKt");
 
   enum Kind {
     VALUE,
@@ -78,9 +78,5 @@ record Returned(Kind kind, Class<?> wrapper, Type stored) {
   private static Type listOf(ResolvableType element) {
     return ResolvableType.forClassWithGenerics(List.class, ResolvableType.forType(known(element)))
         .getType();
-  }
-
-  private static boolean isPresent(String className) {
-    return ClassUtils.isPresent(className, Returned.class.getClassLoader());
   }
 }

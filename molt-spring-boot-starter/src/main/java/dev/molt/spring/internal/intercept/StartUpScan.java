@@ -141,7 +141,7 @@ final class StartUpScan implements SmartInitializingSingleton {
     for (String name : definition.getCacheNames()) {
       if (manager.getCache(name) instanceof SpringCache cache
           && !(definition instanceof CacheEvictOperation)) {
-        cache.allow(method.stored());
+        cache.engine().allow(method.stored());
       }
     }
   }

@@ -16,16 +16,17 @@ record Use(Operation operation, SpringCache cache, Caller caller, Map<String, St
 
   static Use of(Operation operation, SpringCache cache, CachedMethod method) {
     if (!(operation.definition() instanceof CacheEvictOperation)) {
-      cache.allow(method.stored());
+      cache.engine().allow(method.stored());
     }
-    return new Use(operation, cache, method.callerOf(cache.engine()), cache.scopeValues());
+    return new Use(
+        operation, cache, method.callerOf(cache.engine()), cache.scopes().onThisThread());
   }
 
   /** Returns this use as one run of the method makes it. */
   Use in(Surroundings surroundings) {
     Caller situated = surroundings.situation().of(surroundings.nesting().of(caller));
     return new Use(
-        operation, cache, situated, cache.scopeValues(scopeValues, surroundings.subscriber()));
+        operation, cache, situated, cache.scopes().refine(scopeValues, surroundings.subscriber()));
   }
 
   CacheEngine engine() {

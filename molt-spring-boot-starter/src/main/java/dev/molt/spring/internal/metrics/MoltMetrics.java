@@ -4,6 +4,7 @@ import dev.molt.Molt;
 import dev.molt.MoltCache;
 import dev.molt.spi.Observer;
 import dev.molt.spring.internal.actuator.MoltInUse;
+import dev.molt.spring.internal.compat.ClassPath;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.BaseUnits;
@@ -18,7 +19,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.util.ClassUtils;
 
 /**
  * Binds Molt's meters and observes its operations. It asks for the registries only when all beans
@@ -30,7 +30,8 @@ final class MoltMetrics implements Observer, SmartInitializingSingleton {
 
   /** The key under which Micrometer Tracing keeps an observation's span; null without it. */
   private static final @Nullable Class<?> TRACE =
-      find("io.micrometer.tracing.handler.TracingObservationHandler$TracingContext");
+      ClassPath.find("io.micrometer.tracing.handler.TracingObservationHandler$TracingContext")
+          .orElse(null);
 
   private static final Logger log = LoggerFactory.getLogger(MoltMetrics.class);
 
@@ -110,11 +111,6 @@ final class MoltMetrics implements Observer, SmartInitializingSingleton {
     }
     Observation current = registry.getCurrentObservation();
     return current != null && current.getContextView().containsKey(TRACE);
-  }
-
-  private static @Nullable Class<?> find(String name) {
-    ClassLoader loader = MoltMetrics.class.getClassLoader();
-    return ClassUtils.isPresent(name, loader) ? ClassUtils.resolveClassName(name, loader) : null;
   }
 
   private record ObservedSpan(Observation observation) implements Span {

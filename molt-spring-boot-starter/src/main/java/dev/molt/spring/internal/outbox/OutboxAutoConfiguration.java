@@ -4,6 +4,7 @@ import dev.molt.Molt;
 import dev.molt.internal.engine.Engine;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.boot.MoltAutoConfiguration;
+import dev.molt.spring.internal.compat.ClassPath;
 import dev.molt.spring.internal.settings.Given;
 import dev.molt.spring.internal.settings.MoltSettings;
 import dev.molt.spring.internal.tx.Transactions;
@@ -18,7 +19,6 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
-import org.springframework.util.ClassUtils;
 
 /** Starts the outbox if {@code molt.outbox.enabled} is true and Molt is the cache manager. */
 @AutoConfiguration(after = MoltAutoConfiguration.class)
@@ -59,9 +59,7 @@ public class OutboxAutoConfiguration {
           .rejected("needs all of the application's MoltCacheManagers to share one Molt.");
     }
     DataSource database = databases.getIfUnique();
-    if (database == null
-        || !ClassUtils.isPresent(
-            "org.springframework.jdbc.core.JdbcTemplate", getClass().getClassLoader())) {
+    if (database == null || !ClassPath.has("org.springframework.jdbc.core.JdbcTemplate")) {
       throw enabled.get().rejected("needs spring-jdbc, and one DataSource or a primary one.");
     }
     return new JdbcOutbox(Engine.of(molts.get(0)), database, transactions, interval);

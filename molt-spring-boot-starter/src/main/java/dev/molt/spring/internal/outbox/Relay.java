@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.engine.Engine;
 import dev.molt.internal.format.Namespace;
+import dev.molt.internal.format.Printable;
 import dev.molt.internal.store.Invalidation;
-import dev.molt.spring.internal.settings.BadSettingException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -115,7 +115,7 @@ final class Relay implements AutoCloseable {
       unreadable.add(id);
       log.error(
           "Row '{}' of molt_outbox cannot be read, and is left there. Unless a newer release wrote it, clear the caches and delete it.",
-          BadSettingException.printable(id));
+          Printable.of(id));
       return completedFuture(false);
     }
     CompletableFuture<Boolean> landed = completedFuture(true);

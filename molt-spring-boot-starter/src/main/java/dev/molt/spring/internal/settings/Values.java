@@ -13,7 +13,7 @@ import org.springframework.util.StringUtils;
 import org.springframework.util.unit.DataSize;
 
 /** Converts a property's text to its setting's type. */
-final class Values {
+public final class Values {
   /** YAML reads a bare {@code off} as false. */
   private static final Set<String> OFF = Set.of("off", "false", "none");
 
@@ -24,7 +24,7 @@ final class Values {
   }
 
   /** Returns null if the text is not a value of the type. */
-  static @Nullable Object convert(String text, Class<?> type) {
+  public static @Nullable Object convert(String text, Class<?> type) {
     if (type == String.class) {
       return text;
     }

@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.tx;
 
+import dev.molt.spring.internal.compat.ClassPath;
 import jakarta.persistence.EntityManager;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class PersistenceContexts {
   private static final String OPENED_AT = "dev.molt.openedAtNanos";
 
-  private final boolean hibernate = Transactions.isPresent("org.hibernate.Session");
+  private final boolean hibernate = ClassPath.has("org.hibernate.Session");
 
   /** Has each persistence context of a factory stamped with the time when it opens. */
   @SuppressWarnings("unchecked") // The field's type is that of the setter's parameter.

@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.tx;
 
+import dev.molt.spring.internal.compat.ClassPath;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.ConfigurableTransactionManager;
@@ -30,8 +31,8 @@ final class ThreadTransactions extends Listening {
   private volatile @Nullable Outbox outbox;
 
   private final @Nullable PersistenceContexts persistence =
-      Transactions.isPresent("org.springframework.orm.jpa.EntityManagerHolder")
-              && Transactions.isPresent("jakarta.persistence.EntityManager")
+      ClassPath.has("org.springframework.orm.jpa.EntityManagerHolder")
+              && ClassPath.has("jakarta.persistence.EntityManager")
           ? new PersistenceContexts()
           : null;
 

@@ -1,9 +1,9 @@
 package dev.molt.spring.internal.tx;
 
+import dev.molt.spring.internal.compat.ClassPath;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.springframework.util.ClassUtils;
 
 /**
  * The transactions of one application context. The default methods are for an application without
@@ -12,13 +12,9 @@ import org.springframework.util.ClassUtils;
 public interface Transactions {
 
   static Transactions create() {
-    return isPresent("org.springframework.transaction.TransactionExecutionListener")
+    return ClassPath.has("org.springframework.transaction.TransactionExecutionListener")
         ? new SpringTransactions()
         : new Transactions() {};
-  }
-
-  static boolean isPresent(String className) {
-    return ClassUtils.isPresent(className, Transactions.class.getClassLoader());
   }
 
   default Situation onThisThread() {
