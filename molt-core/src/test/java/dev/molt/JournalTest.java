@@ -224,9 +224,7 @@ class JournalTest {
     String padding = " ".repeat(20_000);
     redis
         .commands()
-        .configSet(
-            "maxmemory",
-            String.valueOf(Long.parseLong(redis.info("memory").get("used_memory")) + 1_000_000));
+        .configSet("maxmemory", String.valueOf(redis.figure("memory", "used_memory") + 1_000_000));
     for (String policy :
         List.of(
             "allkeys-lru",
@@ -247,7 +245,7 @@ class JournalTest {
         assertThat(caches.get(step % 2).get(key, k -> fleet.source.load(k) + padding).strip())
             .isEqualTo(fleet.source.current(key));
       }
-      assertThat(Long.parseLong(redis.info("stats").get("evicted_keys"))).as(policy).isPositive();
+      assertThat(redis.figure("stats", "evicted_keys")).as(policy).isPositive();
     }
     assertThat(count(CacheEvent.HIT, caches)).isPositive();
   }

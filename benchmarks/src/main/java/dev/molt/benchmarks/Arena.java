@@ -1,7 +1,5 @@
 package dev.molt.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.molt.testkit.RedisServer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -90,14 +88,11 @@ final class Arena implements AutoCloseable {
     System.err.printf(Locale.ROOT, "%4.0f s  %s%n", (System.nanoTime() - started) / 1e9, step);
   }
 
-  static double info(RedisServer server, String section, String field) {
-    return Double.parseDouble(requireNonNull(server.info(section).get(field), field));
-  }
-
   private static double cpuSeconds(List<RedisServer> servers) {
     return servers.stream()
-        .mapToDouble(
-            server -> info(server, "cpu", "used_cpu_sys") + info(server, "cpu", "used_cpu_user"))
+        .map(server -> server.info("cpu"))
+        .flatMap(cpu -> Stream.of(cpu.get("used_cpu_sys"), cpu.get("used_cpu_user")))
+        .mapToDouble(Double::parseDouble)
         .sum();
   }
 

@@ -1,5 +1,7 @@
 package dev.molt.benchmarks;
 
+import java.util.List;
+
 /** A library in one configuration. */
 enum Contender {
   MOLT("Molt", "molt"),
@@ -16,6 +18,9 @@ enum Contender {
   MOLT_OBSERVED("Molt with metrics, inside an observation", "molt"),
   SPRING_CACHEABLE("RedisCacheManager", "spring"),
   TUNED_CACHEABLE("RedisCacheManager, hand-tuned", "tuned");
+
+  /** Molt and the peers that it is compared with, Molt first. */
+  static final List<Contender> COMPARED = List.of(MOLT, SPRING, JACKSON, TUNED, REDISSON, JETCACHE);
 
   final String label;
 

@@ -2,6 +2,7 @@ package dev.molt.benchmarks;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.molt.spi.SourceOverloadedException;
+import dev.molt.testkit.Zipf;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -167,7 +168,7 @@ final class Driver {
     return switch (trial.access()) {
       case UNIFORM -> random -> read(client, random.nextInt(keys));
       case ZIPF -> {
-        Zipf zipf = new Zipf(keys);
+        Zipf zipf = new Zipf(keys, 0.99);
         yield random -> read(client, zipf.next(random));
       }
       case MIX ->

@@ -10,14 +10,7 @@ import java.util.List;
 
 /** Hits against every peer: on loopback, with a longer round trip, and on Cluster. */
 final class Hits {
-  private static final List<Contender> ALL =
-      List.of(
-          Contender.MOLT,
-          Contender.SPRING,
-          Contender.JACKSON,
-          Contender.TUNED,
-          Contender.REDISSON,
-          Contender.JETCACHE);
+
   private static final Duration ADDED = Duration.ofNanos(500_000);
 
   private Hits() {}
@@ -28,9 +21,9 @@ final class Hits {
     for (Value value : List.of(Value.RECORD, Value.LIST)) {
       boolean record = value == Value.RECORD;
       // The order gives the JIT compiler a free core while it has most to do.
-      List<Series> one = arena.compare(ALL, value, Access.UNIFORM, 1);
-      List<Series> some = arena.compare(ALL, value, Access.UNIFORM, 16);
-      List<Series> many = arena.compare(ALL, value, Access.UNIFORM, 64);
+      List<Series> one = arena.compare(Contender.COMPARED, value, Access.UNIFORM, 1);
+      List<Series> some = arena.compare(Contender.COMPARED, value, Access.UNIFORM, 16);
+      List<Series> many = arena.compare(Contender.COMPARED, value, Access.UNIFORM, 64);
       groups.addAll(List.of(one, some, many));
 
       String hits = "Hits, " + value.label;
@@ -63,8 +56,8 @@ final class Hits {
           Target.atMost(1.0 / 3),
           molt.valid() && spring.valid());
     }
-    groups.add(arena.compare(ALL, Value.RECORD, Access.ZIPF, 64));
-    groups.add(arena.compare(ALL, Value.RECORD, Access.MIX, 64));
+    groups.add(arena.compare(Contender.COMPARED, Value.RECORD, Access.ZIPF, 64));
+    groups.add(arena.compare(Contender.COMPARED, Value.RECORD, Access.MIX, 64));
     report.throughput("Hits on loopback", groups);
   }
 
@@ -90,7 +83,9 @@ final class Hits {
     List<List<Series>> groups = new ArrayList<>();
     for (Value value : List.of(Value.RECORD, Value.LIST)) {
       List<Contender> contenders =
-          value == Value.RECORD ? ALL : List.of(Contender.MOLT, Contender.SPRING, Contender.TUNED);
+          value == Value.RECORD
+              ? Contender.COMPARED
+              : List.of(Contender.MOLT, Contender.SPRING, Contender.TUNED);
       List<Trial> trials = Arena.trials(contenders, url, value, Access.UNIFORM, 64);
       List<Series> group = arena.compare(trials, servers, arena.options.rounds);
       arena.release(trials);

@@ -8,14 +8,6 @@ import java.util.List;
 
 /** The memory that Redis gives back when a contender's keys are flushed. */
 final class Memory {
-  private static final List<Contender> CONTENDERS =
-      List.of(
-          Contender.MOLT,
-          Contender.SPRING,
-          Contender.JACKSON,
-          Contender.TUNED,
-          Contender.REDISSON,
-          Contender.JETCACHE);
 
   private Memory() {}
 
@@ -30,7 +22,8 @@ final class Memory {
   private static void perRecord(Arena arena, RedisServer redis) {
     Table table = new Table("Contender", "Bytes per record, with its key");
     List<Double> bytes = new ArrayList<>();
-    for (Trial trial : Arena.trials(CONTENDERS, redis.url(), Value.RECORD, Access.UNIFORM, 1)) {
+    for (Trial trial :
+        Arena.trials(Contender.COMPARED, redis.url(), Value.RECORD, Access.UNIFORM, 1)) {
       arena.workers.tell(Request.Task.FILL, trial);
       arena.release(List.of(trial));
       double each = flush(redis) / trial.keys();
@@ -77,8 +70,8 @@ final class Memory {
   }
 
   private static double flush(RedisServer redis) {
-    double before = Arena.info(redis, "memory", "used_memory");
+    double before = redis.figure("memory", "used_memory");
     redis.call("FLUSHALL", "SYNC");
-    return before - Arena.info(redis, "memory", "used_memory");
+    return before - redis.figure("memory", "used_memory");
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.molt.testkit.Zipf;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -75,7 +76,7 @@ class ArithmeticTest {
 
   @Test
   void zipfDrawsTheFirstRankAboutTenTimesAsOftenAsTheTenth() {
-    Zipf zipf = new Zipf(100);
+    Zipf zipf = new Zipf(100, 0.99);
     SplittableRandom random = new SplittableRandom(7);
     int[] drawn = new int[100];
     for (int i = 0; i < 200_000; i++) {

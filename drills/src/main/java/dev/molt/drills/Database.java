@@ -25,33 +25,28 @@ record Database(List<String> shopArguments, Runnable stop) implements AutoClosea
     // H2 has no other way to stay off the machine's public addresses.
     System.setProperty("h2.bindAddress", "127.0.0.1");
     String name = "mem:" + UUID.randomUUID();
-    String password = UUID.randomUUID().toString();
-    fill("jdbc:h2:" + name + ";DB_CLOSE_DELAY=-1", "shop", password);
+    String login = ";USER=shop;PASSWORD=" + UUID.randomUUID();
+    fill("jdbc:h2:" + name + login + ";DB_CLOSE_DELAY=-1");
     String port = Integer.toString(Ports.free());
     Server server = Server.createTcpServer("-tcpPort", port, "-tcpDaemon").start();
-    String url = "jdbc:h2:tcp://127.0.0.1:" + port + "/" + name;
-    return new Database(arguments(url, "shop", password), server::stop);
+    String url = "jdbc:h2:tcp://127.0.0.1:" + port + "/" + name + login;
+    return new Database(arguments(url), server::stop);
   }
 
   private static Database postgres() {
     Postgres server = Postgres.start();
-    fill(server.jdbcUrl(), server.user(), server.password());
-    return new Database(
-        arguments(server.jdbcUrl(), server.user(), server.password()), server::close);
+    fill(server.jdbcUrl());
+    return new Database(arguments(server.jdbcUrl()), server::close);
   }
 
-  private static void fill(String url, String user, String password) {
+  private static void fill(String url) {
     new ResourceDatabasePopulator(
             new ClassPathResource("schema.sql"), new ClassPathResource("data.sql"))
-        .execute(new DriverManagerDataSource(url, user, password));
+        .execute(new DriverManagerDataSource(url));
   }
 
-  private static List<String> arguments(String url, String user, String password) {
-    return List.of(
-        "--spring.sql.init.mode=never",
-        "--spring.datasource.url=" + url,
-        "--spring.datasource.username=" + user,
-        "--spring.datasource.password=" + password);
+  private static List<String> arguments(String url) {
+    return List.of("--spring.sql.init.mode=never", "--spring.datasource.url=" + url);
   }
 
   @Override

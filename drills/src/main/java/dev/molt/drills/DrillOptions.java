@@ -2,97 +2,94 @@ package dev.molt.drills;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
 
 /** The command line of {@code scripts/drill}. */
-record DrillOptions(List<Drill> drills, Set<Contender> contenders, Path report) {
-  static final String USAGE =
-      """
-      Usage: scripts/drill [NUMBER...] [--on NAME,...] [--report FILE]
+@Command(
+    name = "scripts/drill",
+    sortOptions = false,
+    footer = "%nExits with 1 if Molt fails a drill, and with 2 if the drills could not run.")
+final class DrillOptions {
+  private static final String LIST = "[,\\s]+";
 
-        NUMBER    the drills to run (default: all)
-                    1 Redis refused, frozen, black-holed or slow   5 eviction by maxmemory
-                    2 fallback speed (runs with 1)                 6 unknown serialization version
-                    3 database load in the outage                  7 hot keys expire together
-                    4 Redis returns empty, and warm-up
-        --on      what to run them on (default: spring,molt)
-                    spring    RedisCacheManager on its defaults
-                    hardened  RedisCacheManager with a 100 ms timeout and errors ignored
-                    molt      Molt on its defaults
-        --report  where the HTML report goes (default: target/drill.html)
+  @Parameters(
+      paramLabel = "NUMBER",
+      split = LIST,
+      splitSynopsisLabel = ",",
+      description = {
+        "The drills to run. Default: all.",
+        "1 Redis refused, frozen, black-holed or slow",
+        "2 fallback speed (runs with 1)",
+        "3 database load in the outage",
+        "4 Redis returns empty, and warm-up",
+        "5 eviction by maxmemory",
+        "6 unknown serialization version",
+        "7 hot keys expire together"
+      })
+  List<Integer> numbers = new ArrayList<>();
 
-      Exits with 1 if Molt fails a drill, and with 2 if the drills could not run.
-      """;
+  @Option(
+      names = "--on",
+      paramLabel = "NAME",
+      split = LIST,
+      splitSynopsisLabel = ",",
+      description = {
+        "What to run them on. Default: spring,molt.",
+        "spring: RedisCacheManager on its defaults",
+        "hardened: the same with a 100 ms timeout and errors ignored",
+        "molt: Molt on its defaults"
+      })
+  List<Contender> on = List.of(Contender.SPRING, Contender.MOLT);
 
-  static DrillOptions parse(List<String> arguments) {
-    Set<Integer> numbers = new HashSet<>();
-    Set<Contender> contenders = EnumSet.of(Contender.SPRING, Contender.MOLT);
-    Path report = Path.of("target", "drill.html");
-    Deque<String> words = new ArrayDeque<>();
-    for (String argument : arguments) {
-      words.addAll(List.of(argument.split("=", argument.startsWith("--") ? 2 : 1)));
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "The HTML report. Default: target/drill.html.")
+  Path report = Path.of("target", "drill.html");
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this text.")
+  boolean help;
+
+  static DrillOptions parse(String... arguments) {
+    DrillOptions options = new DrillOptions();
+    CommandLine line = new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true);
+    line.parseArgs(arguments);
+    if (options.numbers.stream().anyMatch(number -> number < 1 || number > 7)) {
+      throw new ParameterException(line, "The drills are 1 to 7.");
     }
-    while (!words.isEmpty()) {
-      String word = words.pop();
-      switch (word) {
-        case "--on" -> {
-          contenders.clear();
-          items(value(word, words)).stream().map(DrillOptions::contender).forEach(contenders::add);
-        }
-        case "--report" -> report = Path.of(value(word, words));
-        default -> items(word).stream().map(DrillOptions::number).forEach(numbers::add);
-      }
+    if (options.on.isEmpty()) {
+      throw new ParameterException(line, "--on needs a value.");
     }
-    if (contenders.isEmpty()) {
-      throw new IllegalArgumentException("--on needs a value.");
-    } else if (contenders.contains(Contender.MOLT)) {
+    if (Files.isDirectory(options.report)) {
+      throw new ParameterException(
+          line, "--report needs a file, but " + options.report + " is a folder.");
+    }
+    return options;
+  }
+
+  List<Drill> drills() {
+    return Drill.all().stream()
+        .filter(drill -> numbers.isEmpty() || !Collections.disjoint(drill.numbers(), numbers))
+        .toList();
+  }
+
+  Set<Contender> contenders() {
+    Set<Contender> contenders = EnumSet.copyOf(on);
+    if (contenders.contains(Contender.MOLT)) {
       contenders.add(Contender.WARMING);
     }
-    if (Files.isDirectory(report)) {
-      throw new IllegalArgumentException("--report needs a file, but " + report + " is a folder.");
-    }
-    List<Drill> drills =
-        Drill.all().stream()
-            .filter(drill -> numbers.isEmpty() || !Collections.disjoint(drill.numbers(), numbers))
-            .toList();
-    return new DrillOptions(drills, contenders, report);
-  }
-
-  private static String value(String option, Deque<String> words) {
-    if (words.isEmpty()) {
-      throw new IllegalArgumentException(option + " needs a value.");
-    }
-    return words.pop();
-  }
-
-  private static List<String> items(String list) {
-    return Arrays.stream(list.split("[,\\s]+")).filter(item -> !item.isEmpty()).toList();
-  }
-
-  private static int number(String word) {
-    if (!word.matches("[1-7]")) {
-      throw new IllegalArgumentException(
-          "'" + word + "' is neither a drill (1 to 7) nor an option.");
-    }
-    return Integer.parseInt(word);
-  }
-
-  private static Contender contender(String name) {
-    return switch (name.toLowerCase(Locale.ROOT)) {
-      case "spring" -> Contender.SPRING;
-      case "hardened" -> Contender.HARDENED;
-      case "molt" -> Contender.MOLT;
-      default ->
-          throw new IllegalArgumentException(
-              "--on takes spring, hardened or molt, not '" + name + "'.");
-    };
+    return contenders;
   }
 }

@@ -1,7 +1,5 @@
 package dev.molt.drills;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.molt.drills.Outcome.Subject;
 import dev.molt.testkit.RedisServer;
 import java.time.Duration;
@@ -32,7 +30,7 @@ final class EvictionDrill implements Drill {
     redis.call("CONFIG", "RESETSTAT");
     // There is no short form: Redis ages keys in whole seconds, so a brief run evicts at random.
     long room = 512L * 1024;
-    String limit = Long.toString(number(redis, "memory", "used_memory") + room);
+    String limit = Long.toString(redis.figure("memory", "used_memory") + room);
     redis.call("CONFIG", "SET", "maxmemory-policy", "allkeys-lru", "maxmemory", limit);
     Pace pace = stage.pace().withTraffic(600, stage.pace().backlog());
     int reads = 16 * pace.rate();
@@ -48,7 +46,7 @@ final class EvictionDrill implements Drill {
     Figure ratio = Figure.of(HIT_RATIO, hits, Figure.Unit.PERCENT);
     List<Figure> figures =
         List.of(
-            Figure.count("Keys evicted", number(redis, "stats", "evicted_keys")).atLeast(1),
+            Figure.count("Keys evicted", redis.figure("stats", "evicted_keys")).atLeast(1),
             Figure.count("Wrong values served", all.count(Call::wrong)).atMost(0),
             Figure.count("Failed requests", all.count(Call::failed)).atMost(0),
             earlier
@@ -56,9 +54,5 @@ final class EvictionDrill implements Drill {
                 .map(peer -> ratio.atLeast(peer.value() - 5))
                 .orElse(ratio));
     return List.of(new Outcome(SUBJECT, stage.contender(), figures, all));
-  }
-
-  private static long number(RedisServer redis, String section, String field) {
-    return Long.parseLong(requireNonNull(redis.info(section).get(field)));
   }
 }

@@ -1,8 +1,7 @@
 package dev.molt.drills;
 
-import java.util.Arrays;
+import dev.molt.testkit.Zipf;
 import java.util.Random;
-import java.util.stream.IntStream;
 
 /** Which product a client asks for next. */
 interface Popularity {
@@ -15,11 +14,7 @@ interface Popularity {
 
   /** Products 1 to {@code count}, where product n is asked for 1/n as often as the first. */
   static Popularity zipf(int count) {
-    double[] sums = IntStream.rangeClosed(1, count).mapToDouble(n -> 1.0 / n).toArray();
-    Arrays.parallelPrefix(sums, Double::sum);
-    return random -> {
-      int found = Arrays.binarySearch(sums, random.nextDouble(sums[count - 1]));
-      return found < 0 ? -found : found + 1;
-    };
+    Zipf zipf = new Zipf(count, 1);
+    return random -> 1L + zipf.next(random);
   }
 }

@@ -26,25 +26,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionStatus;
-import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Two instances on one PostgreSQL, at read committed and repeatable read. */
 class PostgresTest {
-  @Configuration(proxyBeanMethods = false)
-  @EnableTransactionManagement
-  static class Enabled {
-    @Bean
-    PlatformTransactionManager transactionManager(DataSource database) {
-      return new DataSourceTransactionManager(database);
-    }
-  }
 
   @Retention(RetentionPolicy.RUNTIME)
   @ParameterizedTest
@@ -63,10 +51,11 @@ class PostgresTest {
   private static Instance start() {
     HikariDataSource pool = new HikariDataSource();
     pool.setJdbcUrl(postgres.jdbcUrl());
-    pool.setUsername(postgres.user());
-    pool.setPassword(postgres.password());
+
     pool.setMaximumPoolSize(4);
-    return Instance.of(SERVICE).bean(DataSource.class, pool).start(Enabled.class, Rows.class);
+    return Instance.of(SERVICE)
+        .bean(DataSource.class, pool)
+        .start(Rows.InTransactions.class, Rows.class);
   }
 
   @BeforeEach

@@ -12,24 +12,12 @@ import dev.molt.testkit.FaultyProxy;
 import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 class RedisDownTest {
-  @Configuration(proxyBeanMethods = false)
-  @EnableTransactionManagement
-  static class Enabled {
-    @Bean
-    PlatformTransactionManager transactionManager(DataSource database) {
-      return new DataSourceTransactionManager(database);
-    }
-  }
 
   @Test
   void everyKindOfCallReturnsItsValueAndItsInvalidationsLandLater() {
@@ -39,7 +27,7 @@ class RedisDownTest {
             Instance.of(service)
                 .molt(m -> m.redis(proxy.url()))
                 .bean(DataSource.class, Rows.h2())
-                .start(Enabled.class, Rows.class, Catalog.class);
+                .start(Rows.InTransactions.class, Rows.class, Catalog.class);
         Instance other = Instance.of(service).start(Catalog.class)) {
       Catalog catalog = app.bean(Catalog.class);
       Rows rows = app.bean(Rows.class);

@@ -13,14 +13,29 @@ import javax.sql.DataSource;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
 
 /** A cached table of names. An update of a row that is not there inserts it. */
 public class Rows {
   public static final String ROWS = "rows";
+
+  /** Transactions on the application's data source. */
+  @Configuration(proxyBeanMethods = false)
+  @EnableTransactionManagement
+  static class InTransactions {
+    @Bean
+    PlatformTransactionManager transactionManager(DataSource database) {
+      return new DataSourceTransactionManager(database);
+    }
+  }
 
   private final JdbcTemplate jdbc;
   private final AtomicInteger loads = new AtomicInteger();

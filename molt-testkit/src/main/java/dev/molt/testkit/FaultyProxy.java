@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A TCP proxy to a local port that fails the way networks do. Steer it from one thread at a time.
@@ -26,7 +25,7 @@ public final class FaultyProxy implements AutoCloseable {
 
   private final int port = Ports.free();
   private final Set<ProxiedConnection> connections = ConcurrentHashMap.newKeySet();
-  private final AtomicInteger accepted = new AtomicInteger();
+
   private volatile int target;
   private volatile long delayNanos;
   private volatile boolean blackHole;
@@ -103,11 +102,6 @@ public final class FaultyProxy implements AutoCloseable {
     return connections.size();
   }
 
-  /** Returns how many connections were ever accepted. */
-  public int acceptedCount() {
-    return accepted.get();
-  }
-
   @Override
   public void close() {
     refuse();
@@ -136,7 +130,7 @@ public final class FaultyProxy implements AutoCloseable {
     try {
       while (true) {
         var connection = new ProxiedConnection(from.socket().accept(), () -> delayNanos);
-        accepted.incrementAndGet();
+
         connections.add(connection);
         if (blackHole) {
           connection.silence();

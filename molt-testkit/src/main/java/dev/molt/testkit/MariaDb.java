@@ -1,38 +1,23 @@
 package dev.molt.testkit;
 
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 
-/**
- * A real MariaDB on a free port, with one empty database.
- *
- * <pre>{@code
- * try (MariaDb db = MariaDb.start();
- *     Connection c = DriverManager.getConnection(db.jdbcUrl(), db.user(), db.password())) {
- *   c.createStatement().execute("create table product (id bigint)");
- * }
- * }</pre>
- */
-public final class MariaDb implements AutoCloseable {
-  private final Resources resources;
-  private final int port = Ports.free();
-  private final String password = UUID.randomUUID().toString();
+/** A real MariaDB on a free port, with one empty database. */
+public final class MariaDb extends DatabaseServer {
 
   private MariaDb(Resources resources, Path server) {
-    this.resources = resources;
+    super(resources, "mariadb", "molt");
     Path dir = resources.directory("molt-mariadb-");
     Path log = dir.resolve("server.log");
     Path init =
         Processes.write(
             dir.resolve("init.sql"),
             "create database molt;\ngrant all on molt.* to '%s'@'%s' identified by '%s';\n"
-                .formatted(user(), Ports.HOST, password));
+                .formatted(USER, Ports.HOST, password));
     List<String> common =
         List.of(
             "--no-defaults",
@@ -72,28 +57,9 @@ public final class MariaDb implements AutoCloseable {
     return find().isPresent();
   }
 
-  public String jdbcUrl() {
-    return "jdbc:mariadb://" + Ports.HOST + ":" + port + "/molt";
-  }
-
-  public String user() {
-    return "molt";
-  }
-
-  public String password() {
-    return password;
-  }
-
-  @Override
-  public void close() {
-    resources.close();
-  }
-
   private static Optional<Path> find() {
-    String path =
-        Objects.requireNonNullElse(System.getenv("PATH"), "") + File.pathSeparator + "/usr/sbin";
-    return Stream.of(path.split(File.pathSeparator))
-        .map(dir -> Path.of(dir, "mariadbd"))
+    return Stream.concat(path(), Stream.of(Path.of("/usr/sbin")))
+        .map(dir -> dir.resolve("mariadbd"))
         .filter(Files::isExecutable)
         .findFirst();
   }

@@ -1,40 +1,27 @@
 package dev.molt.testkit;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
  * A real, empty PostgreSQL on a free port, with {@code fsync} off. PostgreSQL refuses to run as
  * root, so root runs it as the user {@code postgres}.
- *
- * <pre>{@code
- * try (Postgres db = Postgres.start();
- *     Connection c = DriverManager.getConnection(db.jdbcUrl(), db.user(), db.password())) {
- *   c.createStatement().execute("create table product (id bigint)");
- * }
- * }</pre>
  */
-public final class Postgres implements AutoCloseable {
-  private final Resources resources;
+public final class Postgres extends DatabaseServer {
   private final Path binaries;
   private final Path dir;
-  private final int port = Ports.free();
-  private final String password = UUID.randomUUID().toString();
+
   private final boolean root = "root".equals(System.getProperty("user.name"));
 
   private Postgres(Resources resources, Path binaries) {
-    this.resources = resources;
+    super(resources, "postgresql", "postgres");
     this.binaries = binaries;
     this.dir = resources.directory("molt-postgres-");
     Processes.write(dir.resolve("password"), password);
@@ -49,7 +36,7 @@ public final class Postgres implements AutoCloseable {
           run(
               "initdb",
               "-U",
-              user(),
+              USER,
               "--pwfile=password",
               "-A",
               "md5",
@@ -76,23 +63,6 @@ public final class Postgres implements AutoCloseable {
     return findBinaries().isPresent();
   }
 
-  public String jdbcUrl() {
-    return "jdbc:postgresql://" + Ports.HOST + ":" + port + "/postgres";
-  }
-
-  public String user() {
-    return "molt";
-  }
-
-  public String password() {
-    return password;
-  }
-
-  @Override
-  public void close() {
-    resources.close();
-  }
-
   private void run(String program, String... args) {
     List<String> command = new ArrayList<>();
     if (root) {
@@ -104,9 +74,8 @@ public final class Postgres implements AutoCloseable {
   }
 
   private static Optional<Path> findBinaries() {
-    String path = Objects.requireNonNullElse(System.getenv("PATH"), "");
     return Stream.concat(
-            Arrays.stream(path.split(File.pathSeparator)).map(Path::of),
+            path(),
             Stream.of("/usr/lib/postgresql", "/opt/homebrew/opt", "/usr/local/opt")
                 .map(Path::of)
                 .filter(Files::isDirectory)

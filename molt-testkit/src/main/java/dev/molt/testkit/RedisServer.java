@@ -176,6 +176,11 @@ public final class RedisServer implements AutoCloseable {
     return fields;
   }
 
+  /** Returns a whole number from {@code INFO}. */
+  public long figure(String section, String field) {
+    return Long.parseLong(requireNonNull(info(section).get(field), field));
+  }
+
   /** Returns the calls of each command so far, those inside scripts too, by lower-case name. */
   public Map<String, Long> commandCounts() {
     Map<String, Long> counts = new TreeMap<>();

@@ -37,8 +37,7 @@ final class Round implements AutoCloseable {
       throws IOException, SQLException {
     this.fleet = fleet;
     this.redis = redis;
-    String jdbcUrl =
-        database.jdbcUrl() + "?user=" + database.user() + "&password=" + database.password();
+    String jdbcUrl = database.jdbcUrl();
     createRows(jdbcUrl);
     redis.primaries().forEach(server -> server.call("FLUSHALL"));
     Path file = Files.createTempFile("molt-torture-", ".ledger");

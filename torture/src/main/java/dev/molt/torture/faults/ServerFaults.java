@@ -59,21 +59,17 @@ public final class ServerFaults {
 
   /** Lowers the limit step by step, because buffers make the memory that is in use swing. */
   private static void evict(RedisServer server, Scene scene) {
-    long before = figure(server, "stats", "evicted_keys");
+    long before = server.figure("stats", "evicted_keys");
     scene.losingKeys();
     server.call("CONFIG", "SET", "maxmemory-policy", "allkeys-random");
-    long limit = figure(server, "memory", "used_memory");
-    while (figure(server, "stats", "evicted_keys") < before + 100 && limit > 1) {
+    long limit = server.figure("memory", "used_memory");
+    while (server.figure("stats", "evicted_keys") < before + 100 && limit > 1) {
       limit = Math.max(1, limit - Math.max(10_000, limit / 100));
       server.call("CONFIG", "SET", "maxmemory", Long.toString(limit));
       Scene.sleep(10);
     }
     scene.linger(300, 1000);
     server.call("CONFIG", "SET", "maxmemory", "0", "maxmemory-policy", "noeviction");
-  }
-
-  private static long figure(RedisServer server, String section, String name) {
-    return Long.parseLong(server.info(section).getOrDefault(name, ""));
   }
 
   private static void setBriefly(RedisServer server, String setting, long value, Scene scene) {

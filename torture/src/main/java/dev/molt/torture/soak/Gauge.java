@@ -33,13 +33,9 @@ enum Gauge {
             / 1024;
       }
       case THREADS -> ManagementFactory.getThreadMXBean().getThreadCount();
-      case CONNECTIONS -> figure(redis, "clients", "connected_clients") - 1;
-      case REDIS_MEMORY -> figure(redis, "memory", "used_memory") / 1024;
+      case CONNECTIONS -> redis.figure("clients", "connected_clients") - 1;
+      case REDIS_MEMORY -> redis.figure("memory", "used_memory") / 1024;
     };
-  }
-
-  private static long figure(RedisServer redis, String section, String name) {
-    return Long.parseLong(redis.info(section).getOrDefault(name, ""));
   }
 
   /** Compares the last third of the samples with the middle third. The first is the warm-up. */

@@ -26,8 +26,7 @@ class OutboxMeasurement {
   @Test
   void measure() {
     try (Postgres postgres = Postgres.start()) {
-      String url =
-          postgres.jdbcUrl() + "?user=" + postgres.user() + "&password=" + postgres.password();
+      String url = postgres.jdbcUrl();
       new ResourceDatabasePopulator(new ClassPathResource("dev/molt/spring/outbox/postgresql.sql"))
           .execute(new DriverManagerDataSource(url));
       Function<Boolean, ConfigurableApplicationContext> start =

@@ -104,7 +104,7 @@ class OutboxTest {
   @Test
   void afterKill9BetweenCommitAndEvictAnotherInstanceEvicts() {
     Postgres postgres = closing(Postgres.start());
-    url = postgres.jdbcUrl() + "?user=" + postgres.user() + "&password=" + postgres.password();
+    url = postgres.jdbcUrl();
     createTable("postgresql");
     Rows reader = start(IDLE).getBean(Rows.class);
     reader.write("killed", "old");
@@ -130,7 +130,7 @@ class OutboxTest {
     if (schema.equals("mysql")) {
       assumeTrue(MariaDb.isInstalled(), "MariaDB is not installed");
       MariaDb maria = closing(MariaDb.start());
-      url = maria.jdbcUrl() + "?user=" + maria.user() + "&password=" + maria.password();
+      url = maria.jdbcUrl();
     }
     createTable(schema);
     ConfigurableApplicationContext app = start(IDLE);
