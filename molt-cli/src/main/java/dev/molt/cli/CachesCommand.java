@@ -1,5 +1,14 @@
 package dev.molt.cli;
 
+import dev.molt.cli.redis.Redis;
+import dev.molt.cli.redis.Scan;
+import dev.molt.cli.stored.Service;
+import dev.molt.cli.stored.StoredKey;
+import dev.molt.cli.stored.Token;
+import dev.molt.cli.terminal.Exit;
+import dev.molt.cli.terminal.Report;
+import dev.molt.cli.terminal.Terminal;
+import dev.molt.cli.terminal.Text;
 import dev.molt.internal.format.Stripes;
 import java.util.ArrayList;
 import java.util.Comparator;

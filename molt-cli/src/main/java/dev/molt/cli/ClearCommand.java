@@ -1,13 +1,17 @@
 package dev.molt.cli;
 
+import dev.molt.cli.redis.Delivery;
+import dev.molt.cli.redis.Redis;
+import dev.molt.cli.stored.Service;
+import dev.molt.cli.terminal.Failure;
+import dev.molt.cli.terminal.Report;
+import dev.molt.cli.terminal.Terminal;
 import dev.molt.internal.engine.Tags;
-import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Invalidation;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -55,7 +59,7 @@ final class ClearCommand extends Subcommand {
 
   private Report clear(Redis redis, Terminal terminal, Service owner, Scope only) {
     Namespace namespace = owner.namespace();
-    Tags tags = new Tags(new KeyText(Map.of()), terminal.keySecret());
+    Tags tags = new Tags(terminal.keySecret());
     if (cache == null) {
       Invalidation drop = tags.invalidationOfScope(namespace, only.name(), only.value());
       return Invalidated.byDropping(redis, terminal, owner, drop, "with the scope " + only);

@@ -1,5 +1,10 @@
 package dev.molt.cli;
 
+import dev.molt.cli.redis.Dialer;
+import dev.molt.cli.redis.PemFiles;
+import dev.molt.cli.redis.Redis;
+import dev.molt.cli.terminal.Failure;
+import dev.molt.cli.terminal.Terminal;
 import dev.molt.spi.RedisEndpoint;
 import dev.molt.spi.RedisEndpoint.Login;
 import java.nio.file.Path;

@@ -1,5 +1,11 @@
 package dev.molt.cli;
 
+import dev.molt.cli.redis.Delivery;
+import dev.molt.cli.redis.Redis;
+import dev.molt.cli.stored.KeySearch;
+import dev.molt.cli.stored.Target;
+import dev.molt.cli.terminal.Report;
+import dev.molt.cli.terminal.Terminal;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -12,7 +18,7 @@ final class EvictCommand extends Subcommand {
   @Override
   Report run(Terminal terminal) {
     try (Redis redis = connection.open(terminal)) {
-      KeyOptions.Found found = entry.find(redis, terminal, false);
+      KeySearch.Found found = entry.find(redis, terminal, false);
       List<Target> present = found.targets().stream().filter(target -> target.isIn(redis)).toList();
       // Also without an entry, the evict stops a load that read the source before it.
       Delivery.send(

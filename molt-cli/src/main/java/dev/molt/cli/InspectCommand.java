@@ -1,5 +1,16 @@
 package dev.molt.cli;
 
+import dev.molt.cli.redis.Redis;
+import dev.molt.cli.stored.KeySearch;
+import dev.molt.cli.stored.Service;
+import dev.molt.cli.stored.StoredValue;
+import dev.molt.cli.stored.Target;
+import dev.molt.cli.stored.Validity;
+import dev.molt.cli.stored.Verdict;
+import dev.molt.cli.terminal.Exit;
+import dev.molt.cli.terminal.Report;
+import dev.molt.cli.terminal.Terminal;
+import dev.molt.cli.terminal.Text;
 import dev.molt.internal.format.Entries;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -65,7 +76,7 @@ final class InspectCommand extends Subcommand {
   @Override
   Report run(Terminal terminal) {
     try (Redis redis = connection.open(terminal)) {
-      KeyOptions.Found found = entry.find(redis, terminal, true);
+      KeySearch.Found found = entry.find(redis, terminal, true);
       return found.targets().stream()
           .flatMap(target -> inspect(redis, terminal, found.service(), target).stream())
           .min(Comparator.comparing(Inspection::state))
@@ -103,7 +114,7 @@ final class InspectCommand extends Subcommand {
             });
   }
 
-  private Inspection missing(Redis redis, KeyOptions.Found found) {
+  private Inspection missing(Redis redis, KeySearch.Found found) {
     boolean leased =
         found.targets().stream().anyMatch(target -> redis.exists(target.address().leaseKey()));
     String reason =

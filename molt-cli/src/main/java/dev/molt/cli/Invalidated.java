@@ -1,5 +1,11 @@
 package dev.molt.cli;
 
+import dev.molt.cli.redis.Delivery;
+import dev.molt.cli.redis.Redis;
+import dev.molt.cli.stored.Service;
+import dev.molt.cli.terminal.Exit;
+import dev.molt.cli.terminal.Report;
+import dev.molt.cli.terminal.Terminal;
 import dev.molt.internal.store.Invalidation;
 import java.util.List;
 

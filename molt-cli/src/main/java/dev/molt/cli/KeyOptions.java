@@ -1,24 +1,21 @@
 package dev.molt.cli;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.molt.internal.engine.Tags;
-import dev.molt.internal.format.KeyDigest;
-import dev.molt.internal.format.KeyText;
+import dev.molt.cli.redis.Redis;
+import dev.molt.cli.redis.Scan;
+import dev.molt.cli.stored.KeySearch;
+import dev.molt.cli.stored.Service;
+import dev.molt.cli.terminal.Failure;
+import dev.molt.cli.terminal.Terminal;
 import dev.molt.internal.format.Namespace;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The arguments that name one entry, and the search for where it is stored. */
+/** The arguments that name one entry. */
 final class KeyOptions {
   @Parameters(index = "0", paramLabel = "CACHE", description = "The cache's name.")
   String cache = "";
@@ -38,43 +35,12 @@ final class KeyOptions {
 
   @Mixin ServiceOptions service = new ServiceOptions();
 
-  /**
-   * Where the key may be.
-   *
-   * @param hint what may explain that it is not there
-   * @param missesHashes whether the cache also has hashed names that no target stands for
-   */
-  record Found(Service service, List<Target> targets, String hint, boolean missesHashes) {}
-
   /** Fails, saying what is missing, unless the arguments are enough to reach the key. */
-  Found find(Redis redis, Terminal terminal, boolean needsVariants) {
+  KeySearch.Found find(Redis redis, Terminal terminal, boolean needsVariants) {
     Service owner = service.ownerOf(cache, redis, terminal);
-    String secret = terminal.keySecret();
-    Map<String, String> values = valuesByName();
-    Survey survey =
-        Survey.of(
-            new Scan(redis, terminal, Scan.DEFAULT_RATE),
-            owner.namespace(),
-            Namespace.escape(cache));
-    Set<Layout> layouts =
-        survey.layouts().isEmpty()
-            ? guess(values.keySet(), secret != null, needsVariants)
-            : survey.layouts();
-    checkNames(layouts, values.keySet(), needsVariants);
-    List<Target> targets = new ArrayList<>();
-    boolean missesHashes = false;
-    for (Layout layout : layouts) {
-      List<Target> some = targets(owner.namespace(), layout, values, secret);
-      missesHashes |= some.isEmpty() && (layout.hashedKey() || layout.hashedScopes());
-      targets.addAll(some);
-    }
-    if (targets.isEmpty() && missesHashes) {
-      throw Failure.usage(
-          "The names in cache '"
-              + cache
-              + "' are hashed. Set MOLT_KEY_SECRET to the service's key-secret.");
-    }
-    return new Found(owner, targets, survey.hint(), missesHashes);
+
+    return new KeySearch(owner, cache, key, valuesByName(), terminal.keySecret())
+        .run(new Scan(redis, terminal, Scan.DEFAULT_RATE), needsVariants);
   }
 
   private Map<String, String> valuesByName() {
@@ -85,80 +51,5 @@ final class KeyOptions {
       }
     }
     return values;
-  }
-
-  /** With no key to learn from, takes the arguments at their word. */
-  private static Set<Layout> guess(Set<String> names, boolean hasSecret, boolean needsVariants) {
-    Set<Layout> layouts = new LinkedHashSet<>();
-    for (int count = needsVariants ? 0 : names.size(); count <= names.size(); count++) {
-      for (boolean hashedKey : List.of(false, hasSecret)) {
-        layouts.add(new Layout(List.copyOf(names), count, hashedKey, hasSecret));
-      }
-    }
-    return layouts;
-  }
-
-  private void checkNames(Set<Layout> layouts, Set<String> given, boolean needsVariants) {
-    Set<String> known = new LinkedHashSet<>();
-    Set<String> missing = new LinkedHashSet<>();
-    for (Layout layout : layouts) {
-      known.addAll(layout.names());
-      missing.addAll(
-          needsVariants ? layout.names() : layout.names().subList(0, layout.scopeCount()));
-    }
-    for (String name : given) {
-      if (!known.contains(name)) {
-        throw Failure.usage(
-            "Cache '%s' has no scope or variant '%s'. It has %s."
-                .formatted(
-                    cache,
-                    StoredKey.unescape(name),
-                    known.isEmpty()
-                        ? "none"
-                        : known.stream().map(StoredKey::unescape).collect(joining(", "))));
-      }
-    }
-    missing.removeAll(given);
-    if (!missing.isEmpty()) {
-      throw Failure.usage(
-          "Cache '%s' needs%s"
-              .formatted(
-                  cache,
-                  missing.stream()
-                      .map(name -> " --scope " + StoredKey.unescape(name) + "=VALUE")
-                      .collect(joining())));
-    }
-  }
-
-  private List<Target> targets(
-      Namespace namespace, Layout layout, Map<String, String> values, @Nullable String secret) {
-    Tags tags = new Tags(new KeyText(Map.of()), layout.hashedScopes() ? secret : null);
-    List<String> pairs =
-        layout.names().stream()
-            .filter(values::containsKey)
-            .map(name -> tags.scope(StoredKey.unescape(name), values.getOrDefault(name, "")))
-            .toList();
-    if (layout.hashedScopes() && !pairs.stream().allMatch(Layout::hasHashedValue)) {
-      return List.of();
-    }
-    List<String> own = pairs.subList(0, layout.scopeCount());
-    List<String> variants = pairs.subList(layout.scopeCount(), pairs.size());
-    // Any cache hashes its long keys, and the plain text of a secret key is not sent to Redis.
-    return spellings(layout.hashedKey() ? secret : null)
-        .filter(text -> Layout.isHash(text) || !layout.hashedKey())
-        .map(text -> new Target(namespace, Namespace.escape(cache), layout, own, variants, text))
-        .toList();
-  }
-
-  /** The argument may be a string, the text of a composite key, or a name copied from Redis. */
-  private Stream<String> spellings(@Nullable String secret) {
-    Stream<String> digests =
-        Stream.of(new KeyText(Map.of()).of(key), key)
-            .flatMap(
-                text -> Stream.of(new KeyDigest(null).of(text), new KeyDigest(secret).of(text)));
-    // The variants token of an empty text would be the generation token.
-    return Stream.concat(digests, Stream.of(key).filter(Layout::isHash))
-        .filter(text -> !text.isEmpty())
-        .distinct();
   }
 }

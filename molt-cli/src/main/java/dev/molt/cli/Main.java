@@ -1,5 +1,9 @@
 package dev.molt.cli;
 
+import dev.molt.cli.terminal.Exit;
+import dev.molt.cli.terminal.Failure;
+import dev.molt.cli.terminal.Output;
+import dev.molt.cli.terminal.Terminal;
 import dev.molt.spi.SettingException;
 import java.util.Arrays;
 import java.util.Locale;

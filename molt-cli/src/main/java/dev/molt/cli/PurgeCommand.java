@@ -1,5 +1,14 @@
 package dev.molt.cli;
 
+import dev.molt.cli.redis.Node;
+import dev.molt.cli.redis.Redis;
+import dev.molt.cli.redis.Scan;
+import dev.molt.cli.stored.StoredKey;
+import dev.molt.cli.terminal.Exit;
+import dev.molt.cli.terminal.Failure;
+import dev.molt.cli.terminal.Report;
+import dev.molt.cli.terminal.Terminal;
+import dev.molt.cli.terminal.Text;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,13 @@ package dev.molt.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.molt.cli.redis.Redis;
+import dev.molt.cli.redis.Scan;
+import dev.molt.cli.stored.Service;
+import dev.molt.cli.stored.StoredKey;
+import dev.molt.cli.terminal.Exit;
+import dev.molt.cli.terminal.Failure;
+import dev.molt.cli.terminal.Terminal;
 import dev.molt.internal.format.Namespace;
 import java.util.Comparator;
 import java.util.Optional;

@@ -1,5 +1,7 @@
 package dev.molt.cli;
 
+import dev.molt.cli.terminal.Report;
+import dev.molt.cli.terminal.Terminal;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,9 +1,11 @@
 package dev.molt.cli;
 
+import dev.molt.cli.redis.Redis;
+import dev.molt.cli.stored.Service;
+import dev.molt.cli.terminal.Report;
+import dev.molt.cli.terminal.Terminal;
 import dev.molt.internal.engine.Tags;
-import dev.molt.internal.format.KeyText;
 import dev.molt.internal.store.Invalidation;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -22,9 +24,7 @@ final class TagCommand extends Subcommand {
   Report run(Terminal terminal) {
     try (Redis redis = connection.open(terminal)) {
       Service owner = service.any(redis, terminal);
-      Invalidation drop =
-          new Tags(new KeyText(Map.of()), terminal.keySecret())
-              .invalidationOfTag(owner.namespace(), tag);
+      Invalidation drop = new Tags(terminal.keySecret()).invalidationOfTag(owner.namespace(), tag);
       return Invalidated.byDropping(redis, terminal, owner, drop, "with the tag '" + tag + "'");
     }
   }

@@ -1,6 +1,6 @@
 /**
- * The {@code molt} command, which examines a Redis and inspects, evicts and clears caches. It reads
- * over plain connections of its own, and invalidates through the same store as an application.
+ * The {@code molt} command: a class for each subcommand, and the options that they share. They
+ * examine a Redis, and inspect, evict and clear caches.
  */
 @NullMarked
 package dev.molt.cli;

@@ -1,6 +1,7 @@
 package dev.molt.cli;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.molt.cli.terminal.Text;
 import dev.molt.testkit.RedisServer;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.molt.CacheBuilder;
 import dev.molt.Molt;
 import dev.molt.MoltCache;
+import dev.molt.cli.terminal.Text;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.KeyDigest;
 import dev.molt.internal.format.Namespace;

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.molt.Molt;
 import dev.molt.MoltBuilder;
+import dev.molt.cli.terminal.Terminal;
 import dev.molt.spi.RedisEndpoint;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -7,6 +7,7 @@ import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Invalidation;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,12 @@ public final class Tags {
   private final KeyText keyText;
   private final KeyDigest digest;
 
-  public Tags(KeyText keyText, @Nullable String secret) {
+  /** Names tokens as a service with no key converters does. */
+  public Tags(@Nullable String secret) {
+    this(new KeyText(Map.of()), secret);
+  }
+
+  Tags(KeyText keyText, @Nullable String secret) {
     this.keyText = keyText;
     this.digest = new KeyDigest(secret);
   }

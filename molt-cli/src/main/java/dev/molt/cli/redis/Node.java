@@ -1,0 +1,126 @@
+package dev.molt.cli.redis;
+
+import dev.molt.cli.terminal.Exit;
+import dev.molt.cli.terminal.Failure;
+import dev.molt.cli.terminal.Text;
+import dev.molt.spi.RedisEndpoint.Host;
+import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.async.RedisAsyncCommands;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.NestedMultiOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** A connection to one server. Every wait is bounded, and every error is a {@link Failure}. */
+public final class Node {
+  private final Host host;
+  private final StatefulRedisConnection<byte[], byte[]> connection;
+  private final Duration timeout;
+
+  Node(Host host, StatefulRedisConnection<byte[], byte[]> connection, Duration timeout) {
+    this.host = host;
+    this.connection = connection;
+    this.timeout = timeout;
+  }
+
+  public Host host() {
+    return host;
+  }
+
+  public <T> T call(Function<RedisAsyncCommands<byte[], byte[]>, RedisFuture<T>> command) {
+    return await(command.apply(connection.async()));
+  }
+
+  /** Sends a command for which Lettuce has no method here. */
+  List<Object> call(CommandType type, String... words) {
+    return call(
+        redis ->
+            redis.dispatch(
+                type, new NestedMultiOutput<>(ByteArrayCodec.INSTANCE), arguments(words)));
+  }
+
+  static CommandArgs<byte[], byte[]> arguments(String... words) {
+    CommandArgs<byte[], byte[]> arguments = new CommandArgs<>(ByteArrayCodec.INSTANCE);
+    Arrays.stream(words).forEach(word -> arguments.add(Text.bytes(word)));
+    return arguments;
+  }
+
+  /** Sends commands in one write, so that Redis runs them back to back. */
+  public <T> T together(Function<RedisAsyncCommands<byte[], byte[]>, T> commands) {
+    connection.setAutoFlushCommands(false);
+    try {
+      return commands.apply(connection.async());
+    } finally {
+      connection.flushCommands();
+      connection.setAutoFlushCommands(true);
+    }
+  }
+
+  /** Sends one command for each key, and returns the replies in their order. */
+  public <T> List<T> forEach(
+      List<byte[]> keys,
+      BiFunction<RedisAsyncCommands<byte[], byte[]>, byte[], RedisFuture<T>> command) {
+    return together(redis -> keys.stream().map(key -> command.apply(redis, key)).toList()).stream()
+        .map(this::await)
+        .toList();
+  }
+
+  public <T> T await(Future<T> reply) {
+    try {
+      return reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof RedisCommandExecutionException) {
+        throw new Refusal(host, cause(e));
+      }
+      throw new Failure(Exit.UNREACHABLE, "Lost the connection to " + host + ": " + cause(e) + ".");
+    } catch (TimeoutException e) {
+      throw new Failure(
+          Exit.UNREACHABLE,
+          host + " did not answer within " + Text.millis((double) timeout.toMillis()) + ".");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Failure(Exit.UNREACHABLE, "Interrupted while waiting for " + host + ".");
+    }
+  }
+
+  /** Returns the fields of one section of {@code INFO}. */
+  public Map<String, String> info(String section) {
+    Map<String, String> fields = new TreeMap<>();
+    call(redis -> redis.info(section))
+        .lines()
+        .map(line -> line.split(":", 2))
+        .filter(parts -> parts.length == 2)
+        .forEach(parts -> fields.put(parts[0], parts[1]));
+    return fields;
+  }
+
+  /** Returns the server's time in microseconds. */
+  public long now() {
+    return micros(call(RedisAsyncCommands::time));
+  }
+
+  public static long micros(List<byte[]> time) {
+    return Long.parseLong(Text.of(time.get(0))) * 1_000_000 + Long.parseLong(Text.of(time.get(1)));
+  }
+
+  static String cause(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause == null
+        ? Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
+        : cause(cause);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.molt.cli.stored;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.molt.cli.terminal.Exit;
+import dev.molt.cli.terminal.Failure;
+import dev.molt.cli.terminal.Terminal;
+import dev.molt.cli.terminal.Text;
+import dev.molt.internal.codec.Compression;
+import dev.molt.internal.codec.Encryption;
+import dev.molt.internal.format.Payload;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of an entry's values. An entry has two while two releases share it.
+ *
+ * @param ttlMillis the time left, which is negative once it has expired
+ * @param value null unless it was asked for
+ */
+public record StoredValue(
+    long ageMillis,
+    long ttlMillis,
+    double loadMillis,
+    int version,
+    String codec,
+    int bytes,
+    List<String> flags,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String value) {
+  private static final int LARGEST_SHOWN = 16 << 20;
+
+  public static StoredValue of(Payload payload, long now, @Nullable String value) {
+    List<String> flags = new ArrayList<>();
+    flags.add(payload.is(Payload.PUT) ? "put" : "loaded");
+    Map.of(
+            Payload.ABSENT,
+            "absent",
+            Payload.COMPRESSED,
+            "compressed",
+            Payload.ENCRYPTED,
+            "encrypted")
+        .entrySet()
+        .stream()
+        .filter(flag -> payload.is(flag.getKey()))
+        .map(Map.Entry::getValue)
+        .sorted()
+        .forEach(flags::add);
+    String codec =
+        Stream.of("molt", "json")
+            .filter(name -> Payload.codecId(name) == payload.codec())
+            .findFirst()
+            .orElse("custom");
+    return new StoredValue(
+        Math.max(0, now - payload.loadedAt()) / 1000,
+        (payload.expiresAt() - now) / 1000,
+        payload.loadMicros() / 1000.0,
+        payload.version(),
+        codec,
+        payload.length(),
+        flags,
+        value);
+  }
+
+  /** Returns the codec's bytes as text. Making objects of them would need the application. */
+  public static String reveal(Payload payload, String entryKey, Terminal terminal) {
+    byte[] body =
+        Arrays.copyOfRange(payload.bytes(), payload.offset(), payload.offset() + payload.length());
+    try {
+      if (payload.is(Payload.ENCRYPTED)) {
+        String keys =
+            terminal
+                .variable("MOLT_ENCRYPTION_KEYS")
+                .orElseThrow(
+                    () ->
+                        Failure.usage(
+                            "The value is encrypted. Set MOLT_ENCRYPTION_KEYS to the service's encryption-keys."));
+        byte[] binding =
+            Payload.binding(payload.version(), payload.codec(), payload.flags(), entryKey);
+        body =
+            new Encryption(List.of(keys.strip().split("[,\\s]+")))
+                .decrypt(body, 0, body.length, binding);
+      }
+      return Text.of(
+          payload.is(Payload.COMPRESSED)
+              ? Compression.decompress(body, 0, body.length, LARGEST_SHOWN)
+              : body);
+    } catch (GeneralSecurityException e) {
+      throw Failure.usage("No key in MOLT_ENCRYPTION_KEYS decrypts the value.");
+    } catch (IOException e) {
+      throw new Failure(
+          Exit.ATTENTION, "The value is damaged or expands to over 16 MB. Leave out --value.");
+    }
+  }
+
+  public List<List<String>> rows() {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("Age", Text.millis((double) ageMillis)));
+    rows.add(
+        List.of(
+            "TTL",
+            Text.millis((double) Math.abs(ttlMillis))
+                + (ttlMillis < 0 ? " past its end" : " left")));
+    rows.add(List.of("Version", Integer.toString(version)));
+    rows.add(
+        List.of(
+            "Stored as", Text.size(bytes) + ", codec " + codec + ", " + String.join(", ", flags)));
+    rows.add(List.of("Load took", Text.millis(loadMillis)));
+    if (value != null) {
+      rows.add(List.of("Value", flags.contains("absent") ? "(the source has none)" : value));
+    }
+    return rows;
+  }
+}
