@@ -116,6 +116,13 @@ class SettingsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"::1", "[::1]", " [::1] "})
+  void anIpv6HostIsTakenWithOrWithoutBrackets(String host) {
+    assertThat(RedisEndpoint.standalone(host, 6379))
+        .isEqualTo(RedisEndpoint.parse("redis://[::1]"));
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {
         "",

@@ -90,7 +90,7 @@ class StoredFormatTest {
 
   static Stream<Path> formats() throws IOException {
     try (Stream<Path> files = Files.list(FOLDER)) {
-      return files.toList().stream();
+      return files.filter(file -> file.toString().endsWith(".tsv")).toList().stream();
     }
   }
 
