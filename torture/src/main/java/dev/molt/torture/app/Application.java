@@ -6,6 +6,7 @@ import dev.molt.Molt;
 import dev.molt.MoltBuilder;
 import dev.molt.torture.ledger.Ledger;
 import dev.molt.torture.ledger.Table;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +29,7 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 @EnableCaching
 class Application {
   private static final int NEAR_SIZE = 1000;
+  private static final Duration REFRESH_AFTER = Duration.ofMillis(500);
 
   static ConfigurableApplicationContext start(Assignment assignment) {
     return new SpringApplicationBuilder(Application.class)
@@ -59,6 +61,8 @@ class Application {
       properties.put("molt.caches." + table.cache() + ".ttl", table.ttl().toSeconds() + "s");
     }
     properties.put("molt.caches.scoped.scopes", "tenant");
+    properties.put("molt.caches.varied.variants", "locale");
+    properties.put("molt.caches.varied.refresh-after", REFRESH_AFTER.toString());
     properties.put("molt.caches.near.near.max-size", NEAR_SIZE);
     // A value that lives its whole TTL is the sharpest test of that limit.
     properties.put("molt.caches.brief.jitter", 0);
@@ -83,6 +87,7 @@ class Application {
     cache.ttl(table.ttl());
     switch (table) {
       case SCOPED -> cache.scopes("tenant");
+      case VARIED -> cache.variants("locale").refreshAfter(REFRESH_AFTER);
       case NEAR -> cache.nearMaxSize(NEAR_SIZE);
       case BRIEF -> cache.jitter(0).earlyRefresh(false);
       default -> {}

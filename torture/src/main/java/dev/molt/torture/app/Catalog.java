@@ -1,5 +1,6 @@
 package dev.molt.torture.app;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.molt.spring.CacheTags;
@@ -8,10 +9,12 @@ import dev.molt.spring.InvalidateTags;
 import dev.molt.torture.ledger.Row;
 import java.util.Collection;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
+import reactor.core.publisher.Mono;
 
 /** The cached service, written as any application would write it. */
 class Catalog {
@@ -29,6 +32,16 @@ class Catalog {
   @Cacheable(cacheNames = "plain", sync = true)
   public Row findSync(int id) {
     return database.find(id);
+  }
+
+  @Cacheable("plain")
+  public CompletableFuture<Row> findFuture(int id) {
+    return completedFuture(database.find(id));
+  }
+
+  @Cacheable("plain")
+  public Mono<Row> findMono(int id) {
+    return Mono.fromSupplier(() -> database.find(id));
   }
 
   @CacheableAll("plain")
@@ -49,6 +62,17 @@ class Catalog {
   @CachePut(cacheNames = "plain", key = "#result.id()")
   public Row updateAndPutByResult(int id, boolean doomed) {
     return database.update(id, doomed);
+  }
+
+  @CacheEvict(cacheNames = "plain", key = "#id")
+  public Mono<Row> updateAndEvictMono(int id) {
+    return Mono.fromSupplier(() -> database.update(id, false));
+  }
+
+  @CachePut(cacheNames = "plain", key = "#id")
+  public CompletableFuture<Row> updateAndPutFuture(int id) {
+    return CompletableFuture.supplyAsync(
+        () -> database.update(id, false), task -> new Thread(task).start());
   }
 
   @Cacheable("cleared")
@@ -84,6 +108,21 @@ class Catalog {
 
   @CacheEvict(cacheNames = "scoped", allEntries = true)
   public Row updateAndClearScope(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @Cacheable("varied")
+  public Row findVaried(int id) {
+    return database.find(id);
+  }
+
+  @CacheEvict(cacheNames = "varied", key = "#id")
+  public Row updateAndEvictVaried(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
+  @CachePut(cacheNames = "varied", key = "#id")
+  public Row updateAndPutVaried(int id, boolean doomed) {
     return database.update(id, doomed);
   }
 

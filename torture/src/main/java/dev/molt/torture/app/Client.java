@@ -28,7 +28,7 @@ final class Client {
   private final Database database;
   private final Witness witness;
   private final Ledger ledger;
-  private final Tenants tenants;
+  private final Calls calls;
   private final TransactionTemplate transaction;
   private final TransactionTemplate snapshot;
   private final TransactionTemplate apart;
@@ -42,7 +42,7 @@ final class Client {
     database = beans.getBean(Database.class);
     witness = beans.getBean(Witness.class);
     ledger = beans.getBean(Ledger.class);
-    tenants = beans.getBean(Tenants.class);
+    calls = new Calls(beans, random);
     PlatformTransactionManager manager = beans.getBean(PlatformTransactionManager.class);
     transaction = new TransactionTemplate(manager);
     snapshot = new TransactionTemplate(manager);
@@ -105,7 +105,7 @@ final class Client {
 
   private void read(int id) {
     Reading reading = witness.begin(id);
-    witness.end(reading, find(id));
+    witness.end(reading, calls.find(id));
   }
 
   private void readInBulk() {
@@ -125,16 +125,16 @@ final class Client {
               database.takeSnapshot();
               if (Table.of(id) != Table.CLEARED && random.nextInt(4) == 0) {
                 witness.write(
-                    () -> Objects.requireNonNull(apart.execute(own -> update(id, false))));
+                    () -> Objects.requireNonNull(apart.execute(own -> calls.update(id, false))));
               }
-              return find(id);
+              return calls.find(id);
             });
     witness.end(reading, row);
   }
 
   /** Has a whole write overtake a load or another write, which chance alone seldom arranges. */
   private void loseRace(int id) {
-    Runnable write = () -> witness.write(() -> update(id, false));
+    Runnable write = () -> witness.write(() -> calls.update(id, false));
     Runnable rival =
         () ->
             CompletableFuture.runAsync(() -> attempt(write), task -> new Thread(task).start())
@@ -151,7 +151,7 @@ final class Client {
   private void write(int id) {
     int dice = random.nextInt(10);
     if (dice < 6) {
-      witness.write(() -> update(id, false));
+      witness.write(() -> calls.update(id, false));
     } else if (dice < 9) {
       witness.write(() -> updateInTransaction(id, false));
     } else {
@@ -167,9 +167,9 @@ final class Client {
               if (random.nextBoolean()) {
                 read(id);
               }
-              Row row = update(id, doomed);
+              Row row = calls.update(id, doomed);
               if (random.nextBoolean()) {
-                witness.endOwnRead(row, find(id));
+                witness.endOwnRead(row, calls.find(id));
               }
               Database.dawdle();
               if (doomed) {
@@ -177,44 +177,5 @@ final class Client {
               }
               return row;
             }));
-  }
-
-  private Row find(int id) {
-    return switch (Table.of(id)) {
-      case PLAIN -> random.nextInt(4) == 0 ? catalog.findSync(id) : catalog.find(id);
-      case CLEARED -> catalog.findCleared(id);
-      case TAGGED -> catalog.findTagged(id);
-      case SCOPED -> tenants.asOwnerOf(id, () -> catalog.findScoped(id));
-      case NEAR -> catalog.findNear(id);
-      case BRIEF -> catalog.findBrief(id);
-    };
-  }
-
-  private Row update(int id, boolean doomed) {
-    int dice = random.nextInt(100);
-    return switch (Table.of(id)) {
-      case PLAIN ->
-          dice < 40
-              ? catalog.updateAndEvict(id, doomed)
-              : dice < 80
-                  ? catalog.updateAndPut(id, doomed)
-                  : catalog.updateAndPutByResult(id, doomed);
-      case CLEARED -> catalog.updateAndClear(id, doomed);
-      case TAGGED -> catalog.updateAndInvalidateTag(id, doomed);
-      case SCOPED ->
-          tenants.asOwnerOf(
-              id,
-              () ->
-                  dice < 80
-                      ? catalog.updateAndEvictScoped(id, doomed)
-                      : catalog.updateAndClearScope(id, doomed));
-      case NEAR ->
-          dice < 1
-              ? catalog.updateAndClearNear(id, doomed)
-              : dice < 60
-                  ? catalog.updateAndEvictNear(id, doomed)
-                  : catalog.updateAndPutNear(id, doomed);
-      case BRIEF -> database.update(id, doomed);
-    };
   }
 }

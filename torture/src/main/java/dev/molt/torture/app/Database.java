@@ -13,6 +13,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The rows in PostgreSQL. Some statements return late, which is when caches go wrong. */
 final class Database {
@@ -46,6 +47,11 @@ final class Database {
   Row update(int id, boolean doomed) {
     return one(
         "update item set version = version + 1, doomed = ? where id = ? returning *", doomed, id);
+  }
+
+  boolean isInTransaction() {
+    return TransactionSynchronizationManager.hasResource(
+        Objects.requireNonNull(jdbc.getDataSource()));
   }
 
   /** PostgreSQL takes a transaction's snapshot at its first statement. */

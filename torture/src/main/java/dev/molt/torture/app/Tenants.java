@@ -2,10 +2,11 @@ package dev.molt.torture.app;
 
 import dev.molt.spring.ScopeResolver;
 import dev.molt.torture.ledger.Row;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The tenant on whose behalf a thread is calling. */
+/** The tenant on whose behalf a thread is calling, and a locale at random. */
 final class Tenants implements ScopeResolver {
   private static final int TENANTS = 16;
 
@@ -23,6 +24,8 @@ final class Tenants implements ScopeResolver {
 
   @Override
   public @Nullable String resolve(String name) {
-    return current.get();
+    return name.equals("tenant")
+        ? current.get()
+        : ThreadLocalRandom.current().nextBoolean() ? "de" : "en";
   }
 }

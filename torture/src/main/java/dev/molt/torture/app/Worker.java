@@ -6,6 +6,7 @@ import static dev.molt.torture.ledger.Table.NEAR;
 import static dev.molt.torture.ledger.Table.PLAIN;
 import static dev.molt.torture.ledger.Table.SCOPED;
 import static dev.molt.torture.ledger.Table.TAGGED;
+import static dev.molt.torture.ledger.Table.VARIED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -57,7 +58,7 @@ public final class Worker {
     boolean molt = assignment.subject() != Subject.REDIS_CACHE_MANAGER;
     List<Table> tables =
         molt
-            ? List.of(PLAIN, PLAIN, PLAIN, CLEARED, TAGGED, SCOPED, NEAR)
+            ? List.of(PLAIN, PLAIN, PLAIN, CLEARED, TAGGED, SCOPED, VARIED, NEAR)
             : List.of(PLAIN, CLEARED);
     for (int i = 0; i < CLIENTS; i++) {
       repeat(new Client(context, tables, random.split())::operate, 0);

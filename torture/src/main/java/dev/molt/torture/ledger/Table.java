@@ -10,6 +10,8 @@ public enum Table {
   CLEARED,
   TAGGED,
   SCOPED,
+  /** Has an entry for each locale, and refreshes them all the time. */
+  VARIED,
   /** Has a near cache. */
   NEAR,
   /** Is never invalidated, so that only the TTL ends an old value. */

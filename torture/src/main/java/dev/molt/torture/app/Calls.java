@@ -1,0 +1,109 @@
+package dev.molt.torture.app;
+
+import dev.molt.torture.ledger.Row;
+import dev.molt.torture.ledger.Table;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
+
+/** Reads and writes a row in one of the ways that its table has, chosen at random. */
+final class Calls {
+  private final Catalog catalog;
+  private final Database database;
+  private final Tenants tenants;
+  private final Cache plain;
+  private final SplittableRandom random;
+
+  Calls(BeanFactory beans, SplittableRandom random) {
+    this.random = random;
+    catalog = beans.getBean(Catalog.class);
+    database = beans.getBean(Database.class);
+    tenants = beans.getBean(Tenants.class);
+    plain = Objects.requireNonNull(beans.getBean(CacheManager.class).getCache(Table.PLAIN.cache()));
+  }
+
+  Row find(int id) {
+    return switch (Table.of(id)) {
+      case PLAIN -> findPlain(id);
+      case CLEARED -> catalog.findCleared(id);
+      case TAGGED -> catalog.findTagged(id);
+      case SCOPED -> tenants.asOwnerOf(id, () -> catalog.findScoped(id));
+      case VARIED -> catalog.findVaried(id);
+      case NEAR -> catalog.findNear(id);
+      case BRIEF -> catalog.findBrief(id);
+    };
+  }
+
+  Row update(int id, boolean doomed) {
+    int dice = random.nextInt(100);
+    return switch (Table.of(id)) {
+      case PLAIN -> updatePlain(id, doomed);
+      case CLEARED -> catalog.updateAndClear(id, doomed);
+      case TAGGED -> catalog.updateAndInvalidateTag(id, doomed);
+      case SCOPED ->
+          tenants.asOwnerOf(
+              id,
+              () ->
+                  dice < 80
+                      ? catalog.updateAndEvictScoped(id, doomed)
+                      : catalog.updateAndClearScope(id, doomed));
+      case VARIED ->
+          dice < 70
+              ? catalog.updateAndEvictVaried(id, doomed)
+              : catalog.updateAndPutVaried(id, doomed);
+      case NEAR ->
+          dice < 1
+              ? catalog.updateAndClearNear(id, doomed)
+              : dice < 60
+                  ? catalog.updateAndEvictNear(id, doomed)
+                  : catalog.updateAndPutNear(id, doomed);
+      case BRIEF -> database.update(id, doomed);
+    };
+  }
+
+  private Row findPlain(int id) {
+    return switch (random.nextInt(10)) {
+      case 0, 1 -> catalog.findSync(id);
+      case 2 -> join(catalog.findFuture(id));
+      case 3 -> mayChangeThreads() ? join(catalog.findMono(id).toFuture()) : catalog.find(id);
+      case 4 -> getThenPut(id);
+      default -> catalog.find(id);
+    };
+  }
+
+  private Row getThenPut(int id) {
+    Row row = plain.get(id, Row.class);
+    if (row == null) {
+      row = database.find(id);
+      plain.put(id, row);
+    }
+    return row;
+  }
+
+  private Row updatePlain(int id, boolean doomed) {
+    return switch (random.nextInt(!doomed && mayChangeThreads() ? 7 : 5)) {
+      case 0, 1 -> catalog.updateAndEvict(id, doomed);
+      case 2, 3 -> catalog.updateAndPut(id, doomed);
+      case 4 -> catalog.updateAndPutByResult(id, doomed);
+      case 5 -> join(catalog.updateAndEvictMono(id).toFuture());
+      default -> join(catalog.updateAndPutFuture(id));
+    };
+  }
+
+  /** A statement on another thread would not be part of this one's transaction. */
+  private boolean mayChangeThreads() {
+    return !database.isInTransaction();
+  }
+
+  private static Row join(CompletableFuture<Row> row) {
+    try {
+      return row.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+}
