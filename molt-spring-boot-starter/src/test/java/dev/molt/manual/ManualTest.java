@@ -4,13 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.source.util.JavacTask;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ManualTest {
   private static final Pattern SAMPLE = Pattern.compile("(?ms)^```java\\R(.*?)^```");
   private static final Pattern LINK = Pattern.compile("]\\((?!http)([^)#]*)(?:#([^)]*))?\\)");
+  private static final Pattern CODE = Pattern.compile("(?ms)^```java\\R.*?^```|(?<!`)`[^`\\n]+`");
   private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)$");
 
   private static List<Path> pages() throws IOException {
@@ -70,6 +78,53 @@ class ManualTest {
       }
     }
     assertThat(broken).isEmpty();
+  }
+
+  @Test
+  void theManualNamesEveryPublicTypeAndMethod() throws IOException {
+    Set<String> named = new HashSet<>();
+    for (Path page : pages()) {
+      for (MatchResult code : find(CODE, page)) {
+        // A setting has one name in properties and in the builder: near.max-size, nearMaxSize.
+        for (String word : code.group().toLowerCase(Locale.ROOT).split("[^\\w.-]+", -1)) {
+          named.add(word.replaceAll("^molt\\.(redis\\.)?|[.-]", ""));
+          named.addAll(List.of(word.split("\\.", -1)));
+        }
+      }
+    }
+    List<JavaClass> api =
+        new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .importPackages("dev.molt")
+                .stream()
+                .filter(
+                    type ->
+                        type.getPackageName().matches("dev\\.molt(\\.spi|\\.spring)?")
+                            && isPublic(type))
+                .toList();
+
+    assertThat(api).hasSizeGreaterThan(25);
+    assertThat(api.stream().flatMap(ManualTest::names))
+        .filteredOn(
+            name -> !named.contains(name.replaceFirst(".*\\.", "").toLowerCase(Locale.ROOT)))
+        .isEmpty();
+  }
+
+  /** Leaves out the methods that Java or Spring prescribe. */
+  private static Stream<String> names(JavaClass type) {
+    Set<String> inherited = new HashSet<>(Set.of("values", "valueOf"));
+    Stream.concat(type.getAllRawSuperclasses().stream(), type.getAllRawInterfaces().stream())
+        .flatMap(parent -> parent.getMethods().stream())
+        .forEach(method -> inherited.add(method.getName()));
+    return Stream.concat(
+        Stream.of(type.getSimpleName()),
+        type.getMethods().stream()
+            .filter(method -> isPublic(method) && !inherited.contains(method.getName()))
+            .map(method -> type.getSimpleName() + "." + method.getName()));
+  }
+
+  private static boolean isPublic(HasModifiers element) {
+    return element.getModifiers().contains(JavaModifier.PUBLIC);
   }
 
   private static boolean hasAnchor(Path page, String anchor) throws IOException {
