@@ -15,6 +15,9 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 JAVA=${JAVA_HOME:+$JAVA_HOME/bin/}java
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/molt/bin
 PATH=$PATH:$TOOLS
+NEWEST_BOOT=4.2.0
+# shellcheck disable=SC2034 # For scripts/fit.
+BOOT_VERSIONS=(3.3.13 3.5.16 4.0.10 "$NEWEST_BOOT")
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -32,6 +35,19 @@ need_java() {
     die "Molt needs a JDK, version 17 or later. Install one, or point JAVA_HOME at it."
 }
 
+java_version() { "$1" -version 2>&1 | sed -n 's/.* version "\([0-9]*\).*/\1/p'; }
+
+# Prints the newest java program among JAVA_HOME's and those where Linux and macOS keep JDKs.
+newest_java() {
+  local newest=$JAVA java
+  for java in /usr/lib/jvm/*/bin/java /Library/Java/JavaVirtualMachines/*/Contents/Home/bin/java; do
+    if [ -x "${java}c" ] && [ "$(java_version "$java")" -gt "$(java_version "$newest")" ]; then
+      newest=$java
+    fi
+  done
+  command -v "$newest"
+}
+
 # maven ARGUMENT...: runs Maven on this checkout, by the wrapper where mvn is missing.
 maven() {
   local mvn=mvn
@@ -45,6 +61,12 @@ build() {
   shift
   say "Building $module (the first build downloads its dependencies)..."
   output=$(maven -q -pl "$module" -am -DskipTests "$@" package 2>&1) || die "$output"
+}
+
+# test_starter_on BOOT JAVA: runs the starter and its tests as they were compiled, for the oldest Boot.
+test_starter_on() {
+  maven -pl molt-spring-boot-starter -am -Dspring-boot.version="$1" -Djvm="$(command -v "$2")" \
+    -Dmaven.main.skip -Dtest='dev/molt/spring/**/*Test' compile surefire:test
 }
 
 as_root() {

@@ -37,12 +37,7 @@ public final class Instance implements AutoCloseable {
   private static final class Shared {
     static final RedisServer REDIS = RedisServer.start();
     static final ExecutorService THREADS =
-        Executors.newCachedThreadPool(
-            task -> {
-              Thread thread = new Thread(task, "test-caller");
-              thread.setDaemon(true);
-              return thread;
-            });
+        Executors.newCachedThreadPool(OnVirtualThreads.threads());
   }
 
   @Configuration(proxyBeanMethods = false)
