@@ -11,7 +11,6 @@ import java.util.List;
 /** Checks single settings for the builders. */
 final class Checks {
   private static final Duration SHORTEST = Duration.ofMillis(1);
-
   private static final int LONGEST_NAME = 200;
   private static final int MOST_SCOPES = 8;
 

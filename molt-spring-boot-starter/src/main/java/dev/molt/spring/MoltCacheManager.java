@@ -36,7 +36,6 @@ import org.springframework.util.function.SingletonSupplier;
 public final class MoltCacheManager implements CacheManager, BeanFactoryAware {
 
   private final Molt molt;
-
   private final Map<String, SpringCache> caches = new ConcurrentHashMap<>();
 
   private volatile Supplier<Transactions> transactions =

@@ -151,7 +151,6 @@ class VirtualThreadsTest {
     }
 
     private static String place(RecordedEvent event) {
-
       return event.getStackTrace().getFrames().stream()
           .map(frame -> frame.getMethod().getType().getName() + "." + frame.getMethod().getName())
           .filter(name -> !name.matches("(java|jdk)\\..*"))

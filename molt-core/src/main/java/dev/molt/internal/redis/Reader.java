@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** The hit path: an entry and its tokens in one {@code MGET}, compared on the client. */
 final class Reader {
   private final Router router;
-
   private volatile @Nullable Tracker tracker;
 
   Reader(Router router) {
