@@ -65,6 +65,10 @@ final class Calls {
     };
   }
 
+  void evictPlain(int id) {
+    plain.evict(id);
+  }
+
   private Row findPlain(int id) {
     return switch (random.nextInt(10)) {
       case 0, 1 -> catalog.findSync(id);

@@ -139,12 +139,26 @@ final class Client {
         () ->
             CompletableFuture.runAsync(() -> attempt(write), task -> new Thread(task).start())
                 .join();
-    if (random.nextBoolean()) {
-      write.run();
-      database.overtaken(() -> read(id), rival);
-    } else {
-      database.overtaken(write, rival);
+    switch (random.nextInt(5)) {
+      case 0, 1 -> {
+        write.run();
+        database.overtaken(() -> read(id), rival);
+      }
+      case 2, 3 -> database.overtaken(write, rival);
+      default -> {
+        write.run();
+        transaction.executeWithoutResult(status -> readTwice(id, rival));
+      }
     }
+    read(id);
+  }
+
+  /** A transaction must not keep what it has loaded, even of a key that it has evicted itself. */
+  private void readTwice(int id, Runnable rival) {
+    if (Table.of(id) == Table.PLAIN && random.nextBoolean()) {
+      calls.evictPlain(id);
+    }
+    database.overtaken(() -> read(id), rival);
     read(id);
   }
 

@@ -1,5 +1,7 @@
 package dev.molt.torture.app;
 
+import static org.springframework.transaction.support.TransactionSynchronizationManager.isActualTransactionActive;
+
 import dev.molt.Molt;
 import dev.molt.torture.ledger.Claim;
 import dev.molt.torture.ledger.Count;
@@ -56,8 +58,9 @@ final class Witness {
   private void record(Count verdict, Supplier<String> description) {
     ledger.add(Count.READS, 1);
     if (verdict.isViolation()) {
+      String where = isActualTransactionActive() ? ", in a transaction, " : " ";
       ledger.violation(
-          verdict, "process " + ProcessHandle.current().pid() + " " + description.get());
+          verdict, "process " + ProcessHandle.current().pid() + where + description.get());
     } else {
       ledger.add(verdict, 1);
     }
