@@ -8,6 +8,7 @@ import static dev.molt.spring.Rows.ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
@@ -30,7 +31,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.framework.Advised;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -212,15 +215,96 @@ class TransactionsTest {
     assertThat(stored()).isEqualTo("old");
   }
 
-  @Test
-  void aTransactionDoesNotReuseItsLoadAfterAnothersEvict() {
+  /** The ways in which a transaction comes by a value from the source. */
+  enum Loading {
+    CACHEABLE,
+    FUTURE,
+    GET_THEN_PUT,
+    RETRIEVE_THEN_PUT
+  }
+
+  /** What it has done to a cached value before. */
+  enum Before {
+    NOTHING_CACHED,
+    EVICTED,
+    CLEARED
+  }
+
+  static Stream<Arguments> loadings() {
+    return Stream.of(Loading.values())
+        .flatMap(loading -> Stream.of(Before.values()).map(before -> arguments(loading, before)));
+  }
+
+  private void inTransactionAfter(Before before, Runnable body) {
+    if (before != Before.NOTHING_CACHED) {
+      cache.put(id, "cached before");
+    }
     inTransaction(
         tx -> {
-          rows.find(id);
-          runElsewhere(() -> rows.update(id, "new"));
+          if (before == Before.EVICTED) {
+            cache.evict(id);
+          } else if (before == Before.CLEARED) {
+            cache.clear();
+          }
+          body.run();
+        });
+  }
+
+  private Object read(Loading loading) {
+    return switch (loading) {
+      case CACHEABLE -> rows.find(id);
+      case FUTURE -> rows.findFuture(id).join();
+      case GET_THEN_PUT -> orLoadAndPut(cache.get(id));
+      case RETRIEVE_THEN_PUT -> orLoadAndPut((Cache.ValueWrapper) cache.retrieve(id).join());
+    };
+  }
+
+  private Object orLoadAndPut(Cache.ValueWrapper found) {
+    if (found != null) {
+      return found.get();
+    }
+    String loaded = app.manager().bypass(() -> rows.find(id));
+    cache.put(id, loaded);
+    return loaded;
+  }
+
+  @ParameterizedTest
+  @MethodSource("loadings")
+  void aTransactionReusesItsLoadUntilAnotherEvictsTheKey(Loading loading, Before before) {
+    inTransactionAfter(
+        before,
+        () -> {
+          assertThat(read(loading)).isEqualTo("old");
+          int loads = rows.loads();
+          assertThat(read(loading)).isEqualTo("old");
+          assertThat(rows.loads()).isEqualTo(loads);
+          for (String name : List.of("new", "newer")) {
+            runElsewhere(() -> rows.update(id, name));
+            assertThat(rows.findAll(List.of(id))).containsEntry(id, name);
+            assertThat(read(loading)).isEqualTo(name);
+          }
+        });
+    assertThat(rows.find(id)).isEqualTo("newer");
+  }
+
+  @Test
+  void aPutAfterAMissIsNotHiddenByWhatAnotherStoresMeanwhile() {
+    inTransaction(
+        tx -> {
+          assertThat(cache.get(id)).isNull();
+          rows.write(id, "new");
+          cache.put(id, "new");
+          assertThat(elsewhere(() -> rows.find(id))).isEqualTo("old");
+          assertThat(stored()).isEqualTo("old");
           assertThat(rows.find(id)).isEqualTo("new");
         });
-    assertThat(stored()).isNotEqualTo("old");
+    assertThat(rows.find(id)).isEqualTo("new");
+  }
+
+  @Test
+  void anEvictAMissAndAPutInOneTransactionStoreThePut() {
+    inTransactionAfter(Before.EVICTED, () -> read(Loading.GET_THEN_PUT));
+    assertThat(stored()).isEqualTo("old");
   }
 
   @Test

@@ -37,6 +37,10 @@ final class Leases {
     return request(Math.max(deadlineMicros(), Math.min(2 * loadMicros, maxWaitMicros)), call);
   }
 
+  LeaseRequest forFence(Call call) {
+    return request(0, call);
+  }
+
   LeaseRequest forPut() {
     return new LeaseRequest(scheduler.newId(), 0, life(), null, true);
   }

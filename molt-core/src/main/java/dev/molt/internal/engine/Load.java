@@ -165,7 +165,7 @@ public final class Load implements Lookup {
    */
   public Put asPut() {
     abandon();
-    return new Put(cache, call.key, call.caller, completedFuture(destination.lease()));
+    return new Put(cache, call.key, call.caller, completedFuture(destination.lease()), this);
   }
 
   /** Ends a load whose value must be neither stored nor handed to another caller. */
@@ -256,6 +256,11 @@ public final class Load implements Lookup {
     @Override
     public Key key() {
       return call.key;
+    }
+
+    @Override
+    public Optional<Load> load() {
+      return Optional.of(Load.this);
     }
 
     @Override

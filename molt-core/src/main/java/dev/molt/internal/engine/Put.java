@@ -27,16 +27,19 @@ public final class Put {
   private final Key key;
   private final Caller caller;
   private final CompletableFuture<? extends @Nullable Acquired> lease;
+  private final @Nullable Load miss;
 
   Put(
       CacheContext cache,
       Key key,
       Caller caller,
-      CompletableFuture<? extends @Nullable Acquired> lease) {
+      CompletableFuture<? extends @Nullable Acquired> lease,
+      @Nullable Load miss) {
     this.cache = cache;
     this.key = key;
     this.caller = caller;
     this.lease = lease;
+    this.miss = miss;
   }
 
   static Put begin(CacheContext cache, Key key, Caller caller) {
@@ -46,7 +49,8 @@ public final class Put {
         caller,
         canStore(key)
             ? cache.store.acquire(key.address(), cache.leases.forPut())
-            : completedFuture(null));
+            : completedFuture(null),
+        null);
   }
 
   /** A put cannot know the key's other variants, so it evicts them all. */
@@ -62,6 +66,11 @@ public final class Put {
       @Override
       public Key key() {
         return key;
+      }
+
+      @Override
+      public Optional<Load> load() {
+        return Optional.ofNullable(miss);
       }
 
       @Override

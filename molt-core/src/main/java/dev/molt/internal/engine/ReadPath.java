@@ -71,10 +71,12 @@ final class ReadPath {
   }
 
   CompletableFuture<Lookup> lookUp(Call call) {
-    if (!call.key.isCacheable() || call.caller.bypassing()) {
+    if (!call.key.isCacheable() || call.caller.bypass() == Caller.Bypass.STORE) {
       return load(call, Destination.NOWHERE, Pressure.NORMAL);
     }
-    return read(call, read -> afterRead(call, read));
+    return call.caller.bypassing()
+        ? loadPastEntry(call)
+        : read(call, read -> afterRead(call, read));
   }
 
   /** Returns the cached value without asking for a lease. */
@@ -243,6 +245,30 @@ final class ReadPath {
       }
     }
     return lookUp(call);
+  }
+
+  /** Rejects whatever entry there is, to get at the lease. Without one the load has no fence. */
+  private CompletableFuture<Lookup> loadPastEntry(Call call) {
+    if (call.setbacks > MOST_SETBACKS || cache.engine.journal.covers(call.address())) {
+      return load(call, Destination.NOWHERE, Pressure.NORMAL);
+    }
+    return cache
+        .store
+        .acquire(call.address(), cache.leases.forFence(call))
+        .thenComposeAsync(
+            result -> {
+              if (result instanceof Read.Found found) {
+                call.rejected = Entries.signature(found.entry());
+                call.setbacks++;
+                return loadPastEntry(call);
+              }
+              if (result instanceof Lease lease) {
+                call.fence = OptionalLong.of(lease.id());
+                return load(call, new Fill(cache, call, lease, false), Pressure.NORMAL);
+              }
+              return load(call, Destination.NOWHERE, Pressure.NORMAL);
+            },
+            call.executor);
   }
 
   private CompletableFuture<Lookup> load(Call call, Destination destination, Pressure pressure) {

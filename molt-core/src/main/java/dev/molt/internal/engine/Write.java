@@ -11,6 +11,9 @@ public interface Write {
 
   Key key();
 
+  /** Returns the load that the value came from. A put has one only if it answers a miss. */
+  Optional<Load> load();
+
   /** Sends it. A fill's future is complete at once, and a put's when Redis has answered. */
   CompletableFuture<Void> send();
 

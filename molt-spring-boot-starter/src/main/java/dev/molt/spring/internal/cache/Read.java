@@ -13,7 +13,6 @@ import dev.molt.spring.internal.tx.Transaction;
 import dev.molt.spring.internal.tx.Transaction.Memory;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -57,12 +56,8 @@ public final class Read {
     return memory instanceof Memory.Own own ? own.value().read() : Optional.empty();
   }
 
-  boolean isOwnChange() {
-    return memory.isOwnChange();
-  }
-
   private Caller reader() {
-    return isOwnChange() ? caller.bypassingTheCache() : caller;
+    return memory.isOwnChange() ? caller.bypassingTheEntry() : caller;
   }
 
   private Optional<Hit> found(Lookup lookup) {
@@ -72,8 +67,7 @@ public final class Read {
     Load turn = (Load) lookup;
     load = turn;
     // Another instance's invalidation changes the fence, and counts inside a transaction too (P2).
-    if (memory instanceof Memory.Loaded earlier
-        && turn.fence().equals(OptionalLong.of(earlier.fence()))) {
+    if (memory instanceof Memory.Loaded earlier && earlier.standsAt(turn)) {
       Optional<Hit> again = earlier.value().read();
       again.ifPresent(hit -> turn.veto());
       return again;
@@ -88,7 +82,7 @@ public final class Read {
 
   /** Ends the load with its value, which is encoded when this returns. */
   public void fill(@Nullable Object value) {
-    if (transaction != null && isOwnChange()) {
+    if (transaction != null && memory.isOwnChange()) {
       // The put is never sent. It only encodes the value, so that each read gets its own copy.
       transaction.reloaded(load().asPut().prepare(value));
     } else if (transaction != null && !transaction.isReadOnly()) {

@@ -75,7 +75,7 @@ public final class SpringCache implements Cache {
     Read read = bareRead(resolved, situation());
     Optional<Hit> hit = read.lookUp();
     read.abandon();
-    if (hit.isPresent() || read.isOwnChange()) {
+    if (hit.isPresent()) {
       misses.forget(resolved);
     } else {
       misses.onThisThread(resolved, read.load());
@@ -142,7 +142,7 @@ public final class SpringCache implements Cache {
         .thenApply(
             hit -> {
               read.abandon();
-              if (hit.isEmpty() && !read.isOwnChange()) {
+              if (hit.isEmpty()) {
                 misses.onAnyThread(resolved, read.load());
               }
               return wrap(hit);

@@ -3,6 +3,7 @@ package dev.molt.spring.internal.tx;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.engine.Key;
+import dev.molt.internal.engine.Load;
 import dev.molt.internal.engine.Write;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.store.Futures;
@@ -31,7 +32,9 @@ public final class Transaction {
   public sealed interface Memory {
     /** Says whether it has changed the key, which the cache cannot know yet. */
     default boolean isOwnChange() {
-      return this instanceof Own || this instanceof Invalidated;
+      return this instanceof Own
+          || this instanceof Invalidated
+          || (this instanceof Loaded loaded && loaded.afterChange());
     }
 
     /** It has not touched the key. */
@@ -40,11 +43,16 @@ public final class Transaction {
     /** It has invalidated the key, so what the cache holds is old to it. */
     record Invalidated() implements Memory {}
 
-    /** It has put this value, or loaded it after invalidating the key. */
+    /** It has put this value, which it did not load. */
     record Own(Write value) implements Memory {}
 
     /** It has loaded this value, which is current for as long as the fence stands. */
-    record Loaded(Write value, long fence) implements Memory {}
+    record Loaded(Write value, OptionalLong fence, boolean afterChange) implements Memory {
+      /** Says whether nobody has invalidated the key between that load and this one. */
+      public boolean standsAt(Load later) {
+        return fence.isPresent() && fence.equals(later.fence());
+      }
+    }
   }
 
   private record Committing(Thread thread, Outbox outbox) {}
@@ -120,7 +128,14 @@ public final class Transaction {
     }
     Write put = change.put();
     changes.add(
-        put != null && remember(put.key(), new Memory.Own(put)) ? change : change.withoutValue());
+        put != null && remember(put.key(), afterChange(put)) ? change : change.withoutValue());
+  }
+
+  private static Memory afterChange(Write value) {
+    return value
+        .load()
+        .<Memory>map(load -> new Memory.Loaded(value, load.fence(), true))
+        .orElseGet(() -> new Memory.Own(value));
   }
 
   /** Keeps a fill for after the commit. */
@@ -130,7 +145,7 @@ public final class Transaction {
       if (!ended && hasRoom()) {
         fills.add(fill);
         if (fence.isPresent() && isFreeOfOwnChanges(fill.key())) {
-          remember(fill.key(), new Memory.Loaded(fill, fence.getAsLong()));
+          remember(fill.key(), new Memory.Loaded(fill, fence, false));
         } else {
           held++;
         }
@@ -148,7 +163,7 @@ public final class Transaction {
   /** Keeps a value for this transaction's own reads alone. */
   public synchronized void reloaded(Write value) {
     if (!ended) {
-      remember(value.key(), new Memory.Own(value));
+      remember(value.key(), afterChange(value));
     }
   }
 
