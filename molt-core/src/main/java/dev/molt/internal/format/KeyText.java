@@ -15,7 +15,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each key one text, the same in every JVM, that no unequal key has.
+ * Gives each key a text that names its entry and is the same in every JVM, and a fingerprint that
+ * tells apart the keys that share a name.
  *
  * <pre>{@code
  * KeyText text = new KeyText(Map.of());
@@ -29,12 +30,18 @@ import org.jspecify.annotations.Nullable;
  * way only.
  */
 public final class KeyText {
-  private static final int MAX_DEPTH = 64;
-  private static final int MAX_LENGTH = 1 << 22;
+  static final int MAX_DEPTH = 64;
+  static final int MAX_LENGTH = 1 << 22;
+
+  /** Unlike other refusals it has no fallback, as {@code toString} would be as long. */
+  private static final class TooLong extends Exception {
+    private static final long serialVersionUID = 1;
+  }
 
   private final Map<Class<?>, Function<Object, Object>> converters;
   private final Map<Class<?>, Optional<Function<Object, Object>>> nearestConverters =
       new ConcurrentHashMap<>();
+  private final Identities identities = new Identities();
 
   /** Takes functions that turn keys of a class, or of its subclasses, into simpler keys. */
   public KeyText(Map<Class<?>, Function<Object, Object>> converters) {
@@ -51,12 +58,58 @@ public final class KeyText {
       return key.toString();
     }
     try {
-      return text(key, 0);
+      return text(key, 0, false, true);
+    } catch (TooLong e) {
+      throw unstable(key.getClass(), "its text is over " + MAX_LENGTH + " characters long");
     } catch (UncacheableException e) {
       throw e;
     } catch (ReflectiveOperationException | RuntimeException | StackOverflowError e) {
       throw unstable(key.getClass(), "reading it threw " + e.getClass().getName());
     }
+  }
+
+  /**
+   * Returns what an entry must carry for a read with this key to hit it. Never throws: a key that
+   * cannot be read gets a fingerprint that matches nothing.
+   */
+  public Fingerprint fingerprint(Object key) {
+    try {
+      Object simple = isPlainScalar(key) ? key : simplified(key);
+      return simple != null && ScalarKeys.includes(simple.getClass())
+          ? Fingerprint.SCALAR
+          : KeyDescription.fingerprint(simple, this, identities);
+    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+      return KeyDescription.unmatched(identities);
+    }
+  }
+
+  /**
+   * For a key that is or contains a record that overrides {@code equals}, returns a text that all
+   * its equal spellings share. Unequal keys may share it too. It is empty for all other keys, and
+   * never throws.
+   */
+  public Optional<String> sharedText(Object key) {
+    if (isPlainScalar(key)) {
+      return Optional.empty();
+    }
+    Object record = null;
+    try {
+      record = new RecordSearch(this).find(simplified(key), 0);
+      return record == null ? Optional.empty() : Optional.of(text(key, 0, true, true));
+    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+      // One text for the whole class reaches too much, which an invalidation may.
+      return Optional.ofNullable(record)
+          .map(r -> "[" + escape(r.getClass().getName(), true) + "|]");
+    }
+  }
+
+  private boolean isPlainScalar(Object key) {
+    return converters.isEmpty() && ScalarKeys.includes(key.getClass());
+  }
+
+  /** Returns the key that stands for this one: a proxy's entity, or a converter's result. */
+  @Nullable Object simplified(@Nullable Object key) throws ReflectiveOperationException {
+    return key == null ? null : convert(LibraryKeys.withoutProxy(key));
   }
 
   static UncacheableException unstable(Class<?> type, String cause) {
@@ -69,8 +122,16 @@ public final class KeyText {
             + " as the key (key = \"...\" on the annotation).");
   }
 
-  private String text(@Nullable Object given, int depth) throws ReflectiveOperationException {
-    Object key = given == null ? null : convert(LibraryKeys.withoutProxy(given));
+  /**
+   * Builds the text of a key or of one of its parts.
+   *
+   * @param shared whether to build the text for {@link #sharedText}
+   * @param outermost whether no enclosing object could fall back to its {@code toString}. Only the
+   *     outermost does, so that a cycle is given up once and not at every level.
+   */
+  private String text(@Nullable Object given, int depth, boolean shared, boolean outermost)
+      throws ReflectiveOperationException, TooLong {
+    Object key = simplified(given);
     if (key == null) {
       return "\\0";
     }
@@ -81,14 +142,35 @@ public final class KeyText {
     if (depth == MAX_DEPTH) {
       throw unstable(key.getClass(), "it contains itself or is over " + MAX_DEPTH + " levels deep");
     }
-    KeyParts parts = partsOf(key);
+    KeyParts known =
+        shared && RecordKeys.overridesEquals(key)
+            ? RecordKeys.sharedPartsOf(key)
+            : knownPartsOf(key);
+    if (known != null) {
+      return join(known, depth, shared, outermost);
+    }
+    KeyParts parts = ObjectKeys.partsOf(key);
+    if (!outermost || !KeyClass.of(key.getClass()).writesToString()) {
+      return join(parts, depth, shared, outermost);
+    }
+    try {
+      return join(parts, depth, shared, false);
+    } catch (UncacheableException e) {
+      // A part has no text, but the key prints a value, and its fingerprint keeps it exact.
+      KeyParts printed = ObjectKeys.printed(key.getClass(), key.toString());
+      return join(shared ? KeyParts.of(printed.label()) : printed, depth, shared, false);
+    }
+  }
+
+  private String join(KeyParts parts, int depth, boolean shared, boolean outermost)
+      throws ReflectiveOperationException, TooLong {
     List<String> texts = new ArrayList<>();
     long length = 0;
     for (Object part : parts.values()) {
-      String text = text(part, depth + 1);
+      String text = text(part, depth + 1, shared, outermost);
       length += text.length() + 1;
       if (length > MAX_LENGTH) {
-        throw unstable(key.getClass(), "its text is over " + MAX_LENGTH + " characters long");
+        throw new TooLong();
       }
       texts.add(text);
     }
@@ -99,7 +181,8 @@ public final class KeyText {
     return opening + String.join(",", texts) + "]";
   }
 
-  private static KeyParts partsOf(Object key) throws ReflectiveOperationException {
+  /** Returns null for the types that only {@link ObjectKeys} can take apart. */
+  static @Nullable KeyParts knownPartsOf(Object key) throws ReflectiveOperationException {
     if (key instanceof Set<?> set) {
       return new KeyParts("set", set, false);
     }
@@ -127,16 +210,18 @@ public final class KeyText {
     if (key instanceof Enum<?> constant) {
       return KeyParts.of(constant.getDeclaringClass().getName(), constant.name());
     }
-    KeyParts known = LibraryKeys.partsOf(key);
-    return known != null ? known : ObjectKeys.partsOf(key);
+    return LibraryKeys.partsOf(key);
   }
 
   private @Nullable Object convert(Object key) {
     if (converters.isEmpty() || key instanceof KeyParts) {
       return key;
     }
+    // The plain look-up comes first because the method reference would be allocated on every call.
     Optional<Function<Object, Object>> converter =
-        nearestConverters.computeIfAbsent(key.getClass(), this::nearestConverter);
+        nearestConverters.containsKey(key.getClass())
+            ? nearestConverters.getOrDefault(key.getClass(), Optional.empty())
+            : nearestConverters.computeIfAbsent(key.getClass(), this::nearestConverter);
     return converter.isPresent() ? converter.get().apply(key) : key;
   }
 

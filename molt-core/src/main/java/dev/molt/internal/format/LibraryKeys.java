@@ -1,6 +1,7 @@
 package dev.molt.internal.format;
 
 import java.io.File;
+import java.lang.ref.Reference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.net.InetAddress;
@@ -9,17 +10,25 @@ import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.sql.Timestamp;
+import java.text.DecimalFormat;
+import java.text.SimpleDateFormat;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.Collection;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TimeZone;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /**
  * Takes apart the JDK and Spring types whose {@code toString} drops something, or depends on the
@@ -28,7 +37,111 @@ import org.jspecify.annotations.Nullable;
 final class LibraryKeys {
   private static final String SPRING_DATA = "org.springframework.data.domain.";
 
+  private static final Set<String> UNSPECIFIED_ORDER =
+      Set.of(
+          "java.util.HashSet",
+          "java.util.HashMap",
+          "java.util.HashMap$KeySet",
+          "java.util.HashMap$EntrySet",
+          "java.util.Hashtable",
+          "java.util.IdentityHashMap",
+          "java.util.Properties",
+          "java.util.WeakHashMap",
+          "java.util.ImmutableCollections$Set12",
+          "java.util.ImmutableCollections$SetN",
+          "java.util.ImmutableCollections$MapN",
+          "java.util.concurrent.ConcurrentHashMap",
+          "java.util.concurrent.ConcurrentHashMap$KeySetView");
+
+  /** Packages whose collections have fields only to hold their elements. */
+  private static final List<String> PLAIN_PACKAGES =
+      List.of(
+          "com.google.common.collect.",
+          "com.google.protobuf.",
+          "kotlin.collections.",
+          "org.hibernate.collection.",
+          "org.springframework.util.");
+
+  private static final ClassValue<Map<String, Method>> GETTERS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Method> computeValue(Class<?> type) {
+          Map<String, Method> getters = new HashMap<>();
+          for (Method method : type.getMethods()) {
+            if (method.getParameterCount() == 0 && method.trySetAccessible()) {
+              getters.putIfAbsent(method.getName(), method);
+            }
+          }
+          return Map.copyOf(getters);
+        }
+      };
+
   private LibraryKeys() {}
+
+  static boolean hasUnspecifiedOrder(Class<?> type) {
+    return UNSPECIFIED_ORDER.contains(type.getName());
+  }
+
+  /** Whether a key that has known parts can have no state besides them. */
+  static boolean isOnlyItsParts(Object key) {
+    String name = key.getClass().getName();
+    if (key instanceof KeyParts
+        || key instanceof Enum
+        || key.getClass().isArray()
+        || name.startsWith("java.")) {
+      return true;
+    }
+    if (name.startsWith("org.springframework.")
+        && !(key instanceof Collection || key instanceof Map)) {
+      return true; // It is one of those known by name.
+    }
+    return PLAIN_PACKAGES.stream().anyMatch(name::startsWith);
+  }
+
+  /** Returns what a Hibernate association would load, or null if this is not an unloaded one. */
+  static @Nullable KeyParts unloaded(Object value) throws ReflectiveOperationException {
+    String name = value.getClass().getName();
+    if (name.startsWith("org.hibernate.collection.")
+        && GETTERS.get(value.getClass()).containsKey("wasInitialized")
+        && !(Boolean) call(value, "wasInitialized")) {
+      return KeyParts.of("unloaded", call(value, "getRole"), call(value, "getKey"));
+    }
+    if (name.contains("$HibernateProxy")) {
+      Object lazy = call(value, "getHibernateLazyInitializer");
+      if ((Boolean) call(lazy, "isUninitialized")) {
+        return KeyParts.of(
+            "unloaded", call(lazy, "getEntityName"), call(lazy, "getInternalIdentifier"));
+      }
+    }
+    return null;
+  }
+
+  /** Takes apart, for fingerprints only, the helpers that keys often hold. Null for other types. */
+  static @Nullable KeyParts helperPartsOf(Object value) {
+    if (value instanceof Logger logger) {
+      return KeyParts.of("logger", logger.getName());
+    } else if (!KeyClass.of(value.getClass()).jdk()) {
+      return null;
+    } else if (value instanceof AtomicReference<?> reference) {
+      return KeyParts.of("reference", reference.get());
+    } else if (value instanceof Reference<?> reference) {
+      return KeyParts.of("reference", reference.get());
+    } else if (value instanceof DateTimeFormatter f) {
+      return KeyParts.of(
+          "formatter",
+          f.toString(),
+          f.getLocale(),
+          f.getZone(),
+          f.getChronology(),
+          f.getResolverStyle());
+    } else if (value instanceof SimpleDateFormat f) {
+      String[] months = f.getDateFormatSymbols().getMonths();
+      return KeyParts.of("dates", f.toPattern(), f.getTimeZone(), f.isLenient(), months);
+    } else if (value instanceof DecimalFormat f) {
+      return KeyParts.of("numbers", f.toLocalizedPattern(), f.getCurrency(), f.getRoundingMode());
+    }
+    return null;
+  }
 
   /** Returns the entity behind a Hibernate proxy, so that both are one key. */
   static Object withoutProxy(Object key) throws ReflectiveOperationException {
@@ -89,9 +202,12 @@ final class LibraryKeys {
   private static @Nullable KeyParts spring(Object key) throws ReflectiveOperationException {
     return switch (key.getClass().getName()) {
       case "org.springframework.cache.interceptor.SimpleKey" -> {
-        Field params = key.getClass().getDeclaredField("params");
-        params.setAccessible(true);
-        yield KeyParts.of("args", (Object[]) params.get(key));
+        for (Field field : KeyClass.of(key.getClass()).openFields()) {
+          if (field.getName().equals("params")) {
+            yield KeyParts.of("args", (Object[]) field.get(key));
+          }
+        }
+        throw new NoSuchFieldException("params");
       }
       case SPRING_DATA + "PageRequest", "org.springframework.data.querydsl.QPageRequest" ->
           KeyParts.of(
@@ -119,8 +235,10 @@ final class LibraryKeys {
   }
 
   private static Object call(Object target, String name) throws ReflectiveOperationException {
-    Method method = target.getClass().getMethod(name);
-    method.setAccessible(true);
+    Method method = GETTERS.get(target.getClass()).get(name);
+    if (method == null) {
+      throw new NoSuchMethodException(name);
+    }
     return method.invoke(target);
   }
 }

@@ -3,14 +3,13 @@ package dev.molt.internal.format;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,25 +21,6 @@ final class ObjectKeys {
   /** The end of {@code Object.toString()}, but not an e-mail address. */
   private static final Pattern IDENTITY = Pattern.compile("[\\w;$]@[0-9a-f]{4,8}(?![\\w-]|\\.\\w)");
 
-  private static final ClassValue<Layout> LAYOUTS =
-      new ClassValue<>() {
-        @Override
-        protected Layout computeValue(Class<?> type) {
-          try {
-            return layoutOf(type);
-          } catch (ReflectiveOperationException e) {
-            throw KeyText.unstable(type, "its fields cannot be read");
-          }
-        }
-      };
-
-  /** The fields and the allocator are null where a module keeps some field closed. */
-  private record Layout(
-      boolean hasToString,
-      boolean hasEquals,
-      @Nullable List<Field> fields,
-      @Nullable Constructor<?> allocator) {}
-
   private ObjectKeys() {}
 
   static KeyParts partsOf(Object key) throws ReflectiveOperationException {
@@ -48,31 +28,41 @@ final class ObjectKeys {
     if (type.isHidden() || Proxy.isProxyClass(type)) {
       throw KeyText.unstable(type, "it is a lambda or a proxy");
     }
-    Layout layout = LAYOUTS.get(type);
-    List<Field> fields = layout.fields();
+    KeyClass kind = KeyClass.of(type);
+    List<Field> fields = kind.fields();
     if (type.isRecord() && fields != null) {
       return allOf(key, fields);
     }
-    if (!layout.hasToString()) {
+    if (!kind.hasToString()) {
       throw KeyText.unstable(type, "it has no value-based toString()");
     }
-    if (fields != null && layout.allocator() != null) {
-      KeyParts compared = comparedByEquals(key, fields, layout.allocator().newInstance());
-      if (compared != null) {
-        return compared;
-      }
+    Map<Field, @Nullable Object> compared = comparedByEquals(key, kind);
+    if (compared != null) {
+      List<KeyParts> parts = new ArrayList<>();
+      compared.forEach((field, value) -> parts.add(KeyParts.of(field.getName(), value)));
+      return new KeyParts(type.getName(), parts, true);
     }
-    if (!layout.hasEquals() && type.getName().startsWith("java.")) {
+    if (!kind.hasEquals() && type.getName().startsWith("java.")) {
       throw KeyText.unstable(type, "it is compared by identity");
     }
     String text = key.toString();
     if (fields != null && !fields.isEmpty() && listsAll(text, fields)) {
       return allOf(key, fields);
     }
-    if (text.contains(type.getName() + "@") || IDENTITY.matcher(text).find()) {
+    return printed(type, text);
+  }
+
+  /** Returns a key as its class name and the result of its {@code toString}. */
+  static KeyParts printed(Class<?> type, String text) {
+    if (showsIdentity(type, text)) {
       throw KeyText.unstable(type, "its toString() shows an object's identity");
     }
     return KeyParts.of(type.getName(), KeyParts.of("text", text));
+  }
+
+  static boolean showsIdentity(Class<?> type, String text) {
+    return text.indexOf('@') >= 0
+        && (text.contains(type.getName() + "@") || IDENTITY.matcher(text).find());
   }
 
   /** A generated {@code toString} says what the fields say, but without escaping. */
@@ -92,19 +82,20 @@ final class ObjectKeys {
    * Finds the fields that {@code equals} looks at, by blanking those of a copy one at a time. What
    * is left still equals the key, so keys with the same parts are equal; and a cached hash or an
    * entity's other columns cannot give equal keys different texts, which would lose an evict.
+   *
+   * @return those fields with their values, or null if {@code equals} accepts no copy
    */
-  private static @Nullable KeyParts comparedByEquals(Object key, List<Field> fields, Object copy)
-      throws IllegalAccessException {
-    for (Field field : fields) {
-      field.set(copy, field.get(key));
-    }
-    if (!equal(key, copy)) {
+  static @Nullable Map<Field, @Nullable Object> comparedByEquals(Object key, KeyClass kind)
+      throws ReflectiveOperationException {
+    List<Field> fields = kind.fields();
+    Object copy = kind.hasEquals() ? copyOf(key, kind) : null;
+    if (fields == null || copy == null || !equal(key, copy)) {
       return null;
     }
-    List<KeyParts> parts = new ArrayList<>();
+    Map<Field, @Nullable Object> compared = new LinkedHashMap<>();
     for (Field field : fields) {
       Object value = field.get(copy);
-      if (tryToSet(field, Array.get(Array.newInstance(field.getType(), 1), 0), key, copy)) {
+      if (tryToSet(field, blank(field), key, copy)) {
         continue;
       }
       // Where equals overlooks case, blanks or trailing zeros, so must the text.
@@ -114,9 +105,59 @@ final class ObjectKeys {
       } else if (value instanceof BigDecimal number) {
         tryToSet(field, number.stripTrailingZeros(), key, copy);
       }
-      parts.add(KeyParts.of(field.getName(), field.get(copy)));
+      compared.put(field, field.get(copy));
     }
-    return new KeyParts(key.getClass().getName(), parts, true);
+    return compared;
+  }
+
+  /**
+   * Finds the fields that only keep the result of {@code hashCode}: blanked in a copy, they come
+   * back. They say nothing of their own, and an enum's hash is another in every JVM.
+   */
+  static List<Field> keptHashes(Object key, KeyClass kind) throws ReflectiveOperationException {
+    if (kind.hashFields().isEmpty()) {
+      return List.of();
+    }
+    Integer hash = key.hashCode();
+    List<Field> kept = new ArrayList<>();
+    for (Field field : kind.hashFields()) {
+      Object copy = hash != 0 && hash.equals(field.get(key)) ? copyOf(key, kind) : null;
+      if (copy != null) {
+        field.set(copy, blank(field));
+        if (hashesTo(hash, copy) && hash.equals(field.get(copy))) {
+          kept.add(field);
+        }
+      }
+    }
+    return kept;
+  }
+
+  private static boolean hashesTo(int hash, Object copy) {
+    try {
+      return copy.hashCode() == hash;
+    } catch (RuntimeException e) {
+      return false; // It needed the blanked field.
+    }
+  }
+
+  private static @Nullable Object copyOf(Object key, KeyClass kind)
+      throws ReflectiveOperationException {
+    List<Field> fields = kind.fields();
+    Constructor<?> allocator = kind.constructor();
+    if (fields == null || allocator == null || key instanceof Record) {
+      return null;
+    }
+    Object copy = allocator.newInstance();
+    for (Field field : fields) {
+      field.set(copy, field.get(key));
+    }
+    return copy;
+  }
+
+  private static @Nullable Object blank(Field field) {
+    return field.getType().isPrimitive()
+        ? Array.get(Array.newInstance(field.getType(), 1), 0)
+        : null;
   }
 
   /** Changes a field of the copy, but only if the copy then still equals the key. */
@@ -137,41 +178,5 @@ final class ObjectKeys {
     } catch (RuntimeException e) {
       return false; // It needed the blanked field.
     }
-  }
-
-  private static Layout layoutOf(Class<?> type) throws ReflectiveOperationException {
-    boolean hasToString = type.getMethod("toString").getDeclaringClass() != Object.class;
-    boolean hasEquals = type.getMethod("equals", Object.class).getDeclaringClass() != Object.class;
-    List<Field> fields = new ArrayList<>();
-    if (type.isRecord()) {
-      for (var component : type.getRecordComponents()) {
-        fields.add(type.getDeclaredField(component.getName()));
-      }
-    } else {
-      for (Class<?> c = type; c != null; c = c.getSuperclass()) {
-        Arrays.stream(c.getDeclaredFields())
-            .filter(field -> !Modifier.isStatic(field.getModifiers()))
-            .sorted(Comparator.comparing(Field::getName))
-            .forEach(fields::add);
-      }
-    }
-    // The JDK's fields differ between versions, even where --add-opens lets them be read.
-    if (type.getName().startsWith("java.") || !fields.stream().allMatch(Field::trySetAccessible)) {
-      return new Layout(hasToString, hasEquals, null, null);
-    }
-    boolean probe = hasEquals && !type.isRecord();
-    return new Layout(hasToString, hasEquals, fields, probe ? allocatorOf(type) : null);
-  }
-
-  /** Makes instances without running a constructor, by the JDK's hook for serializers. */
-  private static Constructor<?> allocatorOf(Class<?> type) throws ReflectiveOperationException {
-    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-    return (Constructor<?>)
-        factory
-            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-            .invoke(
-                factory.getMethod("getReflectionFactory").invoke(null),
-                type,
-                Object.class.getConstructor());
   }
 }

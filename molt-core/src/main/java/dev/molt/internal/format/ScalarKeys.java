@@ -52,6 +52,13 @@ final class ScalarKeys {
 
   private ScalarKeys() {}
 
+  static boolean includes(Class<?> type) {
+    return type == String.class
+        || type == Double.class
+        || type == Float.class
+        || SPELLED_BY_TO_STRING.contains(type);
+  }
+
   /** Returns the key's spelling, or null if it is not a scalar. */
   static @Nullable String text(Object key) {
     if (key instanceof String text) {
