@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Follows declarations from a type to every class that they name. */
@@ -25,6 +26,15 @@ public final class DeclaredTypes {
 
   /** Follows type arguments, bounds, superclasses, permitted subclasses and stored fields. */
   static List<Class<?>> reachableFrom(Type root) {
+    return follow(root, DeclaredTypes::namedBy);
+  }
+
+  /** Follows only type arguments and bounds. */
+  static List<Class<?>> spelledIn(Type root) {
+    return follow(root, type -> List.of());
+  }
+
+  private static List<Class<?>> follow(Type root, Function<Class<?>, List<Type>> next) {
     List<Class<?>> classes = new ArrayList<>();
     Set<Type> seen = new HashSet<>();
     Deque<Type> pending = new ArrayDeque<>(List.of(root));
@@ -47,7 +57,7 @@ public final class DeclaredTypes {
         pending.add(c.getComponentType());
       } else if (type instanceof Class<?> c) {
         classes.add(c);
-        pending.addAll(namedBy(c));
+        pending.addAll(next.apply(c));
       }
     }
     return classes;

@@ -136,7 +136,7 @@ final class ForyFormat {
   }
 
   /** Fory reads its built-in types by number, without asking the type checker. */
-  private static void replaceBuiltIns(ClassResolver resolver) {
+  private void replaceBuiltIns(ClassResolver resolver) {
     for (short id = 0; id < BUILT_IN_IDS; id++) {
       Class<?> type = resolver.getRegisteredClass(id);
       if (type != null && !type.isPrimitive() && type != Object.class) {
@@ -146,8 +146,9 @@ final class ForyFormat {
   }
 
   @SuppressWarnings("unchecked") // The replacement was made for this type.
-  private static <T> void replace(ClassResolver resolver, Class<T> type) {
-    Serializer<T> replacement = (Serializer<T>) ForySerializers.replacement(resolver, type);
+  private <T> void replace(ClassResolver resolver, Class<T> type) {
+    Serializer<T> replacement =
+        (Serializer<T>) ForySerializers.replacement(resolver, type, allowed);
     if (replacement != null) {
       resolver.setSerializer(type, replacement);
     }
@@ -164,6 +165,6 @@ final class ForyFormat {
                       .sorted()
                       .toArray());
     }
-    return ForySerializers.replacement(resolver, type);
+    return ForySerializers.replacement(resolver, type, allowed);
   }
 }

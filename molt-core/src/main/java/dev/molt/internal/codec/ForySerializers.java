@@ -1,5 +1,6 @@
 package dev.molt.internal.codec;
 
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -22,9 +23,10 @@ public final class ForySerializers {
   private ForySerializers() {}
 
   /** Returns null where Fory's own serializer is to be used. */
-  static @Nullable Serializer<?> replacement(TypeResolver resolver, Class type) {
+  static @Nullable Serializer<?> replacement(
+      TypeResolver resolver, Class type, AllowedClasses allowed) {
     if (!ForyTypes.keepsType(type)) {
-      return new Refused(resolver, type);
+      return fitted(resolver, new Refused(resolver, type));
     }
     Substitute container = Containers.substituteOf(type);
     if (container != null) {
@@ -34,15 +36,108 @@ public final class ForySerializers {
     }
     Substitute substitute = Substitutes.of(type);
     if (substitute != null) {
-      return new Substituted(resolver, type, substitute);
+      return fitted(resolver, new Substituted(resolver, type, substitute));
     }
-    // Generated code finds classes with Fory's loader: under a restart loader, none or the wrong
-    // ones.
-    boolean foreign =
-        !Shape.isJdk(type) && !Objects.equals(type.getClassLoader(), Fory.class.getClassLoader());
-    return foreign && !type.isArray() && !Enum.class.isAssignableFrom(type)
-        ? new ObjectSerializer<>(resolver, type)
-        : null;
+    if (Shape.isJdk(type) || type.isArray() || Enum.class.isAssignableFrom(type)) {
+      return null;
+    }
+    return canCompile(type, allowed) ? null : new ObjectSerializer<>(resolver, type);
+  }
+
+  /**
+   * Generated code finds classes with Fory's loader: under a restart loader, none or the wrong
+   * ones. It also demands a serializer for each final class that a field declares, even if no value
+   * has held one, which fails unless that class is allowed. And if that class is a container,
+   * generated code and the interpreter disagree about its bytes.
+   */
+  private static boolean canCompile(Class<?> type, AllowedClasses allowed) {
+    return Objects.equals(type.getClassLoader(), Fory.class.getClassLoader())
+        && Shape.of(type).fields().stream()
+            .flatMap(field -> DeclaredTypes.spelledIn(field.getGenericType()).stream())
+            .filter(c -> !c.isPrimitive() && (c.isEnum() || Modifier.isFinal(c.getModifiers())))
+            .allMatch(c -> allowed.allows(c.getName()) && !isContainer(c));
+  }
+
+  private static boolean isContainer(Class<?> type) {
+    return Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type);
+  }
+
+  /**
+   * Fory's generated code casts the serializer of any map or collection to its own class for those.
+   * Its interpreter does not, so a plain serializer would work only until a holder is compiled.
+   */
+  private static Serializer<?> fitted(TypeResolver resolver, Serializer<Object> plain) {
+    if (Map.class.isAssignableFrom(plain.getType())) {
+      return new WholeMap(resolver, plain);
+    }
+    return Collection.class.isAssignableFrom(plain.getType())
+        ? new WholeCollection(resolver, plain)
+        : plain;
+  }
+
+  /** Hands a map to a plain serializer. Fory calls no other hook, as the flag tells it not to. */
+  public static final class WholeMap extends MapLikeSerializer<Object> {
+    private final Serializer<Object> plain;
+
+    WholeMap(TypeResolver resolver, Serializer<Object> plain) {
+      super(resolver, plain.getType(), /* supportCodegenHook= */ false);
+      this.plain = plain;
+    }
+
+    @Override
+    public void write(WriteContext context, Object value) {
+      plain.write(context, value);
+    }
+
+    @Override
+    public Object read(ReadContext context) {
+      return plain.read(context);
+    }
+
+    @Override
+    public Map onMapWrite(WriteContext context, Object value) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Object onMapRead(Map entries) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Object onMapCopy(Map entries) {
+      throw new UnsupportedOperationException();
+    }
+  }
+
+  /** As {@link WholeMap}, for a collection. */
+  public static final class WholeCollection extends CollectionLikeSerializer<Object> {
+    private final Serializer<Object> plain;
+
+    WholeCollection(TypeResolver resolver, Serializer<Object> plain) {
+      super(resolver, plain.getType(), /* supportCodegenHook= */ false);
+      this.plain = plain;
+    }
+
+    @Override
+    public void write(WriteContext context, Object value) {
+      plain.write(context, value);
+    }
+
+    @Override
+    public Object read(ReadContext context) {
+      return plain.read(context);
+    }
+
+    @Override
+    public Collection onCollectionWrite(WriteContext context, Object value) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Object onCollectionRead(Collection elements) {
+      throw new UnsupportedOperationException();
+    }
   }
 
   /** Stands where Fory would otherwise read a lambda, a proxy or anything else untested. */

@@ -10,9 +10,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import org.apache.fory.reflect.ObjectInstantiators;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +28,8 @@ final class StandIn implements Serializable {
 
   /** Returns how a type is stored if not field by field. */
   static @Nullable Substitute substituteOf(Class<?> type) {
-    return Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)
-        ? Containers.substituteOf(type)
-        : Substitutes.of(type);
+    Substitute container = Containers.substituteOf(type);
+    return container != null ? container : Substitutes.of(type);
   }
 
   /** Returns whether a type is stored as the values of its {@link Shape#fields}. */
