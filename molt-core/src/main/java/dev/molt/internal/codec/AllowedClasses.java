@@ -10,8 +10,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /**
- * The classes that may be encoded, and so the only ones that bytes from Redis can have loaded. The
- * list only grows.
+ * The only classes that bytes from Redis can have loaded: the configured, the declared and the
+ * built-in ones, and those that this process has itself encoded. The list only grows.
  *
  * <pre>{@code
  * AllowedClasses allowed = new AllowedClasses(List.of("com.acme"));
@@ -78,18 +78,29 @@ public final class AllowedClasses {
         || BuiltInTypes.contains(className);
   }
 
-  /** Refuses a class that a value holds, unless it is allowed. */
-  void require(Class<?> type) {
-    String name = type.getName();
-    if (!allows(name)) {
+  /** Refuses a class that a value holds if it is dangerous to read and nobody has allowed it. */
+  void requireSafe(Class<?> held) {
+    Class<?> type = elementOf(held);
+    if (!allows(type.getName()) && Hazards.contains(type)) {
       throw new UncacheableException(
           "The value holds a "
-              + type.getTypeName()
-              + ", which is not an allowed class. If it is plain data, add "
-              + (Shape.isJdk(type) ? type.getTypeName() : type.getPackageName())
-              + " to molt.allowed-packages.");
+              + type.getName()
+              + ", which is not safe to read from Redis. Cache plain data in its place, or add the"
+              + " class to molt.allowed-packages.");
     }
-    classes.add(name); // Spares the next value the search.
+  }
+
+  /**
+   * Allows the classes of a value of this process, without their packages. The caller has seen the
+   * whole value, so one that is refused part of the way through allows nothing.
+   */
+  void admit(Collection<Class<?>> encoded) {
+    encoded.forEach(this::requireSafe);
+    encoded.forEach(type -> classes.add(elementOf(type).getName()));
+  }
+
+  private static Class<?> elementOf(Class<?> type) {
+    return type.isArray() ? elementOf(type.getComponentType()) : type;
   }
 
   private static boolean isUnder(String root, String className) {

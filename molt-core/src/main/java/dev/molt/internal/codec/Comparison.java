@@ -94,7 +94,11 @@ class Comparison {
     if (a instanceof Date x && b instanceof Date y && a.getClass() != b.getClass()) {
       return millis(x) == millis(y);
     }
-    return a.getClass() == b.getClass() && sameInstance(a, b);
+    if (a.getClass() != b.getClass()) {
+      Class<?> bean = MyBatis.beanClassOf(a);
+      return bean == MyBatis.beanClassOf(b) && sameFields(a, b, Shape.of(bean));
+    }
+    return sameInstance(a, b);
   }
 
   private boolean sameInstance(Object a, Object b) {
@@ -130,6 +134,11 @@ class Comparison {
         || a instanceof AtomicBoolean) {
       return a.toString().equals(b.toString());
     }
+    return sameClosed(a, b, shape);
+  }
+
+  /** Decides for two objects of one class whose state reflection shows only in part. */
+  boolean sameClosed(Object a, Object b, Shape shape) {
     return shape.hasEquals() ? a.equals(b) : sameFields(a, b, shape);
   }
 

@@ -5,6 +5,7 @@ import dev.molt.spi.UncacheableException;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Type;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,14 @@ public final class DefaultCodec implements Codec {
   private final ForyFormat graphs;
   private final Set<Field> reportedUnloaded = ConcurrentHashMap.newKeySet();
 
-  /** Takes the classes that may be stored and the loader that finds them. */
+  /** The ways to write the JDK's format, cheapest first. Each adds to the one before it. */
+  private enum Attempt {
+    PLAIN,
+    REFILLING,
+    POSTPONING
+  }
+
+  /** Takes the classes that may be read, which encoding adds to, and the loader that finds them. */
   public DefaultCodec(AllowedClasses allowed, ClassLoader loader) {
     this.allowed = allowed;
     this.loader = loader;
@@ -117,9 +125,18 @@ public final class DefaultCodec implements Codec {
 
   private byte[] withJdk(Object value) {
     String problem = "";
-    for (boolean postpones : new boolean[] {false, true}) {
+    List<Object> refills = List.of();
+    for (Attempt attempt : Attempt.values()) {
       try {
-        byte[] bytes = JdkWriter.write(JDK, value, allowed, postpones, this::reportUnloaded);
+        if (attempt == Attempt.REFILLING) {
+          refills = Refills.within(value);
+          if (refills.isEmpty()) {
+            continue;
+          }
+        }
+        boolean postpones = attempt == Attempt.POSTPONING;
+        byte[] bytes =
+            JdkWriter.write(JDK, value, refills, allowed, postpones, this::reportUnloaded);
         String flaw = Exactness.flaw(value, read(bytes, 0, bytes.length));
         if (flaw == null) {
           return bytes;

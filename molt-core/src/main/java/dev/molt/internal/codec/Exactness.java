@@ -56,7 +56,7 @@ final class Exactness extends Comparison {
     if (a instanceof Collection || a instanceof Map) {
       return sameContainer(a, b);
     }
-    if (a.getClass() == b.getClass()) {
+    if (MyBatis.beanClassOf(a) == b.getClass() || a.getClass() == b.getClass()) {
       return super.sameContent(a, b);
     }
     return Shape.of(a.getClass()).hooked() && !(b instanceof StandIn) && leaveToEquals(a, b);
@@ -68,8 +68,7 @@ final class Exactness extends Comparison {
         Shape.isJdk(a.getClass())
             || a.getClass().getName().startsWith("com.google.common.")
             || BuiltInTypes.contains(a.getClass().getName());
-    if (!fromLibrary
-        && !(a.getClass() == b.getClass() && sameFields(a, b, Shape.of(a.getClass())))) {
+    if (!fromLibrary && !(a.getClass() == b.getClass() && sameBesideElements(a, b))) {
       return false;
     }
     if ((a instanceof List && !(b instanceof List))
@@ -86,6 +85,39 @@ final class Exactness extends Comparison {
     return b instanceof Collection<?> y
         && (keepsOrder(a) ? inOrder((Collection<?>) a, y) : super.sameContent(a, b))
         && (!(y instanceof Set) || y.stream().allMatch(y::contains));
+  }
+
+  private boolean sameBesideElements(Object a, Object b) {
+    Shape shape = Shape.of(a.getClass());
+    if (!Refills.applyTo(a)) {
+      return sameFields(a, b, shape);
+    }
+    for (Field field : shape.fields()) {
+      if (!Refills.isBookkeeping(field) && !same(Shape.read(field, a), Shape.read(field, b))) {
+        return blame(field);
+      }
+    }
+    return !(a instanceof Map<?, ?> map) || inOrder(map.keySet(), ((Map<?, ?>) b).keySet());
+  }
+
+  @Override
+  boolean sameClosed(Object a, Object b, Shape shape) {
+    if (!super.sameClosed(a, b, shape)) {
+      return false;
+    }
+    // The JVM's own text for a NullPointerException is not in its serial form.
+    if (a instanceof Throwable thrown) {
+      return Objects.equals(thrown.getMessage(), ((Throwable) b).getMessage())
+          && sameSerialForm(a, b);
+    }
+    if (shape.hasEquals()) {
+      return true;
+    }
+    return a instanceof Serializable ? sameSerialForm(a, b) : !Shape.isJdk(a.getClass());
+  }
+
+  private boolean sameSerialForm(Object a, Object b) {
+    return inOrder(SerialForm.partsOf(a), SerialForm.partsOf(b));
   }
 
   @Override
@@ -116,7 +148,9 @@ final class Exactness extends Comparison {
 
   /** Returns whether a serialization hook has put something else in a field. */
   private static boolean isReplaced(@Nullable Object x, @Nullable Object y) {
-    if (y instanceof StandIn) {
+    if (y instanceof StandIn
+        || Refills.applyTo(x)
+        || (x != null && MyBatis.beanClassOf(x) != x.getClass())) {
       return false;
     }
     return (x == null || y == null || Scalars.isLeaf(x))

@@ -57,6 +57,7 @@ final class ForyTypes {
         && !shape.hooked()
         && !Collection.class.isAssignableFrom(type)
         && !Map.class.isAssignableFrom(type)
+        && !AutoCloseable.class.isAssignableFrom(type) // Refusals must see each instance.
         && !Hibernate.isLazy(type)
         && shape.fields().stream().noneMatch(Field::isSynthetic);
   }

@@ -8,6 +8,9 @@ import java.io.ObjectInputFilter.Status;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
 import java.lang.reflect.Field;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads what {@link JdkWriter} wrote, loading only allowed classes, in bounded memory. */
 final class JdkReader extends ObjectInputStream {
@@ -16,6 +19,21 @@ final class JdkReader extends ObjectInputStream {
 
   /** A hash table has up to eight slots for an element, which takes a byte at least. */
   private static final int SLOTS_PER_BYTE = 8;
+
+  /** The classes that the application's loader need not find by name. */
+  private static final Map<String, Class<?>> FIXED =
+      Stream.<Class<?>>of(
+              StandIn.class,
+              boolean.class,
+              char.class,
+              byte.class,
+              short.class,
+              int.class,
+              long.class,
+              float.class,
+              double.class,
+              void.class)
+          .collect(Collectors.toUnmodifiableMap(Class::getName, type -> type));
 
   private final AllowedClasses allowed;
   private final ClassLoader loader;
@@ -39,6 +57,9 @@ final class JdkReader extends ObjectInputStream {
       byte[] bytes, int offset, int length, AllowedClasses allowed, ClassLoader loader)
       throws IOException, ReflectiveOperationException {
     try (JdkReader in = new JdkReader(bytes, offset, length, allowed, loader)) {
+      while (in.read() >= 0) {
+        in.readObject(); // A refilled container, which the value refers back to.
+      }
       Object value = in.readObject();
       for (Object owner = in.readObject(); owner != null; owner = in.readObject()) {
         Class<?> type = owner.getClass();
@@ -70,8 +91,7 @@ final class JdkReader extends ObjectInputStream {
     }
     Class<?> type;
     try {
-      type =
-          name.equals(StandIn.class.getName()) ? StandIn.class : Class.forName(name, false, loader);
+      type = FIXED.containsKey(name) ? FIXED.get(name) : Class.forName(name, false, loader);
     } catch (ClassNotFoundException e) {
       // Not passed on as it is: the JDK would then skip an absent superclass and lose its fields.
       throw new IOException("The value names a class that is gone.", e);

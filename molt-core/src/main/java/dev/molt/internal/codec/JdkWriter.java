@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,11 +19,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the general format: JDK serialization of allowed classes, each with its fingerprint.
+ * Writes the general format: JDK serialization, with a fingerprint for each class. Once a value is
+ * written, its classes are allowed.
  *
  * <p>A {@link StandIn} cannot be part of a cycle, as it is resolved only after its parts. So the
  * writer can postpone the fields that lead on from it: they follow the value, and {@link JdkReader}
  * sets them last.
+ *
+ * <p>The JDK shows {@link #replaceObject} only what a container's {@code writeReplace} returned. So
+ * {@link Refills} precede the value, one by one, where the writer knows what each form stands for.
  */
 final class JdkWriter extends ObjectOutputStream {
   /** Serial forms that are unsafe to read. What they stand for is stored in another way. */
@@ -36,6 +41,8 @@ final class JdkWriter extends ObjectOutputStream {
   private final boolean postpones;
   private final Consumer<Field> onUnloaded;
   private final Deque<Object> postponed = new ArrayDeque<>();
+  private final Set<Class<?>> met = new HashSet<>();
+  private @Nullable Class<?> nextRefill;
 
   private JdkWriter(
       OutputStream out, AllowedClasses allowed, boolean postpones, Consumer<Field> onUnloaded)
@@ -49,11 +56,22 @@ final class JdkWriter extends ObjectOutputStream {
 
   /** Tells {@code onUnloaded} of each field that holds an association that Hibernate left out. */
   static byte[] write(
-      byte tag, Object value, AllowedClasses allowed, boolean postpones, Consumer<Field> onUnloaded)
+      byte tag,
+      Object value,
+      List<Object> refills,
+      AllowedClasses allowed,
+      boolean postpones,
+      Consumer<Field> onUnloaded)
       throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
     bytes.write(tag);
     try (JdkWriter out = new JdkWriter(bytes, allowed, postpones, onUnloaded)) {
+      for (Object container : refills) {
+        out.write(0); // Tells the reader that the value is still to come.
+        out.nextRefill = container.getClass();
+        out.writeObject(container);
+        out.nextRefill = null;
+      }
       out.writeObject(value);
       while (!out.postponed.isEmpty()) {
         Object owner = out.postponed.remove();
@@ -63,13 +81,14 @@ final class JdkWriter extends ObjectOutputStream {
         }
       }
       out.writeObject(null);
+      allowed.admit(out.met);
     }
     return bytes.toByteArray();
   }
 
   @Override
   protected void annotateClass(Class<?> type) throws IOException {
-    allowed.require(type);
+    meet(type);
     writeLong(JdkReader.fingerprint(type));
   }
 
@@ -80,8 +99,16 @@ final class JdkWriter extends ObjectOutputStream {
 
   @Override
   protected Object replaceObject(Object given) {
+    Class<?> refill = nextRefill;
+    if (refill != null) {
+      nextRefill = null;
+      meet(refill);
+      return new StandIn(refill, List.of(given));
+    }
     Object value =
-        UNSAFE_FORMS.contains(given.getClass().getName()) ? Reflection.resolve(given) : given;
+        UNSAFE_FORMS.contains(given.getClass().getName())
+            ? Reflection.resolve(given)
+            : MyBatis.serialFormOf(given);
     Class<?> type = value.getClass();
     if (value instanceof Enum || type.isArray()) {
       return value;
@@ -98,11 +125,11 @@ final class JdkWriter extends ObjectOutputStream {
     }
     Substitute substitute = StandIn.substituteOf(type);
     if (substitute != null) {
-      allowed.require(type);
+      meet(type);
       return new StandIn(type, substitute.parts(value));
     }
     if (StandIn.copiesFields(type)) {
-      allowed.require(type);
+      meet(type);
       return new StandIn(type, fieldsOf(value));
     }
     if (!(value instanceof Serializable)) {
@@ -115,6 +142,12 @@ final class JdkWriter extends ObjectOutputStream {
                   : "Cache plain data in its place."));
     }
     return value;
+  }
+
+  private void meet(Class<?> type) {
+    if (met.add(type)) {
+      allowed.requireSafe(type);
+    }
   }
 
   private List<@Nullable Object> fieldsOf(Object value) {

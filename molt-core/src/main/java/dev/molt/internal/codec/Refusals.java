@@ -37,6 +37,9 @@ final class Refusals {
     if (reason.isPresent()) {
       throw new UncacheableException("The value holds " + reason.get());
     }
+    if (value instanceof AutoCloseable && leavesStateBehind(value)) {
+      throw new UncacheableException("The value holds " + liveResource(value.getClass()));
+    }
     for (Field field : Shape.of(value.getClass()).fields()) {
       Object captured = field.isSynthetic() ? Shape.read(field, value) : null;
       if (captured != null
@@ -62,11 +65,18 @@ final class Refusals {
     if (BaseStream.class.isAssignableFrom(type)) {
       return Optional.of("a stream, which can be read only once. Collect it to a list.");
     }
-    if (AutoCloseable.class.isAssignableFrom(type)
+    if (MyBatis.isUnloadedForm(type)) {
+      return Optional.of(
+          "a MyBatis proxy with a property that is not loaded. Read the property first, or fetch it eagerly.");
+    }
+    // A Serializable class says that it is data, even if it can be closed, as PageHelper's page
+    // can.
+    if ((AutoCloseable.class.isAssignableFrom(type)
+            && (Shape.isJdk(type) || !Serializable.class.isAssignableFrom(type)))
         || Executor.class.isAssignableFrom(type)
         || Future.class.isAssignableFrom(type)
         || isSpringBean(type, new HashSet<>())) {
-      return Optional.of("a " + name + ", which is a service or a live resource. Cache its data.");
+      return Optional.of(liveResource(type));
     }
     for (Class<?> c = type.getSuperclass();
         c != null && !Shape.isJdk(type);
@@ -77,6 +87,16 @@ final class Refusals {
       }
     }
     return Optional.empty();
+  }
+
+  private static String liveResource(Class<?> type) {
+    return "a " + type.getName() + ", which is a service or a live resource. Cache its data.";
+  }
+
+  /** What a closeable object keeps in a transient field is likely the thing that it closes. */
+  private static boolean leavesStateBehind(Object value) {
+    return Shape.of(value.getClass()).transients().stream()
+        .anyMatch(field -> !Scalars.isLeaf(Shape.read(field, value)));
   }
 
   private static boolean isSpringBean(Class<?> type, Set<Class<?>> seen) {

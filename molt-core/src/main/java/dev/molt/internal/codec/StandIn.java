@@ -11,6 +11,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.apache.fory.reflect.ObjectInstantiators;
 import org.jspecify.annotations.Nullable;
 
@@ -63,10 +64,14 @@ final class StandIn implements Serializable {
       return substitute.build(type, Arrays.asList(parts));
     }
     List<Field> fields = Shape.of(type).fields();
-    if (!copiesFields(type) || fields.size() != parts.length) {
+    boolean refilled = Refills.canBuild(type);
+    if (refilled ? parts.length != 1 : (!copiesFields(type) || fields.size() != parts.length)) {
       throw new InvalidObjectException(type.getName() + " is not stored this way.");
     }
     try {
+      if (refilled) {
+        return Refills.build(type, Objects.requireNonNull(parts[0]));
+      }
       if (type.isRecord()) {
         return newRecord(fields.stream().map(Field::getName).toList());
       }

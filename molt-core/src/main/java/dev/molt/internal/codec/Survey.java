@@ -4,6 +4,7 @@ import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -21,6 +22,7 @@ final class Survey {
   private final Predicate<Object> accepted;
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<Class<?>> classes = new LinkedHashSet<>();
+  private final Set<Class<?>> met = new HashSet<>();
   private boolean sharesObjects;
 
   /** The walk looks inside an object only once {@code accepted} has let it pass. */
@@ -29,9 +31,16 @@ final class Survey {
     this.accepted = accepted;
   }
 
-  /** Returns whether every object was accepted, no deeper than {@link #MAX_DEPTH}. */
+  /**
+   * Returns whether every object was accepted, no deeper than {@link #MAX_DEPTH}. If so, their
+   * classes are allowed from now on.
+   */
   boolean passes(Object value) {
-    return visit(value, 0);
+    if (!visit(value, 0)) {
+      return false;
+    }
+    allowed.admit(met);
+    return true;
   }
 
   /** Returns the classes met whose shape can change between releases. */
@@ -49,7 +58,7 @@ final class Survey {
       return true;
     }
     if (value instanceof Enum<?> constant) {
-      allowed.require(constant.getDeclaringClass());
+      meet(constant.getDeclaringClass());
       return true;
     }
     if (seen.contains(value)) {
@@ -61,7 +70,7 @@ final class Survey {
     }
     seen.add(value);
     Class<?> type = value.getClass();
-    allowed.require(type);
+    meet(type);
     if (value instanceof Collection<?> collection) {
       return visitAll(collection, depth)
           && (!(value instanceof SortedSet<?> set) || visit(set.comparator(), depth + 1));
@@ -87,6 +96,12 @@ final class Survey {
       }
     }
     return true;
+  }
+
+  private void meet(Class<?> type) {
+    if (met.add(type)) {
+      allowed.requireSafe(type);
+    }
   }
 
   private boolean visitAll(Collection<?> values, int depth) {

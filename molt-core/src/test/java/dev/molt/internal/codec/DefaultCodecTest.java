@@ -32,6 +32,7 @@ import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.naming.Reference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -83,8 +84,8 @@ class DefaultCodecTest {
         arguments("a service or a live resource", new CompletableFuture<>()),
         arguments("java.lang.Thread", new Thread(() -> {})),
         arguments("java.lang.Object", new Object()),
-        arguments("not an allowed class", new IllegalStateException("secret")),
-        arguments("molt.allowed-packages", new Stranger("secret")),
+        arguments("a service or a live resource", new Handle()),
+        arguments("not safe to read", new Reference("secret")),
         arguments("Cents.amount", new Model.Cents(1)),
         arguments("Base.id", new Model.DerivedWithHook(7)),
         arguments("WithTransientState.state", new Model.WithTransientState("secret")),
@@ -93,7 +94,17 @@ class DefaultCodecTest {
         arguments("nested too deeply", nested(100_000)));
   }
 
-  record Stranger(String text) implements Serializable {}
+  /** It is Serializable, but a copy would have nothing to close. */
+  static final class Handle implements AutoCloseable, Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final transient List<String> open = new ArrayList<>(List.of("secret"));
+
+    @Override
+    public void close() {
+      open.clear();
+    }
+  }
 
   private static Object nested(int depth) {
     Object value = "secret";

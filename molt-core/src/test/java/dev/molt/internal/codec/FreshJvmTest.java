@@ -77,10 +77,7 @@ class FreshJvmTest {
   @Test
   void uncacheableValueIsReturnedCountedAndNotStored() {
     MoltCache<Object, Object> cache = molt.cache("refused", Object.class);
-    List<Arguments> values =
-        DefaultCodecTest.uncacheable()
-            .filter(a -> !a.get()[0].equals("molt.allowed-packages"))
-            .toList();
+    List<Arguments> values = DefaultCodecTest.uncacheable().toList();
 
     for (int i = 0; i < values.size(); i++) {
       Object value = values.get(i).get()[1];
