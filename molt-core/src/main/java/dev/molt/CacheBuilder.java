@@ -1,16 +1,22 @@
 package dev.molt;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.molt.internal.engine.CacheSpec;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.Codec;
+import dev.molt.spi.Layout;
 import dev.molt.spi.OnOutage;
+import dev.molt.spi.PlainCache;
 import dev.molt.spi.SettingException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -38,10 +44,15 @@ public final class CacheBuilder<K, V> {
   /** The settings that this cache made itself, rather than taking them from the defaults. */
   private final Set<String> own = new HashSet<>();
 
+  private boolean serviceChosen;
   private String service;
+  private @Nullable Layout layout;
+  private @Nullable PlainCache plain;
+  private boolean ttlFromPlain;
+  private boolean store;
   private Duration ttl = Duration.ofMinutes(10);
-  private double jitter = 0.1;
-  private Duration absentTtl = Duration.ofSeconds(30);
+  private @Nullable Double jitter;
+  private @Nullable Duration absentTtl;
   private boolean cacheAbsent = true;
   private @Nullable Duration refreshAfter;
   private boolean earlyRefresh = true;
@@ -56,7 +67,8 @@ public final class CacheBuilder<K, V> {
   private Duration maxWait = Duration.ofSeconds(10);
   private @Nullable Integer maxLoads;
   private int maxLoadsDegraded = 16;
-  private int maxValueSize = 8 << 20;
+  private @Nullable Integer maxValueSize;
+  private boolean codecChosen;
   private @Nullable Codec codec;
   private boolean json;
   private @Nullable Integer compressAbove;
@@ -86,9 +98,33 @@ public final class CacheBuilder<K, V> {
     return name;
   }
 
+  /**
+   * Gives the cache the keys, bytes and TTLs of another library's cache, and makes {@link
+   * Layout#IN_PLACE} its default. A later {@link #ttl} replaces that cache's TTLs.
+   */
+  public CacheBuilder<K, V> plain(PlainCache value) {
+    plain = value;
+    ttlFromPlain = true;
+    return this;
+  }
+
+  /** Sets where the values lie. The default is in place if the other settings allow it. */
+  public CacheBuilder<K, V> layout(Layout value) {
+    own.add("layout");
+    layout = value;
+    return this;
+  }
+
+  /** Says that the values have no source, so that a put never turns into an evict. */
+  public CacheBuilder<K, V> store(boolean value) {
+    store = value;
+    return this;
+  }
+
   /** Sets how long a value lives, counted from when the source was read. The default is 10 min. */
   public CacheBuilder<K, V> ttl(Duration value) {
     ttl = Checks.positive("ttl", value);
+    ttlFromPlain = false;
     return this;
   }
 
@@ -102,13 +138,18 @@ public final class CacheBuilder<K, V> {
     return this;
   }
 
-  /** Sets the share of a loaded value's TTL that is cut off at random. The default is 0.1. */
+  /**
+   * Sets the share of a loaded value's TTL that is cut off at random. The default is 0.1, and 0 in
+   * place.
+   */
   public CacheBuilder<K, V> jitter(double value) {
     jitter = Checks.share("jitter", value);
     return this;
   }
 
-  /** Sets how long "not found" is cached, up to the TTL. The default is 30 s. */
+  /**
+   * Sets how long "not found" is cached, up to the TTL. The default is 30 s, and the TTL in place.
+   */
   public CacheBuilder<K, V> absentTtl(Duration value) {
     absentTtl = Checks.positive("absent-ttl", value);
     return this;
@@ -216,7 +257,10 @@ public final class CacheBuilder<K, V> {
     return this;
   }
 
-  /** Sets the encoded size above which a value is returned but not stored. The default is 8 MB. */
+  /**
+   * Sets the encoded size above which a value is returned but not stored. The default is 8 MB, and
+   * 256 MB in place.
+   */
   public CacheBuilder<K, V> maxValueSize(long bytes) {
     maxValueSize = (int) Checks.between("max-value-size", bytes, 1, LARGEST_VALUE);
     return this;
@@ -226,6 +270,7 @@ public final class CacheBuilder<K, V> {
   public CacheBuilder<K, V> codec(@Nullable Codec value) {
     codec = value;
     json = false;
+    codecChosen = true;
     return this;
   }
 
@@ -233,6 +278,7 @@ public final class CacheBuilder<K, V> {
   public CacheBuilder<K, V> json() {
     codec = null;
     json = true;
+    codecChosen = true;
     return this;
   }
 
@@ -245,6 +291,7 @@ public final class CacheBuilder<K, V> {
   /** Puts the cache in another service's namespace, so that two services share it. */
   public CacheBuilder<K, V> service(String value) {
     service = Checks.name("service", value.strip());
+    serviceChosen = true;
     return this;
   }
 
@@ -357,6 +404,36 @@ public final class CacheBuilder<K, V> {
     return json;
   }
 
+  /** Names a setting of this cache's that plain keys and bytes cannot carry. */
+  private Optional<String> needOfCompact() {
+    Map<String, Boolean> set = new LinkedHashMap<>();
+    set.put("scopes", !scopes.isEmpty());
+    set.put("variants", !variants.isEmpty());
+    set.put("hash-keys", hashKeys);
+    set.put("encrypt", encrypt);
+    set.put("codec", codecChosen);
+    set.put("compress-above", compressAbove != null);
+    set.put("service", serviceChosen);
+    set.put("keyOf", keyOf != null);
+    set.put("legacyKey", legacyKey != null);
+    return set.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).findFirst();
+  }
+
+  /**
+   * A cache that cannot be in place drops what the defaults say, and must not ask for it itself.
+   */
+  private Layout layoutInForce(SettingRules rules) {
+    Optional<String> obstacle =
+        plain == null
+            ? Optional.of("it has no plain keys, because no RedisCacheManager serves it")
+            : needOfCompact().map("plain keys and bytes cannot carry its '%s'"::formatted);
+    rules.require(
+        obstacle.isEmpty() || layout != Layout.IN_PLACE || !own.contains("layout"),
+        "layout",
+        "is 'in-place', but " + obstacle.orElse("") + ".");
+    return obstacle.isPresent() || layout == Layout.COMPACT ? Layout.COMPACT : Layout.IN_PLACE;
+  }
+
   /** Returns the settings that will be in force, if {@link #rules} finds that they fit together. */
   CacheSettings settings() {
     SettingRules rules = rules();
@@ -366,15 +443,22 @@ public final class CacheBuilder<K, V> {
         onOutage == OnOutage.COPY && rules.unlessStrict(strict, "on-outage", onOutage) == null
             ? OnOutage.LOAD
             : onOutage;
+    Layout inForce = layoutInForce(rules);
+    // In place, what is not set stays as the plain cache has it.
+    boolean inPlace = inForce == Layout.IN_PLACE;
+    Duration absent =
+        requireNonNullElse(absentTtl, inPlace ? CacheSpec.LONGEST : Duration.ofSeconds(30));
     return new CacheSettings(
         name,
         service,
+        inForce,
+        store,
         ttl,
-        jitter,
-        absentTtl.compareTo(ttl) < 0 ? absentTtl : ttl,
+        requireNonNullElse(jitter, inPlace || store ? 0 : 0.1),
+        absent.compareTo(ttl) < 0 || inPlace ? absent : ttl,
         cacheAbsent,
         rules.unlessStrict(strict, "refresh-after", refreshAfter),
-        earlyRefresh,
+        earlyRefresh && !store,
         rules.unlessStrict(strict, "stale-if-error", staleIfError),
         near == null ? null : new CacheSettings.Near(near, nearMaxBytes),
         rules.unlessStrict(strict, "outage-copy", outageCopy),
@@ -385,8 +469,8 @@ public final class CacheBuilder<K, V> {
         maxWait,
         maxLoads,
         maxLoadsDegraded,
-        maxValueSize,
-        codec != null ? codec.name() : json ? "json" : "molt",
+        requireNonNullElse(maxValueSize, inPlace ? LARGEST_VALUE : 8 << 20),
+        inPlace ? "plain" : codec != null ? codec.name() : json ? "json" : "molt",
         compressAbove,
         scopes,
         variants,
@@ -409,6 +493,8 @@ public final class CacheBuilder<K, V> {
         (BiFunction<Object, Object, @Nullable Duration>) ttlOf,
         (Function<Object, Collection<String>>) tags,
         (Function<Object, ?>) keyOf,
-        (Function<Object, @Nullable String>) legacyKey);
+        (Function<Object, @Nullable String>) legacyKey,
+        plain,
+        ttlFromPlain);
   }
 }

@@ -10,9 +10,11 @@ import dev.molt.internal.engine.Engine;
 import dev.molt.internal.engine.HotSet;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.guard.LoadLimit;
+import dev.molt.internal.store.InProcessStore;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.Codec;
+import dev.molt.spi.Layout;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Map;
@@ -31,6 +33,7 @@ final class CacheFactory {
       AllowedClasses allowed,
       ClassLoader loader,
       boolean hasKeySecret,
+      boolean migrating,
       @Nullable Encryption encryption,
       Consumer<CacheBuilder<?, ?>> defaults,
       Consumer<CacheBuilder<?, ?>> overrides) {}
@@ -64,6 +67,10 @@ final class CacheFactory {
     SettingRules rules = builder.rules();
     rules.check(settings, hooks);
     rules.require(
+        settings.layout() == Layout.COMPACT || !(engine.store() instanceof InProcessStore),
+        "layout",
+        "is 'in-place', which needs Redis.");
+    rules.require(
         !settings.hashKeys() || shared.hasKeySecret,
         "hash-keys",
         "needs a secret. Set key-secret.");
@@ -74,13 +81,16 @@ final class CacheFactory {
     Integer maxLoads = settings.maxLoads();
     return new CacheSpec(
         settings,
-        Namespace.of(shared.environment, settings.service()),
+        settings.layout() == Layout.IN_PLACE
+            ? Namespace.IN_PLACE
+            : Namespace.of(shared.environment, settings.service()),
         type,
         codec(builder),
         shared.allowed,
         settings.encrypt() ? shared.encryption : null,
         maxLoads == null ? null : limit(rules, "max-loads", maxLoads),
         limit(rules, "max-loads-degraded", settings.maxLoadsDegraded()),
+        shared.migrating,
         hooks);
   }
 

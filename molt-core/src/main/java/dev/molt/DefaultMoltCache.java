@@ -140,7 +140,7 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V>, CacheEngine.Holde
 
   @Override
   public CompletableFuture<Void> clearAsync() {
-    return engine.clear(scopeValues);
+    return engine.clear(engine.clearing(scopeValues));
   }
 
   @Override

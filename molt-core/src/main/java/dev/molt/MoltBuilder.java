@@ -51,6 +51,7 @@ public final class MoltBuilder {
   private Duration readTimeout = Duration.ofMillis(100);
   private Duration writeTimeout = Duration.ofSeconds(1);
   private boolean trustFailover;
+  private boolean migrating;
   private @Nullable ClassLoader classLoader;
   private @Nullable String keySecret;
   private @Nullable Encryption encryption;
@@ -95,6 +96,15 @@ public final class MoltBuilder {
   /** Keeps entries across a restart or failover of Redis, which can bring back evicted ones. */
   public MoltBuilder trustFailover(boolean value) {
     trustFailover = value;
+    return this;
+  }
+
+  /**
+   * Says that instances without Molt still use the caches' {@linkplain CacheBuilder#plain plain}
+   * keys. Every invalidation then reaches those keys, and compact entries live 5 s at most.
+   */
+  public MoltBuilder migrating(boolean value) {
+    migrating = value;
     return this;
   }
 
@@ -173,6 +183,7 @@ public final class MoltBuilder {
             new AllowedClasses(packages),
             loader(),
             keySecret != null,
+            migrating,
             encryption,
             defaults,
             overrides);
@@ -195,7 +206,8 @@ public final class MoltBuilder {
     return endpoint == null
         ? new InProcessStore(scheduler, Runtime.getRuntime().maxMemory() / HEAP_SHARE)
         : RedisStore.open(
-            new RedisOptions(endpoint, namespace(), readTimeout, writeTimeout, trustFailover),
+            new RedisOptions(
+                endpoint, namespace(), readTimeout, writeTimeout, trustFailover, migrating),
             scheduler);
   }
 

@@ -11,6 +11,8 @@ import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
@@ -62,12 +64,12 @@ class StoreContractTest {
   }
 
   private static byte[] entry(Lease lease, int value) {
-    Payload payload = new Payload(value, 0, 0, 1, (short) 0, 0, new byte[] {(byte) value}, 0, 1);
+    Payload payload = new Payload(value, 0, 0, 1, (short) 0, 0, 0, new byte[] {(byte) value}, 0, 1);
     return Entries.write(lease.stamp(), List.of(payload));
   }
 
   private Answer fill(Lease lease, int value) {
-    return store.fill(address, lease, entry(lease, value), inAMinute(lease)).join();
+    return store.fill(address, lease, Content.of(entry(lease, value), inAMinute(lease))).join();
   }
 
   private Read read() {
@@ -143,7 +145,7 @@ class StoreContractTest {
   @Test
   void aFillWhoseTimeHasRunOutStoresNothing() {
     Lease lease = lease();
-    assertThat(store.fill(address, lease, entry(lease, 1), lease.since() - 1).join())
+    assertThat(store.fill(address, lease, Content.of(entry(lease, 1), lease.since() - 1)).join())
         .isEqualTo(Answer.Given.NO);
     assertThat(read()).isEqualTo(Read.Missing.NONE);
   }
@@ -152,10 +154,20 @@ class StoreContractTest {
   void aPutStoresUnderItsOwnLeaseAndEvictsUnderAnother() {
     Lease first = (Lease) acquire(0, null, true);
     Lease second = (Lease) acquire(0, null, true);
-    assertThat(store.put(address, second, entry(second, 2), inAMinute(second)).join())
+    assertThat(
+            store
+                .put(
+                    address,
+                    second,
+                    Content.of(entry(second, 2), inAMinute(second)),
+                    Contest.FENCED)
+                .join())
         .isEqualTo(Answer.Given.YES);
     assertThat(read()).isInstanceOf(Read.Found.class);
-    assertThat(store.put(address, first, entry(first, 1), inAMinute(first)).join())
+    assertThat(
+            store
+                .put(address, first, Content.of(entry(first, 1), inAMinute(first)), Contest.FENCED)
+                .join())
         .isEqualTo(Answer.Given.NO);
     assertThat(read()).isEqualTo(Read.Missing.NONE);
   }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record CacheSettings(
     String name,
     String service,
+    Layout layout,
+    boolean store,
     Duration ttl,
     double jitter,
     Duration absentTtl,

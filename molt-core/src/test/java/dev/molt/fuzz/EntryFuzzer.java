@@ -104,7 +104,7 @@ public final class EntryFuzzer {
     short codec = (short) CACHES.get(input[0] & JSON).codec.name().hashCode();
     int flags = Payload.PUT | ((input[0] & COMPRESSED) != 0 ? Payload.COMPRESSED : 0);
     Payload payload =
-        new Payload(0, Long.MAX_VALUE / 2, 0, 1, codec, flags, input, 1, input.length - 1);
+        new Payload(0, Long.MAX_VALUE / 2, 0, 1, codec, flags, 0, input, 1, input.length - 1);
     byte[] entry = Entries.write(new long[0], List.of(payload));
     return Arrays.copyOfRange(entry, Entries.write(new long[0], List.of()).length, entry.length);
   }

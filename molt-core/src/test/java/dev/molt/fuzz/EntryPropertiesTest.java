@@ -138,7 +138,8 @@ class EntryPropertiesTest {
           random.nextInt(),
           random.nextInt(),
           (short) random.nextInt(),
-          random.nextInt(256),
+          random.nextInt(256) & ~16, // That flag says whether there is a fingerprint.
+          random.nextBoolean() ? 0 : random.nextLong(),
           around,
           offset,
           length);

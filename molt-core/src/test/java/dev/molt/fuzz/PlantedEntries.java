@@ -8,6 +8,7 @@ import dev.molt.internal.engine.Hit;
 import dev.molt.internal.engine.Key;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.KeyText;
+import dev.molt.internal.store.Content;
 import dev.molt.internal.store.InProcessStore;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
@@ -62,7 +63,10 @@ final class PlantedEntries {
     byte[] entry =
         ByteBuffer.allocate(header.length + payloads.length).put(header).put(payloads).array();
     store
-        .fill(key.address(), lease, entry, lease.timeAt(scheduler.nanos()) + 3_600_000_000L)
+        .fill(
+            key.address(),
+            lease,
+            Content.of(entry, lease.timeAt(scheduler.nanos()) + 3_600_000_000L))
         .join();
     return cache.peek(key, cache.caller());
   }

@@ -61,6 +61,7 @@ final class Instance {
             null,
             null,
             limit,
+            false,
             spec.hooks()));
   }
 

@@ -8,6 +8,8 @@ import dev.molt.internal.format.Name;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Lease;
@@ -175,17 +177,18 @@ final class RemoteStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Answer> fill(Address address, Lease lease, byte[] entry, long until) {
+  public CompletableFuture<Answer> fill(Address address, Lease lease, Content content) {
     Supplier<Answer> fill =
-        () -> server.fill(address, fence(Safeguard.FILL_FENCE, address, lease), entry, until);
-    return call("fill", address, READ_TIMEOUT, fill, stored(address, entry), OUTAGE);
+        () -> server.fill(address, fence(Safeguard.FILL_FENCE, address, lease), content);
+    return call("fill", address, READ_TIMEOUT, fill, stored(address, content.entry()), OUTAGE);
   }
 
   @Override
-  public CompletableFuture<Answer> put(Address address, Lease lease, byte[] entry, long until) {
+  public CompletableFuture<Answer> put(
+      Address address, Lease lease, Content content, Contest contest) {
     Supplier<Answer> put =
-        () -> server.put(address, fence(Safeguard.PUT_FENCE, address, lease), entry, until);
-    return call("put", address, WRITE_TIMEOUT, put, stored(address, entry), OUTAGE);
+        () -> server.put(address, fence(Safeguard.PUT_FENCE, address, lease), content, contest);
+    return call("put", address, WRITE_TIMEOUT, put, stored(address, content.entry()), OUTAGE);
   }
 
   private Lease fence(Safeguard safeguard, Address address, Lease lease) {
@@ -250,8 +253,8 @@ final class RemoteStore implements Store {
   }
 
   @Override
-  public long trackingEpoch(int stripe, long nowNanos) {
-    return to(stripe).epoch();
+  public long trackingEpoch(Address address, long nowNanos) {
+    return to(address.stripe()).epoch();
   }
 
   @Override

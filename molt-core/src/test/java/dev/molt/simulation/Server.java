@@ -6,6 +6,8 @@ import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.InProcessStore;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
@@ -96,20 +98,19 @@ final class Server {
     return store.isHeld(address, lease).join();
   }
 
-  Answer fill(Address address, Lease lease, byte[] entry, long until) {
-    Answer answer =
-        isFull() ? Unavailable.DECLINED : store.fill(address, lease, entry, until).join();
+  Answer fill(Address address, Lease lease, Content content) {
+    Answer answer = isFull() ? Unavailable.DECLINED : store.fill(address, lease, content).join();
     if (answer == Answer.Given.YES) {
       changed(address.entryKey());
     }
     return answer;
   }
 
-  Answer put(Address address, Lease lease, byte[] entry, long until) {
+  Answer put(Address address, Lease lease, Content content, Contest contest) {
     if (isFull()) {
       return Unavailable.DECLINED;
     }
-    Answer answer = store.put(address, lease, entry, until).join();
+    Answer answer = store.put(address, lease, content, contest).join();
     changed(address.entryKey());
     changed(address.tokenKey(0));
     return answer;

@@ -32,8 +32,8 @@ final class Writers {
         source.commit(key),
         () ->
             switch (time.below(4)) {
-              case 0 -> at.rows.clear(Map.of());
-              case 1 -> at.rows.clear(Map.of("tenant", tenant));
+              case 0 -> at.rows.clear(at.rows.clearing(Map.of()));
+              case 1 -> at.rows.clear(at.rows.clearing(Map.of("tenant", tenant)));
               case 2 -> at.engine.deliver(at.engine.invalidationOfScope("tenant", tenant));
               default -> at.engine.deliver(at.engine.invalidationOfTag(Setup.tagOf(key)));
             });

@@ -18,7 +18,8 @@ public final class Delivery {
   /** Returns only if Redis acknowledged them all. Nothing retries after the command has ended. */
   public static void send(Redis redis, Namespace namespace, List<Invalidation> invalidations) {
     RedisOptions options =
-        new RedisOptions(redis.endpoint(), namespace, redis.timeout(), redis.timeout(), false);
+        new RedisOptions(
+            redis.endpoint(), namespace, redis.timeout(), redis.timeout(), false, false);
     long failed = 0;
     try (SystemScheduler scheduler = new SystemScheduler(Delivery.class.getClassLoader());
         RedisStore store = RedisStore.open(options, scheduler)) {

@@ -46,7 +46,7 @@ final class Admission {
 
   private List<LoadLimit> limits(Caller caller, Pressure pressure) {
     // A nested load that queued behind its own caller would never get a turn.
-    if (caller.role() == Role.BARE || (caller.parent() != null && caller.parent().isAdmitted())) {
+    if (caller.role().isBare() || (caller.parent() != null && caller.parent().isAdmitted())) {
       return List.of();
     }
     LoadLimit normal = cache.spec.limit();

@@ -64,7 +64,7 @@ public final class AsyncGet {
       try {
         fill.accept(load, value);
       } finally {
-        result.complete(value);
+        Futures.onValue(load.landed(), stored -> result.complete(value));
       }
       return;
     }

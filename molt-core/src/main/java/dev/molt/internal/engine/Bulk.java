@@ -131,7 +131,8 @@ final class Bulk {
     }
     Load first = loads.get(0).admitted(permit.get()).alsoHolding(loads);
     Set<Object> missing = new LinkedHashSet<>();
-    loads.forEach(load -> missing.add(load.call.key.user()));
+    // Of two keys that are equal but print otherwise, the loader hears of only the first.
+    List<Load> unasked = loads.stream().filter(load -> !missing.add(load.call.key.user())).toList();
     loads.stream().skip(1).forEach(Load::begin);
     Map<?, ?> found;
     try {
@@ -143,7 +144,8 @@ final class Bulk {
       return;
     }
     loaded += loads.size();
-    fill(loads, byText(found));
+    unasked.forEach(Load::veto);
+    fill(loads, found);
   }
 
   /** The loader may answer {@code 1L} when asked for {@code 1}, and those are one key. */
@@ -163,13 +165,18 @@ final class Bulk {
     return all;
   }
 
-  private void fill(List<Load> loads, Map<Object, @Nullable Object> found) {
-    List<CompletableFuture<Boolean>> window = new ArrayList<>();
+  private void fill(List<Load> loads, Map<?, ?> found) {
+    Map<Object, @Nullable Object> byText = byText(found);
+    Map<Object, @Nullable Object> equal = new HashMap<>(found);
+    List<CompletableFuture<?>> window = new ArrayList<>();
     for (Load load : loads) {
-      Object value = found.get(cache.keys.identity(load.call.key.user()));
+      Object user = load.call.key.user();
+      // The loader may also answer with a key that is equal but prints otherwise.
+      Object value = byText.getOrDefault(cache.keys.identity(user), equal.get(user));
       values.put(load.call.key, value);
       if (caller.deferred() != null) {
         caller.deferred().accept(load.prepare(value));
+        window.add(load.landed());
       } else {
         window.add(load.store(value));
       }
@@ -178,5 +185,6 @@ final class Bulk {
         window.clear();
       }
     }
+    loads.forEach(load -> load.landed().join());
   }
 }

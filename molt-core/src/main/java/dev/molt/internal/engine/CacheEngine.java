@@ -1,5 +1,6 @@
 package dev.molt.internal.engine;
 
+import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.spi.CacheEvent;
@@ -10,6 +11,7 @@ import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -55,7 +57,7 @@ public final class CacheEngine {
     plain = Caller.plain(spec.type());
     spec.allowed().allow(spec.type());
     engine.use(spec.namespace());
-    opened = engine.store.keep(cache.keys.generation());
+    opened = cache.keys.open();
   }
 
   public static CacheEngine of(Object moltCache) {
@@ -215,7 +217,7 @@ public final class CacheEngine {
 
   /** Stores the value unless there is one, which it returns. Of racing callers, one stores. */
   public Optional<Hit> putIfAbsent(Key key, Caller caller, @Nullable Object value) {
-    Caller bare = caller.as(Role.BARE);
+    Caller bare = caller.as(Role.PUT_IF_ABSENT);
     Lookup lookup = lookup(key, bare);
     if (lookup instanceof Hit hit) {
       return Optional.of(hit);
@@ -230,7 +232,13 @@ public final class CacheEngine {
    * own write, whether this is called before the value is made or after.
    */
   public Put beginPut(Key key, Caller caller) {
-    return Put.begin(cache, key, caller);
+    return Put.begin(
+        cache, key, caller, cache.settings.store() ? Contest.LAST_WINS : Contest.FENCED);
+  }
+
+  /** Begins a put of a value that has no source, so that of racing ones the last stays. */
+  public Put beginLastWinsPut(Key key, Caller caller) {
+    return Put.begin(cache, key, caller, Contest.LAST_WINS);
   }
 
   /** Completes with whether there was an entry. */
@@ -257,17 +265,41 @@ public final class CacheEngine {
     }
   }
 
-  /** Returns what {@link #clear} sends. */
-  public Invalidation clearing(Map<String, String> scopeValues) {
+  /**
+   * Resolves a clear of the first of the cache's scopes that has a value here, or else of the whole
+   * cache.
+   */
+  public Clearing clearing(Map<String, String> scopeValues) {
     return cache.keys.clearing(scopeValues);
   }
 
-  /** Clears the first of the cache's scopes that has a value here, or else the whole cache. */
-  public CompletableFuture<Void> clear(Map<String, String> scopeValues) {
+  public CompletableFuture<Void> clear(Clearing clearing) {
     cache.report.count(CacheEvent.CLEAR);
     CompletableFuture<Invalidation.Result> sent =
-        cache.observe(Observer.Operation.CLEAR, cache.engine.journal.submit(clearing(scopeValues)));
-    Futures.onValue(sent, result -> emptied(cache.scheduler.nanos()));
-    return cache.engine.handOff(sent.thenAccept(result -> {}));
+        cache.observe(Observer.Operation.CLEAR, cache.engine.submit(clearing.invalidations()));
+    byte[] pattern = clearing.pattern();
+    CompletableFuture<Void> done =
+        pattern == null
+            ? sent.thenAccept(result -> {})
+            : sent.thenAcceptAsync(
+                result -> deletePlain(pattern, result), cache.scheduler.background());
+    Futures.onValue(done, ended -> emptied(cache.scheduler.nanos()));
+    return cache.engine.handOff(done);
+  }
+
+  /** A failure must not reach the caller (P5), and Molt's own readers have been told. */
+  private void deletePlain(byte[] pattern, Invalidation.Result tokens) {
+    String problem = "Redis is unavailable";
+    try {
+      if (tokens.failed() == 0) {
+        Objects.requireNonNull(cache.spec.hooks().plain()).delete(pattern);
+        return;
+      }
+    } catch (RuntimeException e) {
+      problem = e.getClass().getName();
+    }
+    cache.report.warn(
+        "could not delete its keys after a clear (%s). Clients without Molt read the old values until it is cleared again."
+            .formatted(problem));
   }
 }

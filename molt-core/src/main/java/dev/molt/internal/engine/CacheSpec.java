@@ -6,6 +6,8 @@ import dev.molt.internal.format.Namespace;
 import dev.molt.internal.guard.LoadLimit;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.Codec;
+import dev.molt.spi.Layout;
+import dev.molt.spi.PlainCache;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Collection;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type the declared type of its values
  * @param encryption null unless the cache encrypts
+ * @param migrating whether instances of the plain cache still run
  * @param limit null unless {@code max-loads} is set
  */
 public record CacheSpec(
@@ -31,6 +34,7 @@ public record CacheSpec(
     @Nullable Encryption encryption,
     @Nullable LoadLimit limit,
     LoadLimit degradedLimit,
+    boolean migrating,
     Hooks hooks) {
 
   /** The limit of every TTL and other duration. */
@@ -47,5 +51,17 @@ public record CacheSpec(
       @Nullable BiFunction<Object, Object, @Nullable Duration> ttlOf,
       @Nullable Function<Object, ? extends Collection<String>> tags,
       @Nullable Function<Object, ?> keyOf,
-      @Nullable Function<Object, @Nullable String> legacyKey) {}
+      @Nullable Function<Object, @Nullable String> legacyKey,
+      @Nullable PlainCache plain,
+      boolean ttlFromPlain) {}
+
+  /** Returns the plain cache whose keys and bytes this cache uses, or null if it is compact. */
+  @Nullable PlainCache inPlace() {
+    return settings.layout() == Layout.IN_PLACE ? hooks.plain : null;
+  }
+
+  /** Says whether instances run beside this one that cannot invalidate its entries. */
+  boolean isUnseenByOthers() {
+    return hooks.legacyKey != null || (migrating && hooks.plain != null && inPlace() == null);
+  }
 }

@@ -38,6 +38,9 @@ final class Call {
   @Nullable Payload foreign;
   @Nullable Payload expired;
 
+  /** Whether the plain key held any bytes when it was last read. */
+  boolean sawPlainKey;
+
   /** The value that a refresh or an audit falls back on. */
   @Nullable Hit present;
 

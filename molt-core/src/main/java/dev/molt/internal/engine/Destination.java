@@ -6,7 +6,7 @@ import dev.molt.internal.store.Lease;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Where a loaded value goes besides to its caller. Exactly one of the two methods is called. */
+/** Where a loaded value goes besides to its caller. It is either delivered or given up. */
 interface Destination {
   Destination NOWHERE =
       new Destination() {
@@ -23,6 +23,11 @@ interface Destination {
   CompletableFuture<Boolean> deliver(Payload value, long startNanos, long tookNanos);
 
   void giveUp(Lease.Ending ending);
+
+  /** May come before either, for a value that waits for its transaction. The future never fails. */
+  default CompletableFuture<?> announce(Payload value, long startNanos) {
+    return CompletableFuture.completedFuture(null);
+  }
 
   /** Returns the lease that fences the load, if it may fill. */
   default @Nullable Lease lease() {

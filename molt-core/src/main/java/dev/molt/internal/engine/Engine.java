@@ -1,6 +1,7 @@
 package dev.molt.internal.engine;
 
 import dev.molt.internal.format.KeyText;
+import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.guard.Journal;
@@ -12,6 +13,7 @@ import dev.molt.spi.Observer;
 import dev.molt.spi.StoreStats;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** What the caches of one Molt share: the store, the journal, the threads and the tags. */
 public final class Engine implements AutoCloseable {
   private static final Duration DRAIN = Duration.ofSeconds(5);
+  private static final int MOST_KEPT_PREFIXES = 256;
 
   /** Gives the starter and the command the engine behind a {@code Molt}. */
   public interface Holder {
@@ -42,6 +45,8 @@ public final class Engine implements AutoCloseable {
   final Tags tags;
   final long readTimeoutNanos;
 
+  private final Namespace own;
+  private final Map<Name, CompletableFuture<?>> keptPrefixes = new ConcurrentHashMap<>();
   private final Set<Namespace> namespaces = ConcurrentHashMap.newKeySet();
 
   @SuppressWarnings("ThreadLocalUsage") // One for each Molt, so that two share no state.
@@ -64,6 +69,7 @@ public final class Engine implements AutoCloseable {
     locals = new LocalCaches();
     journal = new Journal(store, scheduler, locals::invalidate);
     store.track(locals);
+    own = namespace;
     namespaces.add(namespace);
   }
 
@@ -76,8 +82,23 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Has tags and scopes also invalidated in the namespace of a cache that services share. */
-  void use(Namespace namespace) {
+  public void use(Namespace namespace) {
     namespaces.add(namespace);
+  }
+
+  /** Returns the service's namespace. */
+  public Namespace namespace() {
+    return own;
+  }
+
+  /**
+   * Creates the tokens of a prefix ahead of its first loads, and keeps them. With a prefix for each
+   * of many tenants that would cost more than their entries, so there the loads create them.
+   */
+  CompletableFuture<?> keepIfRoom(Name generation) {
+    return keptPrefixes.size() < MOST_KEPT_PREFIXES
+        ? keptPrefixes.computeIfAbsent(generation, store::keep)
+        : CompletableFuture.completedFuture(false);
   }
 
   /** Returns the service's namespace, and those of the caches that it shares with others. */

@@ -102,7 +102,10 @@ public final class HotSet implements CacheEngine.Listener, AutoCloseable {
   private CompletableFuture<Integer> warm() {
     startedAt = scheduler.nanos();
     due.set(false);
-    return WarmUp.start(cache, hottest(), WarmUp.Pace.DEFAULT);
+    return WarmUp.start(
+        cache,
+        hottest().stream().filter(cache.context().keys::isSameHere).toList(),
+        WarmUp.Pace.DEFAULT);
   }
 
   private void saveLater() {

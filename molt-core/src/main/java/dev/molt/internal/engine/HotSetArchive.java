@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Saves a hot set's keys in Redis and, if a file is named, there too with their outage copies. The
- * file is one entry, whose value is a list of {@code [key]} or {@code [key, entry, good at]}.
+ * file is one entry, whose value is a list of {@code [key]} or {@code [key, entry, good at]}, in
+ * the in-place layout with the plain bytes after that.
  */
 final class HotSetArchive {
   private final CacheEngine cache;
@@ -43,11 +44,13 @@ final class HotSetArchive {
     }
     try {
       byte[] bytes = Files.readAllBytes(file);
-      for (Object row : listIn(shelf.context().values.readAnyAge(slot, bytes, Object.class))) {
+      for (Object row :
+          listIn(shelf.context().values.readAnyAge(slot, bytes, null, Object.class))) {
         List<?> fields = (List<?>) row;
         keys.add(fields.get(0));
-        if (fields.size() == 3) {
-          seed(fields.get(0), (byte[]) fields.get(1), (Long) fields.get(2));
+        if (fields.size() >= 3) {
+          byte[] plain = fields.size() > 3 ? (byte[]) fields.get(3) : null;
+          seed(fields.get(0), (byte[]) fields.get(1), plain, (Long) fields.get(2));
         }
       }
       if (keys.isEmpty()) {
@@ -59,12 +62,12 @@ final class HotSetArchive {
     return keys;
   }
 
-  private void seed(Object user, byte[] entry, long goodAtMillis) {
+  private void seed(Object user, byte[] entry, byte @Nullable [] plain, long goodAtMillis) {
     LocalCache local = cache.context().local;
     long age = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() - goodAtMillis);
     Key key = cache.key(user, Map.of(), List.of());
     if (local != null && age >= 0 && key.isCacheable()) {
-      local.seed(key, new LocalCache.Aged(entry, age));
+      local.seed(key, new LocalCache.Aged(entry, plain, age));
     }
   }
 
@@ -95,6 +98,7 @@ final class HotSetArchive {
             aged -> {
               row.add(aged.entry());
               row.add(System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(aged.ageNanos()));
+              Optional.ofNullable(aged.plain()).ifPresent(row::add);
             });
     return row;
   }

@@ -1,32 +1,41 @@
 package dev.molt.internal.engine;
 
-import dev.molt.internal.format.Name;
-import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Invalidation;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A user's key with its scopes and tags resolved. Keys of the same entry are equal. */
+/** A user's key with its scopes and tags resolved. Keys that get the same answer are equal. */
 public final class Key {
+  /**
+   * How a key is evicted where unlinking its entry is not all.
+   *
+   * @param byToken whether that also reaches entries which a put cannot know, such as variants
+   */
+  record Eviction(List<Invalidation> invalidations, boolean byToken) {}
+
   private final Object user;
   private final @Nullable Address address;
-  private final @Nullable Name variants;
+  private final long fingerprint;
+  private final @Nullable Eviction eviction;
   private final @Nullable String missingVariant;
-  private final @Nullable String legacy;
 
   Key(
       Object user,
       @Nullable Address address,
-      @Nullable Name variants,
-      @Nullable String missingVariant,
-      @Nullable String legacy) {
+      long fingerprint,
+      @Nullable Eviction eviction,
+      @Nullable String missingVariant) {
     this.user = user;
     this.address = address;
-    this.variants = variants;
+    this.fingerprint = fingerprint;
+    this.eviction = eviction;
     this.missingVariant = missingVariant;
-    this.legacy = legacy;
+  }
+
+  static Key uncacheable(Object user) {
+    return new Key(user, null, 0, null, null);
   }
 
   public Object user() {
@@ -43,8 +52,14 @@ public final class Key {
     return Objects.requireNonNull(address);
   }
 
-  boolean hasVariants() {
-    return variants != null;
+  /** Tells this key from others with the same address. It is 0 if the address says all. */
+  long fingerprint() {
+    return fingerprint;
+  }
+
+  /** Says whether a put can store. If not, it evicts. */
+  boolean takesPuts() {
+    return address != null && (eviction == null || !eviction.byToken);
   }
 
   /** Returns a variant that was not given, which an evict can do without and a read cannot. */
@@ -57,13 +72,7 @@ public final class Key {
     if (address == null) {
       return List.of();
     }
-    Invalidation own =
-        variants == null
-            ? Invalidation.evict(address)
-            : Invalidation.drop(variants, Stripes.only(address.stripe()), address.generation());
-    return legacy == null
-        ? List.of(own)
-        : List.of(own, Invalidation.foreign(legacy, address.generation()));
+    return eviction == null ? List.of(Invalidation.evict(address)) : eviction.invalidations;
   }
 
   @Override
@@ -72,6 +81,7 @@ public final class Key {
         || (other instanceof Key key
             && address != null
             && key.address != null
+            && fingerprint == key.fingerprint
             && address.entryKey().equals(key.address.entryKey()));
   }
 

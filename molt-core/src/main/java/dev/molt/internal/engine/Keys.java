@@ -1,5 +1,7 @@
 package dev.molt.internal.engine;
 
+import dev.molt.internal.format.Fingerprint;
+import dev.molt.internal.format.Hashes;
 import dev.molt.internal.format.KeyDigest;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
@@ -9,15 +11,19 @@ import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Witness;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.CacheSettings;
+import dev.molt.spi.PlainCache;
 import dev.molt.spi.UncacheableException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one cache's keys, scopes and tags into addresses. */
@@ -34,6 +40,9 @@ final class Keys {
   private final KeyDigest digest;
   private final List<Name> generationAlone;
 
+  /** Set in the in-place layout, and in the compact one while the plain cache's instances run. */
+  private final @Nullable PlainKeys plainKeys;
+
   Keys(Engine engine, CacheSpec spec, Report report, @Nullable Witness witness) {
     this.engine = engine;
     this.spec = spec;
@@ -44,51 +53,78 @@ final class Keys {
     cache = Namespace.escape(settings.name());
     digest = settings.hashKeys() ? engine.tags.digest() : new KeyDigest(null);
     generationAlone = List.of(namespace.generation(cache));
+    PlainCache plain = spec.hooks().plain();
+    boolean inPlace = spec.inPlace() != null;
+    plainKeys =
+        plain != null && (inPlace || spec.migrating())
+            ? new PlainKeys(engine, plain, inPlace)
+            : null;
   }
 
-  Name generation() {
+  /** Creates the generation tokens. */
+  CompletableFuture<?> open() {
+    return plainKeys != null && spec.inPlace() != null
+        ? plainKeys.open()
+        : engine.store.keep(generation());
+  }
+
+  private Name generation() {
     return generationAlone.get(0);
   }
 
-  Key of(Object user, Map<String, String> scopeValues, Collection<String> extraTags) {
-    List<String> scopes = requiredScopes(scopeValues);
-    CacheSpec.Hooks hooks = spec.hooks();
-    String text;
+  /**
+   * Says whether a key stands for the same entry on this thread. A tenant may be part of its name.
+   */
+  boolean isSameHere(Key key) {
     try {
-      text = digest.of(engine.keyText.of(hooks.keyOf() == null ? user : hooks.keyOf().apply(user)));
+      return key.equals(of(key.user(), Map.of(), List.of()));
+    } catch (RuntimeException needsTenant) {
+      return false;
+    }
+  }
+
+  Key of(Object user, Map<String, String> scopeValues, Collection<String> extraTags) {
+    PlainCache plain = spec.inPlace();
+    try {
+      return plain == null
+          ? compact(user, scopeValues, extraTags)
+          : inPlace(plain, user, extraTags);
     } catch (UncacheableException e) {
       report.uncacheable(CacheEvent.UNCACHEABLE_KEY, "is bypassed for some keys", e.getMessage());
-      return new Key(user, null, null, null, null);
+      return Key.uncacheable(user);
     }
-    String legacy = hooks.legacyKey() == null ? null : hooks.legacyKey().apply(user);
+  }
+
+  private Key inPlace(PlainCache plain, Object user, Collection<String> extraTags) {
+    List<Name> tokens = tags(user, extraTags);
+    if (!tokens.isEmpty()) {
+      tokens.add(namespace.allTags());
+    }
+    Address address = Objects.requireNonNull(plainKeys).address(user, tokens, witness);
+    return new Key(
+        user, address, engine.keyText.fingerprint(plain.identity(user)).value(), null, null);
+  }
+
+  private Key compact(Object user, Map<String, String> scopeValues, Collection<String> extraTags) {
+    List<String> scopes = requiredScopes(scopeValues);
+    CacheSpec.Hooks hooks = spec.hooks();
+    Object identity = hooks.keyOf() == null ? user : hooks.keyOf().apply(user);
+    String text = digest.of(engine.keyText.of(identity));
+    long fingerprint = fingerprint(identity);
+    Optional<String> spellings = engine.keyText.sharedText(identity);
+    List<Name> tags = tags(user, extraTags);
     if (scopes.isEmpty()
         && settings.variants().isEmpty()
-        && hooks.tags() == null
-        && extraTags.isEmpty()) {
+        && tags.isEmpty()
+        && spellings.isEmpty()
+        && !spec.isUnseenByOthers()) {
       Name entry = namespace.entry(cache, "", text);
       Address address = new Address(Stripes.of("", text), entry, generationAlone, witness);
-      return new Key(user, address, null, null, legacy);
+      return new Key(user, address, fingerprint, null, null);
     }
-    return withTokens(user, text, scopes, scopeValues, tags(user, extraTags), legacy);
-  }
-
-  /** Returns something that is equal for keys that mean the same. */
-  Object identity(Object user) {
-    try {
-      return List.of(engine.keyText.of(user));
-    } catch (UncacheableException e) {
-      return user;
-    }
-  }
-
-  private Key withTokens(
-      Object user,
-      String text,
-      List<String> scopes,
-      Map<String, String> scopeValues,
-      Set<Name> tags,
-      @Nullable String legacy) {
     String partition = String.join(",", scopes);
+    // Variants do not pick the stripe, so that one token reaches them all.
+    int stripe = Stripes.of(partition, text);
     List<Name> tokens = new ArrayList<>(generationAlone);
     StringJoiner scope = new StringJoiner(",");
     for (String one : scopes) {
@@ -105,22 +141,72 @@ final class Keys {
         scope.add(engine.tags.scope(name, value));
       }
     }
-    Name variants =
-        settings.variants().isEmpty() ? null : namespace.variantsOf(cache, partition, text);
-    if (variants != null) {
-      tokens.add(variants);
+    List<Invalidation> eviction = new ArrayList<>();
+    if (!settings.variants().isEmpty()) {
+      eviction.add(
+          Invalidation.drop(
+              namespace.variantsOf(cache, partition, text), Stripes.only(stripe), generation()));
     }
+    // The spellings of one key lie in any stripe.
+    spellings
+        .map(shared -> namespace.variantsOf(cache, partition, '=' + digest.of(shared)))
+        .ifPresent(token -> eviction.add(Invalidation.drop(token, Stripes.ALL, generation())));
+    boolean byToken = !eviction.isEmpty();
+    eviction.forEach(drop -> tokens.add(drop.name()));
     tokens.addAll(tags);
     if (!scopes.isEmpty() || !tags.isEmpty()) {
       tokens.add(namespace.allTags());
     }
-    // Variants do not pick the stripe, so that one token reaches them all.
-    Name entry = namespace.entry(cache, scope.toString(), text);
-    Address address = new Address(Stripes.of(partition, text), entry, tokens, witness);
-    return new Key(user, address, variants, missing, legacy);
+    Address address =
+        new Address(stripe, namespace.entry(cache, scope.toString(), text), tokens, witness);
+    if (settings.variants().isEmpty()) {
+      eviction.add(0, Invalidation.evict(address));
+    }
+    eviction.addAll(underOldNames(user));
+    return new Key(user, address, fingerprint, new Key.Eviction(eviction, byToken), missing);
   }
 
-  private Set<Name> tags(Object user, Collection<String> extra) {
+  /** A key's hash would let anyone try keys, so with a secret it is hashed again. */
+  private long fingerprint(Object identity) {
+    Fingerprint fingerprint = engine.keyText.fingerprint(identity);
+    if (!fingerprint.beyondText()) {
+      return 0;
+    }
+    return settings.hashKeys()
+        ? Hashes.of(digest.of(Long.toString(fingerprint.value())))
+        : fingerprint.value();
+  }
+
+  /** Returns what evicts a key for the instances that this cache is moving away from. */
+  private List<Invalidation> underOldNames(Object user) {
+    var legacyKey = spec.hooks().legacyKey();
+    String legacy = legacyKey == null ? null : legacyKey.apply(user);
+    if (legacy != null) {
+      return List.of(Invalidation.foreign(legacy, generation()));
+    }
+    try {
+      return plainKeys == null
+          ? List.of()
+          : List.of(Invalidation.evict(plainKeys.address(user, List.of(), null)));
+    } catch (UncacheableException neverStored) {
+      return List.of();
+    }
+  }
+
+  /** Returns something that is equal for keys that mean the same. */
+  Object identity(Object user) {
+    try {
+      Fingerprint fingerprint = engine.keyText.fingerprint(user);
+      return List.of(engine.keyText.of(user), fingerprint.value());
+    } catch (UncacheableException e) {
+      return user;
+    }
+  }
+
+  private List<Name> tags(Object user, Collection<String> extra) {
+    if (extra.isEmpty() && spec.hooks().tags() == null) {
+      return List.of();
+    }
     List<String> texts = new ArrayList<>(extra);
     if (spec.hooks().tags() != null) {
       texts.addAll(spec.hooks().tags().apply(user));
@@ -132,7 +218,7 @@ final class Keys {
     }
     Set<Name> names = new TreeSet<>(Comparator.comparing(Name::tail));
     texts.forEach(tag -> names.add(engine.tags.tag(namespace, tag)));
-    return names;
+    return new ArrayList<>(names);
   }
 
   private List<String> requiredScopes(Map<String, String> values) {
@@ -167,7 +253,20 @@ final class Keys {
   }
 
   /** Returns what clears the entries that have the first of the cache's scopes given, or all. */
-  Invalidation clearing(Map<String, String> scopeValues) {
+  Clearing clearing(Map<String, String> scopeValues) {
+    if (plainKeys == null) {
+      return new Clearing(List.of(compactClear(scopeValues)), null);
+    }
+    Clearing plain = plainKeys.clearing();
+    if (spec.inPlace() != null) {
+      return plain;
+    }
+    List<Invalidation> both = new ArrayList<>(plain.invalidations());
+    both.add(0, compactClear(scopeValues));
+    return new Clearing(both, plain.pattern());
+  }
+
+  private Invalidation compactClear(Map<String, String> scopeValues) {
     for (String name : settings.scopes()) {
       String value = valueOf(name, scopeValues);
       if (value != null) {

@@ -2,13 +2,16 @@ package dev.molt.internal.engine;
 
 import dev.molt.internal.store.Scheduler;
 import dev.molt.spi.CacheSettings;
+import dev.molt.spi.PlainCache;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how long one cache's values live (P7). */
 final class Lifetimes {
-  private static final long LONGEST = micros(CacheSpec.LONGEST);
+  /** As a TTL, this gives a plain key no expiry. */
+  static final long LONGEST = micros(CacheSpec.LONGEST);
 
   /** Instances of the old library cannot evict Molt's entries, so those must expire soon. */
   private static final long LONGEST_MIGRATING = TimeUnit.SECONDS.toMicros(5);
@@ -33,12 +36,22 @@ final class Lifetimes {
         value == null || spec.hooks().ttlOf() == null
             ? null
             : spec.hooks().ttlOf().apply(key.user(), value);
-    long ttl = micros(own != null ? own : caller.ttl() != null ? caller.ttl() : settings.ttl());
+    long ttl =
+        micros(own != null ? own : caller.ttl() != null ? caller.ttl() : general(key, value));
     if (value == null) {
       ttl = settings.cacheAbsent() ? Math.min(ttl, micros(settings.absentTtl())) : 0;
     }
-    ttl = Math.min(ttl, spec.hooks().legacyKey() == null ? LONGEST : LONGEST_MIGRATING);
-    return put ? ttl : ttl - (long) (ttl * settings.jitter() * scheduler.random());
+    ttl = Math.min(ttl, spec.isUnseenByOthers() ? LONGEST_MIGRATING : LONGEST);
+    return put || ttl == LONGEST
+        ? ttl
+        : ttl - (long) (ttl * settings.jitter() * scheduler.random());
+  }
+
+  private Duration general(Key key, @Nullable Object value) {
+    PlainCache plain = spec.inPlace();
+    return plain != null && spec.hooks().ttlFromPlain()
+        ? Objects.requireNonNullElse(plain.ttl(key.user(), value), CacheSpec.LONGEST)
+        : settings.ttl();
   }
 
   /** Returns how long an expired value is kept in case its loader fails. */

@@ -5,10 +5,13 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.molt.internal.engine.Admission.Permit;
 import dev.molt.internal.engine.Admission.Pressure;
 import dev.molt.internal.format.Payload;
+import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Lease;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Observer;
+import dev.molt.spi.PlainCache;
+import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -31,6 +34,7 @@ public final class Load implements Lookup {
   private final AtomicBoolean ended = new AtomicBoolean();
   private volatile Permit permit = Permit.NONE;
   private volatile List<Load> siblings = List.of();
+  private volatile CompletableFuture<?> sent = completedFuture(null);
   private volatile boolean running;
   private volatile long startNanos;
   private volatile Observer.@Nullable Span span;
@@ -123,6 +127,15 @@ public final class Load implements Lookup {
     Futures.detach(store(value));
   }
 
+  /**
+   * Completes when the caller may go on after {@link #fill} or {@link #prepare}. In place that is
+   * when Redis has the bytes: no lease fences the caller's next delete of the plain key, so the
+   * fill must not come after it (P8).
+   */
+  public CompletableFuture<?> landed() {
+    return cache.spec.inPlace() == null ? completedFuture(null) : cache.engine.handOff(sent);
+  }
+
   /** Does what {@link #fill} does, and completes with whether the value was stored. */
   CompletableFuture<Boolean> store(@Nullable Object value) {
     if (destination.equals(Destination.NOWHERE)) {
@@ -139,7 +152,12 @@ public final class Load implements Lookup {
 
   /** Encodes the value now, for a fill after the transaction has committed. */
   public Write prepare(@Nullable Object value) {
-    return encode(value, false);
+    Encoded encoded = encode(value, false);
+    PlainCache plain = cache.spec.inPlace();
+    if (encoded.payload != null && encoded.open.get() && plain != null && !plain.waitsForCommit()) {
+      sent = destination.announce(encoded.payload, startNanos);
+    }
+    return encoded;
   }
 
   private Encoded encode(@Nullable Object value, boolean put) {
@@ -164,8 +182,13 @@ public final class Load implements Lookup {
    * {@link #abandon}.
    */
   public Put asPut() {
+    return asPut(Contest.FENCED);
+  }
+
+  public Put asPut(Contest contest) {
     abandon();
-    return new Put(cache, call.key, call.caller, completedFuture(destination.lease()), this);
+    return new Put(
+        cache, call.key, call.caller, completedFuture(destination.lease()), this, contest);
   }
 
   /** Ends a load whose value must be neither stored nor handed to another caller. */
@@ -218,6 +241,7 @@ public final class Load implements Lookup {
       return instead.get().value();
     }
     fill(value);
+    landed().join();
     return value;
   }
 
@@ -248,9 +272,12 @@ public final class Load implements Lookup {
     }
 
     CompletableFuture<Boolean> deliver() {
-      return payload != null && open.getAndSet(false)
-          ? destination.deliver(payload, startNanos, tookNanos)
-          : completedFuture(false);
+      if (payload == null || !open.getAndSet(false)) {
+        return completedFuture(false);
+      }
+      CompletableFuture<Boolean> stored = destination.deliver(payload, startNanos, tookNanos);
+      sent = stored;
+      return stored;
     }
 
     @Override
@@ -266,7 +293,7 @@ public final class Load implements Lookup {
     @Override
     public CompletableFuture<Void> send() {
       Futures.detach(deliver());
-      return completedFuture(null);
+      return landed().thenAccept(stored -> {});
     }
 
     @Override
@@ -278,9 +305,9 @@ public final class Load implements Lookup {
     }
 
     @Override
-    public Optional<Hit> read() {
+    public Optional<Hit> read(Type type) {
       return Optional.ofNullable(payload)
-          .flatMap(encoded -> cache.values.decode(call.key, encoded, call.caller.type()));
+          .flatMap(encoded -> cache.values.decode(call.key, encoded, type));
     }
   }
 }

@@ -28,15 +28,18 @@ final class LocalCache implements Witness {
   private static final int COPY_OVERHEAD = 200;
   private static final long CONFIRM_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  /** The payload that was decoded for a type, with its value if callers can share that. */
-  private record Decoded(Type type, Payload payload, Optional<Hit> shared) {}
+  /**
+   * The payload that was decoded for a type and a key, with its value if callers can share that.
+   */
+  private record Decoded(Type type, long fingerprint, Payload payload, Optional<Hit> shared) {}
 
   /** An entry with its age, for a snapshot. */
   @SuppressWarnings("ArrayRecordComponent") // Stored bytes: never compared, never changed.
-  record Aged(byte[] entry, long ageNanos) {}
+  record Aged(byte[] entry, byte @Nullable [] plain, long ageNanos) {}
 
   private static final class Copy {
     final byte[] entry;
+    final byte @Nullable [] plain;
     final long[] stamp;
     final TokenView[] tokens;
     final long epoch;
@@ -44,13 +47,24 @@ final class LocalCache implements Witness {
     volatile long goodAt;
     volatile @Nullable Decoded decoded;
 
-    Copy(byte[] entry, TokenView[] tokens, long epoch, long clockOffset, long goodAt) {
+    Copy(
+        byte[] entry,
+        byte @Nullable [] plain,
+        TokenView[] tokens,
+        long epoch,
+        long clockOffset,
+        long goodAt) {
       this.entry = entry;
+      this.plain = plain;
       this.stamp = Entries.stamp(entry);
       this.tokens = tokens;
       this.epoch = epoch;
       this.clockOffset = clockOffset;
       this.goodAt = goodAt;
+    }
+
+    long size() {
+      return (long) entry.length + (plain == null ? 0 : plain.length);
     }
 
     boolean hasCurrentTokens(boolean tracked) {
@@ -81,7 +95,7 @@ final class LocalCache implements Witness {
             .maximumWeight(Math.min(bounds.maxBytes(), share * bounds.maxSize()))
             .weigher(
                 (String key, Copy copy) ->
-                    (int) Math.max(share, COPY_OVERHEAD + 2L * key.length() + copy.entry.length))
+                    (int) Math.max(share, COPY_OVERHEAD + 2L * key.length() + copy.size()))
             .build();
     engine.locals.add(this);
   }
@@ -95,7 +109,7 @@ final class LocalCache implements Witness {
   public void saw(Address address, Read.Found found, long epoch) {
     long now = engine.scheduler.nanos();
     long offset = found.now() - Scheduler.micros(now);
-    keep(address, new Copy(found.entry(), views(address), epoch, offset, now));
+    keep(address, new Copy(found.entry(), found.plain(), views(address), epoch, offset, now));
   }
 
   private TokenView[] views(Address address) {
@@ -136,13 +150,13 @@ final class LocalCache implements Witness {
       return Optional.empty();
     }
     long nanos = engine.scheduler.nanos();
-    if (copy.epoch != engine.store.trackingEpoch(key.address().stripe(), nanos)
+    if (copy.epoch != engine.store.trackingEpoch(key.address(), nanos)
         || !copy.hasCurrentTokens(true)) {
       return Optional.empty();
     }
     long now = Scheduler.micros(nanos) + copy.clockOffset;
     Decoded decoded = copy.decoded;
-    if (decoded == null || !decoded.type.equals(type)) {
+    if (decoded == null || !decoded.type.equals(type) || decoded.fingerprint != key.fingerprint()) {
       return mayDecode ? decodeFirst(key, copy, type, now, refresh) : Optional.empty();
     }
     if (decoded.payload.expiresAt() <= now || refresh.isDue(decoded.payload, now)) {
@@ -157,18 +171,20 @@ final class LocalCache implements Witness {
   }
 
   private Optional<Hit> decodeFirst(Key key, Copy copy, Type type, long now, Refresh refresh) {
-    if (!(values.read(key, new Read.Found(copy.entry, now), type) instanceof Reading.Usable usable)
+    if (!(values.read(key, new Read.Found(copy.entry, copy.plain, now), type, false)
+            instanceof Reading.Usable usable)
         || refresh.isDue(usable.payload(), now)) {
       return Optional.empty();
     }
     Optional<Hit> hit = Optional.of(new Hit(usable.value()));
     boolean shareable = usable.value() == null || Immutability.isDeep(usable.value());
-    copy.decoded = new Decoded(type, usable.payload(), shareable ? hit : Optional.empty());
+    copy.decoded =
+        new Decoded(type, key.fingerprint(), usable.payload(), shareable ? hit : Optional.empty());
     return hit;
   }
 
   Optional<Hit> outageCopy(Key key, Type type) {
-    return lastGood(key).flatMap(aged -> values.readAnyAge(key, aged.entry, type));
+    return lastGood(key).flatMap(aged -> values.readAnyAge(key, aged.entry, aged.plain, type));
   }
 
   Optional<Aged> lastGood(Key key) {
@@ -178,7 +194,9 @@ final class LocalCache implements Witness {
       return Optional.empty();
     }
     long age = engine.scheduler.nanos() - copy.goodAt;
-    return age > limit.toNanos() ? Optional.empty() : Optional.of(new Aged(copy.entry, age));
+    return age > limit.toNanos()
+        ? Optional.empty()
+        : Optional.of(new Aged(copy.entry, copy.plain, age));
   }
 
   /** Adds an outage copy from a snapshot. This runs before the cache's first read. */
@@ -187,7 +205,7 @@ final class LocalCache implements Witness {
     if (Entries.hasHeader(saved.entry)
         && Entries.stamp(saved.entry).length == address.tokens().size()) {
       long goodAt = engine.scheduler.nanos() - saved.ageNanos;
-      keep(address, new Copy(saved.entry, views(address), 0, 0, goodAt));
+      keep(address, new Copy(saved.entry, saved.plain, views(address), 0, 0, goodAt));
     }
   }
 }

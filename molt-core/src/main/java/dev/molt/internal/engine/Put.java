@@ -2,16 +2,17 @@ package dev.molt.internal.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.Unavailable;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Observer;
+import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -28,39 +29,38 @@ public final class Put {
   private final Caller caller;
   private final CompletableFuture<? extends @Nullable Acquired> lease;
   private final @Nullable Load miss;
+  private final Contest contest;
 
   Put(
       CacheContext cache,
       Key key,
       Caller caller,
       CompletableFuture<? extends @Nullable Acquired> lease,
-      @Nullable Load miss) {
+      @Nullable Load miss,
+      Contest contest) {
     this.cache = cache;
     this.key = key;
     this.caller = caller;
     this.lease = lease;
     this.miss = miss;
+    this.contest = contest;
   }
 
-  static Put begin(CacheContext cache, Key key, Caller caller) {
+  static Put begin(CacheContext cache, Key key, Caller caller, Contest contest) {
     return new Put(
         cache,
         key,
         caller,
-        canStore(key)
+        key.takesPuts()
             ? cache.store.acquire(key.address(), cache.leases.forPut())
             : completedFuture(null),
-        null);
-  }
-
-  /** A put cannot know the key's other variants, so it evicts them all. */
-  private static boolean canStore(Key key) {
-    return key.isCacheable() && !key.hasVariants();
+        null,
+        contest);
   }
 
   /** Encodes the value. One that cannot be cached makes the put an evict. */
   public Write prepare(@Nullable Object value) {
-    Payload payload = canStore(key) ? cache.values.encode(key, value, caller, true) : null;
+    Payload payload = key.takesPuts() ? cache.values.encode(key, value, caller, true) : null;
     long madeAt = cache.scheduler.nanos();
     return new Write() {
       @Override
@@ -86,9 +86,9 @@ public final class Put {
       }
 
       @Override
-      public Optional<Hit> read() {
+      public Optional<Hit> read(Type type) {
         return Optional.ofNullable(payload)
-            .flatMap(encoded -> cache.values.decode(key, encoded, caller.type()));
+            .flatMap(encoded -> cache.values.decode(key, encoded, type));
       }
     };
   }
@@ -123,14 +123,16 @@ public final class Put {
       return completedFuture(failed);
     }
     if (!(taken instanceof Lease own)
-        || (caller.snapshotNanos() != null && cache.leases.isTooOld(caller, own))) {
+        || (contest != Contest.LAST_WINS
+            && caller.snapshotNanos() != null
+            && cache.leases.isTooOld(caller, own))) {
       return cache.store.invalidate(evict);
     }
     Payload timed = payload.timed(own.timeAt(madeAt), 0);
-    byte[] entry = Entries.write(own.stamp(), List.of(timed));
+
     return cache
         .store
-        .put(key.address(), own, entry, timed.expiresAt() + cache.lifetimes.grace())
+        .put(key.address(), own, cache.values.content(key, own.stamp(), timed, null), contest)
         .thenCompose(
             answer ->
                 answer == Unavailable.DECLINED

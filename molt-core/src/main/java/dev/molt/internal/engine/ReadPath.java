@@ -17,6 +17,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one read path: look up, acquire, then wait or load. {@link Load} and {@link Fill} do the
@@ -39,6 +40,7 @@ final class ReadPath {
   private final WithoutLease withoutLease;
   private final Refresh refresh;
   private final Audit audit;
+  private final ForeignBytes foreign;
   private final LongConsumer onRecovery;
 
   ReadPath(
@@ -49,6 +51,7 @@ final class ReadPath {
     this.onRecovery = onRecovery;
     refresh = new Refresh(cache, admission);
     audit = new Audit(cache, admission);
+    foreign = new ForeignBytes(cache);
   }
 
   /** Draws whether a read is audited, which takes it past the near cache. */
@@ -89,12 +92,11 @@ final class ReadPath {
         read -> {
           if (read instanceof Read.Found found
               && use(call, found) instanceof Reading.Usable usable) {
-            countHit(call, usable);
+            countHit(call, usable.value());
             return completedFuture(Optional.of(new Hit(usable.value())));
           }
-          countMiss(call, read);
-          return completedFuture(
-              read == Unavailable.OUTAGE ? withoutLease.copyByPolicy(call) : Optional.empty());
+          return foreignHit(call, read)
+              .thenApply(hit -> read == Unavailable.OUTAGE ? withoutLease.copyByPolicy(call) : hit);
         });
   }
 
@@ -128,19 +130,36 @@ final class ReadPath {
   private CompletableFuture<Lookup> afterRead(Call call, Read read) {
     call.forgetEntry();
     if (read instanceof Read.Found found && use(call, found) instanceof Reading.Usable usable) {
-      boolean first = countHit(call, usable);
+      boolean first = countHit(call, usable.value());
       if (first && refresh.isFor(call, usable.payload(), found.now())) {
         return refresh.start(call, found, usable);
       }
       return completedFuture(
           first && call.audited ? audit.sample(call, found, usable) : new Hit(usable.value()));
     }
-    countMiss(call, read);
-    return read instanceof Unavailable why ? withoutLease.lookUp(call, why) : acquire(call);
+    if (read instanceof Unavailable why) {
+      countMiss(call, read);
+      return withoutLease.lookUp(call, why);
+    }
+    return foreignHit(call, read)
+        .thenCompose(hit -> hit.isPresent() ? completedFuture(hit.get()) : acquire(call));
+  }
+
+  /** Settles whether a read that found no usable entry is a miss. */
+  private CompletableFuture<Optional<Hit>> foreignHit(Call call, Read read) {
+    return foreign
+        .hit(call, read)
+        .thenApply(
+            hit -> {
+              hit.ifPresentOrElse(
+                  found -> countHit(call, found.value()), () -> countMiss(call, read));
+              return hit;
+            });
   }
 
   private Reading use(Call call, Read.Found found) {
-    Reading reading = cache.values.read(call.key, found, call.caller.type());
+    Reading reading =
+        cache.values.read(call.key, found, call.caller.type(), call.caller.role().isBare());
     if (reading instanceof Reading.Unusable unusable) {
       call.rejected = Entries.signature(found.entry());
       call.foreign = unusable.foreign();
@@ -281,10 +300,10 @@ final class ReadPath {
         .thenApplyAsync(permit -> load.admitted(permit.orElseThrow()), call.executor);
   }
 
-  private boolean countHit(Call call, Reading.Usable usable) {
+  private boolean countHit(Call call, @Nullable Object value) {
     boolean first = !call.counted;
     if (first) {
-      cache.report.hit(usable.value());
+      cache.report.hit(value);
     }
     call.counted = true;
     return first;

@@ -39,6 +39,7 @@ final class Refresh {
   private final long refreshAfterMicros;
   private final Map<String, Boolean> attempts;
   private final Semaphore inBackground = new Semaphore(MOST_IN_BACKGROUND);
+  private volatile boolean keysNeedCaller;
 
   Refresh(CacheContext cache, Admission admission) {
     this.cache = cache;
@@ -72,17 +73,19 @@ final class Refresh {
   /** Says whether this caller should try to refresh. An instance tries a key only now and then. */
   boolean isFor(Call call, Payload payload, long now) {
     return isDue(payload, now)
-        && call.caller.role() != Role.BARE
+        && !call.caller.role().isBare()
         && attempts.putIfAbsent(call.address().entryKey(), true) == null;
   }
 
   CompletableFuture<Lookup> start(Call call, Read.Found found, Reading.Usable usable) {
     Hit present = new Hit(usable.value());
     Function<Object, ? extends @Nullable Object> loader = cache.spec.hooks().loader();
-    // The cache's loader gets only the key, so it cannot load for a scope or a variant.
+    // The cache's loader gets only the key, so it cannot load for a scope, a variant or a tenant
+    // that the key is spelt with.
     if (loader == null
         || !cache.settings.scopes().isEmpty()
-        || !cache.settings.variants().isEmpty()) {
+        || !cache.settings.variants().isEmpty()
+        || keysNeedCaller) {
       return elect(call, found, usable).thenApply(load -> load.isPresent() ? load.get() : present);
     }
     if (inBackground.tryAcquire()) {
@@ -91,11 +94,19 @@ final class Refresh {
       Futures.detach(
           elect(detached, found, usable)
               .thenAcceptAsync(
-                  load -> load.ifPresent(own -> own.complete(() -> loader.apply(call.key.user()))),
-                  cache.scheduler.background())
+                  load -> load.ifPresent(own -> reload(own, loader)), cache.scheduler.background())
               .whenComplete((done, failure) -> inBackground.release()));
     }
     return completedFuture(present);
+  }
+
+  private void reload(Load load, Function<Object, ? extends @Nullable Object> loader) {
+    if (cache.keys.isSameHere(load.call.key)) {
+      load.complete(() -> loader.apply(load.call.key.user()));
+    } else {
+      keysNeedCaller = true;
+      load.abandon();
+    }
   }
 
   private CompletableFuture<Optional<Load>> elect(

@@ -9,9 +9,16 @@ public enum Role {
   /** It may hold locks and see uncommitted rows, so it never waits and nobody waits for it. */
   READ_WRITE_TX,
   /** It may never come back with a value, so nobody waits for it and it takes no permit. */
-  BARE;
+  BARE,
+  /** It has no source either, but brings its value along, so racing callers wait for one. */
+  PUT_IF_ABSENT;
 
   boolean waits() {
-    return this == NORMAL || this == READ_ONLY_TX;
+    return this == NORMAL || this == READ_ONLY_TX || this == PUT_IF_ABSENT;
+  }
+
+  /** Says whether it has no source to load from. */
+  boolean isBare() {
+    return this == BARE || this == PUT_IF_ABSENT;
   }
 }

@@ -3,18 +3,25 @@ package dev.molt.internal.engine;
 import dev.molt.internal.codec.Compression;
 import dev.molt.internal.codec.DeclaredTypes;
 import dev.molt.internal.codec.Encryption;
+import dev.molt.internal.codec.Numbers;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.format.Stripes;
+import dev.molt.internal.format.Voucher;
+import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Read;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.CacheSettings;
+import dev.molt.spi.PlainCache;
 import dev.molt.spi.UncacheableException;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.security.GeneralSecurityException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +29,19 @@ import org.jspecify.annotations.Nullable;
  * goes wrong here reaches the caller (P6), and no codec's message is logged, as it may quote data.
  */
 final class Values {
+  /**
+   * A loaded value that never expires is loaded again after this, so that no voucher stays for good
+   * (P7).
+   */
+  private static final long LASTING_MICROS = TimeUnit.DAYS.toMicros(30);
+
   private final CacheSpec spec;
   private final CacheSettings settings;
   private final Lifetimes lifetimes;
   private final Report report;
   private final short codecId;
+  private final @Nullable PlainCache plain;
+  private final Vouchers vouchers;
 
   Values(CacheSpec spec, Lifetimes lifetimes, Report report) {
     this.spec = spec;
@@ -34,13 +49,22 @@ final class Values {
     this.lifetimes = lifetimes;
     this.report = report;
     codecId = Payload.codecId(spec.codec().name());
+    plain = spec.inPlace();
+    vouchers = new Vouchers(settings, lifetimes);
   }
 
   /** Returns a payload that is loaded at time 0, or null if the value is not to be stored. */
   @Nullable Payload encode(Key key, @Nullable Object value, Caller caller, boolean put) {
     try {
       long ttl = lifetimes.ttl(key, value, caller, put);
-      return ttl <= 0 ? null : encode(key, value, caller.type(), ttl, put ? Payload.PUT : 0);
+      if (ttl <= 0) {
+        return null;
+      }
+      int flags = put ? Payload.PUT : 0;
+      byte[] bytes = plain == null ? null : written(plain, value);
+      return bytes == null
+          ? encode(key, value, caller.type(), ttl, flags)
+          : asPlain(key, value, bytes, ttl, flags);
     } catch (UncacheableException e) {
       report.uncacheable(CacheEvent.UNCACHEABLE_VALUE, "does not store a value", e.getMessage());
     } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
@@ -53,16 +77,55 @@ final class Values {
     return null;
   }
 
-  private @Nullable Payload encode(Key key, @Nullable Object value, Type type, long ttl, int put)
-      throws IOException {
-    int flags = put | (value == null ? Payload.ABSENT : 0);
-    byte[] body = value == null ? new byte[0] : spec.codec().encode(value, type);
-    if (body.length > settings.maxValueSize()) {
+  private byte @Nullable [] written(PlainCache cache, @Nullable Object value) {
+    try {
+      return cache.write(value);
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      report.warnOnce(
+          "keeps values of %s in Molt's own entries, because its serializer threw %s. Other clients cannot read or delete those."
+              .formatted(typeOf(value), e.getClass().getName()));
+      return null;
+    }
+  }
+
+  private @Nullable Payload asPlain(
+      Key key, @Nullable Object value, byte[] bytes, long ttl, int put) {
+    if (isOversized(value, bytes)) {
+      return null;
+    }
+    report.encoded(bytes.length);
+    boolean lasting = ttl == Lifetimes.LONGEST;
+    int flags = put | Payload.PLAIN | (lasting ? Payload.LASTING : 0);
+    return new Payload(
+        0,
+        lasting && put == 0 ? LASTING_MICROS : ttl,
+        0,
+        0,
+        (short) 0,
+        flags,
+        key.fingerprint(),
+        bytes,
+        0,
+        bytes.length);
+  }
+
+  private boolean isOversized(@Nullable Object value, byte[] body) {
+    boolean oversized = body.length > settings.maxValueSize();
+    if (oversized) {
       report.uncacheable(
           CacheEvent.OVERSIZED,
           "does not store a value",
           "a %s is larger than max-value-size, %d bytes. Cache smaller pieces, or raise the limit."
               .formatted(typeOf(value), settings.maxValueSize()));
+    }
+    return oversized;
+  }
+
+  private @Nullable Payload encode(Key key, @Nullable Object value, Type type, long ttl, int put)
+      throws IOException {
+    int flags = put | (value == null ? Payload.ABSENT : 0);
+    byte[] body = value == null ? new byte[0] : spec.codec().encode(value, type);
+    if (isOversized(value, body)) {
       return null;
     }
     Integer threshold = settings.compressAbove();
@@ -78,11 +141,39 @@ final class Values {
       body = spec.encryption().encrypt(body, binding(key, settings.version(), flags));
     }
     report.encoded(body.length);
-    return new Payload(0, ttl, 0, settings.version(), codecId, flags, body, 0, body.length);
+    return new Payload(
+        0, ttl, 0, settings.version(), codecId, flags, fingerprint(key), body, 0, body.length);
+  }
+
+  private long fingerprint(Key key) {
+    return plain == null ? key.fingerprint() : vouchers.fingerprintInEntry(key);
+  }
+
+  /**
+   * Returns what stores a payload, beside what the key's valid entry holds for others, if anything.
+   */
+  Content content(Key key, long[] stamp, Payload own, @Nullable Payload others) {
+    if (own.is(Payload.PLAIN)) {
+      return vouchers.content(
+          stamp, own, others != null && others.is(Payload.PLAIN) ? others : null);
+    }
+    byte[] entry =
+        Entries.write(
+            stamp,
+            others == null || others.is(Payload.PLAIN) ? List.of(own) : List.of(own, others));
+    Content.Plain action =
+        key.address().plain() == null ? Content.Plain.KEEP : Content.Plain.UNLINK;
+    return new Content(
+        entry, own.expiresAt() + lifetimes.grace(), action, null, Content.Condition.NONE);
   }
 
   /** Takes the first payload that is within its TTL and can be decoded, and counts why not. */
-  Reading read(Key key, Read.Found found, Type type) {
+  Reading read(Key key, Read.Found found, Type type, boolean bare) {
+    if (found.plain() != null || (plain != null && found.entry()[0] == Voucher.FORMAT)) {
+      return Vouchers.matching(found.entry(), found.plain())
+          .map(voucher -> readVouched(key, voucher, found, type, bare))
+          .orElseGet(() -> new Reading.Unusable(null, null));
+    }
     List<Payload> payloads = Entries.payloads(found.entry());
     CacheEvent problem = payloads.isEmpty() ? CacheEvent.CORRUPT : null;
     Payload foreign = null;
@@ -109,20 +200,62 @@ final class Values {
     if (problem != null) {
       report.count(problem);
     }
+    if (plain == null
+        && foreign != null
+        && foreign.fingerprint() != 0
+        && payloads.stream().noneMatch(payload -> payload.fingerprint() == key.fingerprint())) {
+      pointOutNamesake(key);
+    }
     return new Reading.Unusable(expired, foreign);
   }
 
+  private Reading readVouched(Key key, Voucher voucher, Read.Found found, Type type, boolean bare) {
+    if (voucher.readers().isEmpty()) {
+      return new Reading.Unusable(null, null);
+    }
+    List<Payload> payloads = vouchers.payloads(key, voucher, found, bare);
+    if (voucher.expiresAt() <= found.now()) {
+      boolean inGrace =
+          !payloads.isEmpty() && voucher.expiresAt() + lifetimes.grace() > found.now();
+      return new Reading.Unusable(inGrace ? payloads.get(0) : null, null);
+    }
+    for (Payload payload : payloads) {
+      Optional<Hit> hit = decode(key, payload, type);
+      if (hit.isPresent()) {
+        return new Reading.Usable(hit.get().value(), payload, null);
+      }
+    }
+    report.count(payloads.isEmpty() ? CacheEvent.OTHER_VERSION : CacheEvent.UNDECODABLE);
+    if (voucher.readers().stream().noneMatch(reader -> reader.fingerprint() == key.fingerprint())) {
+      pointOutNamesake(key);
+    }
+    return new Reading.Unusable(null, Vouchers.payload(key, voucher, found.entry()));
+  }
+
+  private void pointOutNamesake(Key key) {
+    report.warnOnce(
+        "keeps apart keys of %s that have one name in Redis but differ in their fields or their text. If they should share a value, set key = \"...\" to the properties that count."
+            .formatted(typeOf(key.user())));
+  }
+
   /** Takes the first payload that can be decoded, however old. */
-  Optional<Hit> readAnyAge(Key key, byte[] entry, Type type) {
-    return Entries.payloads(entry).stream()
-        .filter(payload -> isOurs(key, payload))
-        .flatMap(payload -> decode(key, payload, type).stream())
-        .findFirst();
+  Optional<Hit> readAnyAge(Key key, byte[] entry, byte @Nullable [] plainBytes, Type type) {
+    Stream<Payload> payloads =
+        plainBytes == null
+            ? Entries.payloads(entry).stream().filter(payload -> isOurs(key, payload))
+            : Vouchers.matching(entry, plainBytes).stream()
+                .flatMap(
+                    voucher ->
+                        vouchers
+                            .payloads(key, voucher, new Read.Found(entry, plainBytes, 0), false)
+                            .stream());
+    return payloads.flatMap(payload -> decode(key, payload, type).stream()).findFirst();
   }
 
   private boolean isOurs(Key key, Payload payload) {
     boolean awaitsRollout = key.address().stripe() >= settings.versionRollout() * Stripes.COUNT;
     return payload.codec() == codecId
+        && payload.fingerprint() == fingerprint(key)
         && (payload.version() == settings.version()
             || (awaitsRollout && payload.version() == settings.version() - 1))
         && (payload.flags() & ~Payload.KNOWN_FLAGS) == 0
@@ -132,18 +265,48 @@ final class Values {
 
   /** Returns a copy of the value for this caller alone, or nothing if it cannot be decoded. */
   Optional<Hit> decode(Key key, Payload payload, Type type) {
+    // A waiter is handed the payload of whichever key with its address was loaded.
+    if (payload.is(Payload.PLAIN)) {
+      return payload.fingerprint() == key.fingerprint()
+          ? decodePlain(payload.bytes(), type)
+          : Optional.empty();
+    }
+    return payload.fingerprint() == fingerprint(key)
+        ? checked(() -> open(key, payload, type), type)
+        : Optional.empty();
+  }
+
+  Optional<Hit> decodePlain(byte[] bytes, Type type) {
+    return checked(() -> Objects.requireNonNull(plain).read(bytes, type), type);
+  }
+
+  private interface Decoding {
+    @Nullable Object run() throws IOException, GeneralSecurityException;
+  }
+
+  private Optional<Hit> checked(Decoding decoding, Type type) {
     try {
-      Object value = open(key, payload, type);
+      Object value = decoding.run();
+      if (value == null) {
+        return settings.cacheAbsent() ? Optional.of(new Hit(null)) : Optional.empty();
+      }
       // A user's codec may return whatever another release stored.
-      boolean fits = value == null || DeclaredTypes.rawOf(type).isInstance(value);
-      return fits ? Optional.of(new Hit(value)) : Optional.empty();
+      Class<?> declared = DeclaredTypes.rawOf(type);
+      Object typed = declared.isInstance(value) ? value : Numbers.as(declared, value);
+      if (declared.isInstance(typed)) {
+        return Optional.of(new Hit(typed));
+      }
+      report.warnOnce(
+          "reloads entries that come back as %s where %s is declared. If that goes on, its serializer loses the type, or methods with different types share a key."
+              .formatted(typeOf(value), declared.getName()));
+      return Optional.empty();
     } catch (IOException
         | GeneralSecurityException
         | RuntimeException
         | LinkageError
         | StackOverflowError e) {
       report.warnOnce(
-          "reloads entries that it cannot decode (%s). That is expected after a change of the value's class or of an encryption key."
+          "reloads entries that it cannot decode (%s). That is expected after a change of the value's class or of an encryption key. If it goes on, its serializer cannot read what it writes."
               .formatted(e.getClass().getName()));
       return Optional.empty();
     }

@@ -43,10 +43,10 @@ final class WithoutLease {
         return completedFuture(copy.get());
       }
       OnOutage policy = cache.settings.onOutage();
-      if (call.caller.role() != Role.BARE && policy == OnOutage.FALLBACK) {
+      if (!call.caller.role().isBare() && policy == OnOutage.FALLBACK) {
         return completedFuture(overloaded(call));
       }
-      if (call.caller.role() != Role.BARE && policy == OnOutage.FAIL) {
+      if (!call.caller.role().isBare() && policy == OnOutage.FAIL) {
         throw refusal("Redis is unavailable, and on-outage is 'fail'.");
       }
     }

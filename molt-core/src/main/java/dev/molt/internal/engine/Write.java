@@ -1,5 +1,6 @@
 package dev.molt.internal.engine;
 
+import java.lang.reflect.Type;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -14,12 +15,14 @@ public interface Write {
   /** Returns the load that the value came from. A put has one only if it answers a miss. */
   Optional<Load> load();
 
-  /** Sends it. A fill's future is complete at once, and a put's when Redis has answered. */
+  /**
+   * Sends it. A compact fill's future is complete at once, and any other when Redis has answered.
+   */
   CompletableFuture<Void> send();
 
   /** Gives it up: a fill is dropped, and a put becomes an evict. */
   CompletableFuture<Void> drop();
 
-  /** Returns a copy of the value, unless it cannot be cached. */
-  Optional<Hit> read();
+  /** Returns a copy of the value, unless it cannot be cached or is of another type. */
+  Optional<Hit> read(Type type);
 }

@@ -12,7 +12,10 @@ import java.util.zip.CRC32C;
  * <pre>
  * entry   = format:1 count:1 id:8*count payload [payload]
  * payload = length:4 crc32c:4 loadedAt:8 expiresAt:8 loadMicros:4 version:4 codec:2 flags:1 body
+ * body    = [fingerprint:8] value
  * </pre>
+ *
+ * <p>A {@link Voucher} has the same header.
  */
 public final class Entries {
   public static final byte FORMAT = 1;
@@ -21,32 +24,50 @@ public final class Entries {
   private static final int VERSION_AT = 28;
   private static final int PAYLOAD_HEADER = 35;
   private static final int MAX_PAYLOADS = 2;
+  private static final int HAS_FINGERPRINT = 16;
 
   private Entries() {}
 
   public static byte[] write(long[] stamp, List<Payload> payloads) {
     int size = headerSize(stamp.length);
     for (Payload payload : payloads) {
-      size += PAYLOAD_HEADER + payload.length();
+      size += PAYLOAD_HEADER + bodyLength(payload);
     }
-    ByteBuffer out = ByteBuffer.allocate(size).put(FORMAT).put((byte) stamp.length);
-    for (long id : stamp) {
-      out.putLong(id);
-    }
+    ByteBuffer out = start(FORMAT, stamp, size);
     for (Payload payload : payloads) {
       int start = out.position();
-      out.putInt(payload.length()).putInt(0);
+      out.putInt(bodyLength(payload)).putInt(0);
       out.putLong(payload.loadedAt()).putLong(payload.expiresAt()).putInt(payload.loadMicros());
-      out.putInt(payload.version()).putShort(payload.codec()).put((byte) payload.flags());
+      out.putInt(payload.version()).putShort(payload.codec());
+      if (payload.fingerprint() == 0) {
+        out.put((byte) payload.flags());
+      } else {
+        out.put((byte) (payload.flags() | HAS_FINGERPRINT)).putLong(payload.fingerprint());
+      }
       out.put(payload.bytes(), payload.offset(), payload.length());
-      out.putInt(start + Integer.BYTES, checksum(out.array(), start, payload.length()));
+      out.putInt(start + Integer.BYTES, checksum(out.array(), start, bodyLength(payload)));
     }
     return out.array();
   }
 
-  /** Says whether the bytes start as an entry of this format does. */
+  private static int bodyLength(Payload payload) {
+    return payload.length() + (payload.fingerprint() == 0 ? 0 : Long.BYTES);
+  }
+
+  /** Returns a buffer of this size that holds the header. */
+  static ByteBuffer start(byte format, long[] stamp, int size) {
+    ByteBuffer out = ByteBuffer.allocate(size).put(format).put((byte) stamp.length);
+    for (long id : stamp) {
+      out.putLong(id);
+    }
+    return out;
+  }
+
+  /** Says whether the bytes start as an entry or a voucher does. */
   public static boolean hasHeader(byte[] entry) {
-    return entry.length >= 2 && entry[0] == FORMAT && entry.length >= headerSize(count(entry));
+    return entry.length >= 2
+        && (entry[0] == FORMAT || entry[0] == Voucher.FORMAT)
+        && entry.length >= headerSize(count(entry));
   }
 
   /** Says whether the entry was stored under exactly these token ids. */
@@ -72,7 +93,7 @@ public final class Entries {
 
   /** Returns the intact payloads, newest first. No stored length is trusted or allocated. */
   public static List<Payload> payloads(byte[] entry) {
-    if (!hasHeader(entry)) {
+    if (!hasHeader(entry) || entry[0] != FORMAT) {
       return List.of();
     }
     List<Payload> intact = new ArrayList<>(MAX_PAYLOADS);
@@ -84,21 +105,36 @@ public final class Entries {
         break;
       }
       if (in.getInt() == checksum(entry, start, length)) {
-        intact.add(
-            new Payload(
-                in.getLong(),
-                in.getLong(),
-                in.getInt(),
-                in.getInt(),
-                in.getShort(),
-                Byte.toUnsignedInt(in.get()),
-                entry,
-                start + PAYLOAD_HEADER,
-                length));
+        intact.add(payload(in, start + PAYLOAD_HEADER + length));
       }
       in.position(start + PAYLOAD_HEADER + length);
     }
     return intact;
+  }
+
+  private static Payload payload(ByteBuffer in, int end) {
+    long loadedAt = in.getLong();
+    long expiresAt = in.getLong();
+    int loadMicros = in.getInt();
+    int version = in.getInt();
+    short codec = in.getShort();
+    int flags = Byte.toUnsignedInt(in.get());
+    long fingerprint = 0;
+    if ((flags & HAS_FINGERPRINT) != 0 && end - in.position() >= Long.BYTES) {
+      flags -= HAS_FINGERPRINT;
+      fingerprint = in.getLong();
+    }
+    return new Payload(
+        loadedAt,
+        expiresAt,
+        loadMicros,
+        version,
+        codec,
+        flags,
+        fingerprint,
+        in.array(),
+        in.position(),
+        end - in.position());
   }
 
   /**
@@ -115,15 +151,20 @@ public final class Entries {
 
   /** Says whether two entries of one key hold the same value, as the fill script does. */
   public static boolean holdSameValue(byte[] a, byte[] b) {
-    int from = headerSize(count(b)) + VERSION_AT;
+    int from = valueAt(b);
     return a.length == b.length && Arrays.equals(a, from, a.length, b, from, b.length);
   }
 
-  private static int count(byte[] entry) {
+  /** Returns where the part of an entry starts that does not depend on when it was made. */
+  public static int valueAt(byte[] entry) {
+    return headerSize(count(entry)) + (entry[0] == FORMAT ? VERSION_AT : Voucher.HASH_AT);
+  }
+
+  static int count(byte[] entry) {
     return Byte.toUnsignedInt(entry[1]);
   }
 
-  private static int headerSize(int tokens) {
+  static int headerSize(int tokens) {
     return 2 + tokens * Long.BYTES;
   }
 

@@ -3,8 +3,6 @@ package dev.molt.internal.format;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -318,10 +316,6 @@ final class KeyDescription {
   private static long hash(String description) {
     ByteBuffer bytes = ByteBuffer.allocate(description.length() * 2);
     bytes.asCharBuffer().put(description);
-    try {
-      return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(bytes.array())).getLong();
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has SHA-256", e);
-    }
+    return ByteBuffer.wrap(Hashes.sha256(bytes.array())).getLong();
   }
 }

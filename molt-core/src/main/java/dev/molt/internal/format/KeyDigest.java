@@ -3,7 +3,6 @@ package dev.molt.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.util.Base64;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -30,15 +29,15 @@ public final class KeyDigest {
   }
 
   private byte[] hash(byte[] text) {
+    if (secret == null) {
+      return Hashes.sha256(text);
+    }
     try {
-      if (secret == null) {
-        return MessageDigest.getInstance("SHA-256").digest(text);
-      }
       Mac mac = Mac.getInstance(HMAC);
       mac.init(secret);
       return mac.doFinal(text);
     } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("Every JVM has SHA-256 and " + HMAC, e);
+      throw new IllegalStateException("Every JVM has " + HMAC, e);
     }
   }
 }

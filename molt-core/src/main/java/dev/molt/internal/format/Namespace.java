@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * are {@link #escape escaped} already, so no part can pass for another.
  */
 public record Namespace(String head) {
+  /** Holds the vouchers, leases and tokens of plain keys, which all services share. */
+  public static final Namespace IN_PLACE = new Namespace("molt:");
+
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9._-]*");
 
   public static Namespace of(@Nullable String environment, String service) {

@@ -12,6 +12,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param version the schema version
  * @param codec identifies the codec
  * @param flags the sum of the constants in this class
+ * @param fingerprint identifies the key that it was made for, or is 0 if its name does
  * @param bytes holds the body, which is not copied out of its entry
  * @param offset where the body starts
  * @param length the body's size
@@ -24,6 +25,7 @@ public record Payload(
     int version,
     short codec,
     int flags,
+    long fingerprint,
     byte[] bytes,
     int offset,
     int length) {
@@ -32,6 +34,12 @@ public record Payload(
   public static final int COMPRESSED = 4;
   public static final int ENCRYPTED = 8;
   public static final int KNOWN_FLAGS = ABSENT | PUT | COMPRESSED | ENCRYPTED;
+
+  /** The body is the application's bytes, for a plain key. An entry never has this flag. */
+  public static final int PLAIN = 1 << 8;
+
+  /** The plain key gets no expiry. An entry never has this flag. */
+  public static final int LASTING = 1 << 9;
 
   /** Returns what identifies the codec of this name. */
   public static short codecId(String name) {
@@ -51,6 +59,7 @@ public record Payload(
   public Payload timed(long readAt, long tookMicros) {
     int took = (int) Math.min(tookMicros, Integer.MAX_VALUE);
     long expiry = readAt + (expiresAt - loadedAt);
-    return new Payload(readAt, expiry, took, version, codec, flags, bytes, offset, length);
+    return new Payload(
+        readAt, expiry, took, version, codec, flags, fingerprint, bytes, offset, length);
   }
 }

@@ -87,7 +87,10 @@ final class Backlog {
 
   private static Item union(Item a, Item b) {
     long stripes = a.invalidation.stripes() | b.invalidation.stripes();
-    return new Item(a.invalidation.in(stripes), a.owed | b.owed, false);
+    // A clear of plain keys is followed by a sweep, which a widened evict must not cause or lose.
+    Invalidation stronger =
+        b.invalidation.sweptPrefix().isPresent() ? b.invalidation : a.invalidation;
+    return new Item(stronger.in(stripes), a.owed | b.owed, false);
   }
 
   /** Returns what to send next: what is owed and can be reached, or else the repeats. */

@@ -5,25 +5,31 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.PlainKey;
+import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import io.lettuce.core.protocol.CommandType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Sends invalidations and keep-alives: one command for a server, one a stripe for a cluster. */
 final class Invalidator {
   private final Router router;
   private final boolean cluster;
+  private final Sharing sharing;
   private final Scheduler scheduler;
 
-  Invalidator(Router router, boolean cluster, Scheduler scheduler) {
+  Invalidator(Router router, Sharing sharing, Scheduler scheduler) {
     this.router = router;
-    this.cluster = cluster;
+    this.cluster = router.isCluster();
+    this.sharing = sharing;
     this.scheduler = scheduler;
   }
 
@@ -43,7 +49,20 @@ final class Invalidator {
     if (!canReach(invalidation)) {
       return completedFuture(new Result(invalidation.stripes(), false));
     }
-    return bySlot(invalidation.stripes(), stripes -> sendToSlot(invalidation.in(stripes)));
+    CompletableFuture<Result> sent =
+        bySlot(invalidation.stripes(), stripes -> sendToSlot(invalidation.in(stripes)));
+    return invalidation.sweptPrefix().map(prefix -> noted(prefix, invalidation, sent)).orElse(sent);
+  }
+
+  /** A clear is acknowledged only with its note. Keeping one stripe owed has both sent again. */
+  private CompletableFuture<Result> noted(
+      Prefix prefix, Invalidation clear, CompletableFuture<Result> sent) {
+    Result failed = new Result(Long.lowestOneBit(clear.stripes()), false);
+    return sent.thenCombine(
+        sharing
+            .cleared(prefix, sent)
+            .handle((done, failure) -> failure == null ? Result.DONE : failed),
+        Result::and);
   }
 
   CompletableFuture<Result> keepAlive(Name generation, long stripes) {
@@ -66,7 +85,10 @@ final class Invalidator {
   private CompletableFuture<Result> sendToSlot(Invalidation invalidation) {
     Name name = invalidation.name();
     return switch (invalidation.kind()) {
-      case EVICT -> orUnlink(evict(invalidation), invalidation.parent(), invalidation);
+      case EVICT ->
+          thenUnlinkPlain(
+              orUnlink(evict(invalidation), invalidation.parent(), invalidation),
+              invalidation.plain());
       case RENEW -> orUnlink(renew(name, invalidation.stripes(), true), name, invalidation);
       case DROP -> orUnlink(drop(name, invalidation.stripes()), name, invalidation);
       case FOREIGN -> router.unlink(name.tail()).thenApply(reply -> Result.DONE);
@@ -85,15 +107,32 @@ final class Invalidator {
 
   private CompletableFuture<Result> evict(Invalidation evict) {
     int stripe = evict.stripe();
-    List<String> keys =
-        List.of(
-            evict.name().in(stripe), evict.name().lease().in(stripe), evict.parent().in(stripe));
+    List<Object> keys =
+        new ArrayList<>(
+            List.of(
+                evict.name().in(stripe),
+                evict.name().lease().in(stripe),
+                evict.parent().in(stripe)));
+    PlainKey plain = evict.plain();
+    if (plain != null && !cluster) {
+      keys.add(plain);
+    }
     return router
-        .run(
-            Primaries.slotOf(stripe),
-            WRITE,
-            (node, session) -> router.script(session, WRITE, Script.EVICT, keys))
+        .script(WRITE, Script.EVICT, keys, plain != null && cluster ? 1 : 0)
         .thenApply(reply -> new Result(0, Request.number(reply.get(1)) == 1));
+  }
+
+  /** On Cluster the plain key goes after the lease, so that no fill can set it again. */
+  private CompletableFuture<Result> thenUnlinkPlain(
+      CompletableFuture<Result> evicted, @Nullable PlainKey plain) {
+    if (plain == null || !cluster) {
+      return evicted;
+    }
+    return evicted.thenCompose(
+        result ->
+            router
+                .unlink(Guards.of(plain))
+                .thenCombine(router.unlink(plain), (guard, value) -> result));
   }
 
   private CompletableFuture<Result> renew(Name generation, long stripes, boolean replace) {

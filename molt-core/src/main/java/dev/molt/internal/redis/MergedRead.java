@@ -11,7 +11,7 @@ final class MergedRead {
   private record Part(Fetch fetch, List<Integer> positions) {}
 
   private final Request request = Request.of(CommandType.MGET);
-  private final Map<String, Integer> positions = new HashMap<>();
+  private final Map<Object, Integer> positions = new HashMap<>();
   private final List<Part> parts = new ArrayList<>();
 
   MergedRead(boolean tracked) {
@@ -35,7 +35,7 @@ final class MergedRead {
 
   void add(Fetch fetch) {
     List<Integer> at = new ArrayList<>(fetch.keys().size());
-    for (String key : fetch.keys()) {
+    for (Object key : fetch.keys()) {
       Integer next = positions.size();
       Integer known = positions.putIfAbsent(key, next);
       if (known == null) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
@@ -73,8 +74,10 @@ final class Primaries implements Node.Owner {
     return SLOTS[stripe];
   }
 
-  static int slotOf(String key) {
-    return SlotHash.getSlot(key.getBytes(UTF_8));
+  /** Takes text or a plain key. */
+  static int slotOf(Object key) {
+    return SlotHash.getSlot(
+        key instanceof PlainKey plain ? plain.bytes() : key.toString().getBytes(UTF_8));
   }
 
   boolean isCluster() {

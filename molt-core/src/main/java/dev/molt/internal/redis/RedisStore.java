@@ -6,10 +6,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
@@ -21,13 +24,11 @@ import dev.molt.internal.store.Tracker;
 import dev.molt.internal.store.Unavailable;
 import dev.molt.spi.StoreStats;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /** The store on Redis, for standalone, Sentinel and Cluster alike. */
 public final class RedisStore implements Store {
@@ -38,6 +39,9 @@ public final class RedisStore implements Store {
   private final Primaries primaries;
   private final Router router;
   private final Reader reader;
+  private final Writer writer;
+  private final Sweeper sweeper;
+  private final Sharing sharing;
   private final Invalidator invalidator;
   private final Set<Name> kept = ConcurrentHashMap.newKeySet();
   private volatile boolean open = true;
@@ -48,7 +52,10 @@ public final class RedisStore implements Store {
     primaries = new Primaries(connector, options, scheduler, this::renewTokens);
     router = new Router(primaries, options);
     reader = new Reader(router);
-    invalidator = new Invalidator(router, primaries.isCluster(), scheduler);
+    writer = new Writer(router, scheduler);
+    sweeper = new Sweeper(primaries, router, connector, scheduler);
+    sharing = new Sharing(router, sweeper, scheduler, options.migrating());
+    invalidator = new Invalidator(router, sharing, scheduler);
   }
 
   /** Waits a bounded time for the first connections, and returns whether or not Redis is up. */
@@ -80,14 +87,15 @@ public final class RedisStore implements Store {
                     session,
                     purpose,
                     Script.ACQUIRE,
-                    keys(address),
+                    Writer.keys(address),
                     bytesOf(request.id()),
                     request.holdMicros(),
                     request.lifeMillis(),
                     GENERATION_LIFE_MILLIS,
                     rejected == null ? "" : rejected,
                     request.fresh() ? 1 : 0)
-                .thenApply(reply -> LeaseReplies.acquired(reply, node, session)),
+                .thenApply(reply -> LeaseReplies.acquired(reply, node, session))
+                .thenCompose(acquired -> withPlain(address, acquired)),
         why -> {
           if (why == Unavailable.OUTAGE && request.holdMicros() > 0) {
             // A command that timed out still runs, and nobody must wait for its lease.
@@ -95,6 +103,13 @@ public final class RedisStore implements Store {
           }
           return why;
         });
+  }
+
+  /** The script returns a voucher without its bytes, which may be in another slot. */
+  private CompletableFuture<Acquired> withPlain(Address address, Acquired acquired) {
+    return address.plain() != null && acquired instanceof Read.Found
+        ? reader.read(address).thenApply(read -> read instanceof Acquired both ? both : acquired)
+        : CompletableFuture.completedFuture(acquired);
   }
 
   @Override
@@ -117,36 +132,26 @@ public final class RedisStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Answer> fill(Address address, Lease lease, byte[] entry, long until) {
-    return store(READ, address, lease, entry, until);
+  public CompletableFuture<Answer> fill(Address address, Lease lease, Content content) {
+    sharing.filling(address, content);
+    return writer.write(address, lease, content, null);
   }
 
   @Override
-  public CompletableFuture<Answer> put(Address address, Lease lease, byte[] entry, long until) {
-    return store(WRITE, address, lease, entry, until);
+  public CompletableFuture<Answer> put(
+      Address address, Lease lease, Content content, Contest contest) {
+    sharing.filling(address, content);
+    return writer.write(address, lease, content, contest);
   }
 
-  private CompletableFuture<Answer> store(
-      Router.Purpose purpose, Address address, Lease lease, byte[] entry, long until) {
-    Object[] arguments = {bytesOf(lease.id()), entry, until, purpose == WRITE ? 1 : 0};
-    Consumer<List<Object>> witness =
-        reply -> {
-          if (address.witness() != null && wasStored(reply)) {
-            address.witness().saw(address, new Read.Found(entry, Request.number(reply.get(0))), 0);
-          }
-        };
-    return router.attempt(
-        slotOf(address),
-        purpose,
-        (node, session) ->
-            router
-                .witnessed(session, purpose, Script.FILL, keys(address), witness, arguments)
-                .thenApply(reply -> Answer.Given.of(wasStored(reply))),
-        why -> why);
+  @Override
+  public CompletableFuture<Answer> sawForeign(Address address, Read.Loose bytes, boolean wanted) {
+    return sharing.sawForeign(address, bytes, wanted);
   }
 
-  private static boolean wasStored(List<Object> reply) {
-    return Request.number(reply.get(1)) == 1;
+  @Override
+  public CompletableFuture<?> swept() {
+    return sweeper.idle();
   }
 
   @Override
@@ -180,6 +185,7 @@ public final class RedisStore implements Store {
   @Override
   public CompletableFuture<?> keep(Name generation) {
     kept.add(generation);
+    Prefix.ofToken(generation).ifPresent(sharing::resume);
     return invalidator.keepAlive(generation, Stripes.ALL);
   }
 
@@ -204,9 +210,8 @@ public final class RedisStore implements Store {
   }
 
   @Override
-  public long trackingEpoch(int stripe, long nowNanos) {
-    Session session = router.session(Primaries.slotOf(stripe), READ);
-    return session == null ? 0 : session.tracking.epoch(nowNanos);
+  public long trackingEpoch(Address address, long nowNanos) {
+    return reader.trackingEpoch(address, nowNanos);
   }
 
   @Override
@@ -235,22 +240,13 @@ public final class RedisStore implements Store {
   @Override
   public void close() {
     open = false;
+    sweeper.close();
     primaries.close().completeOnTimeout(null, 2, SECONDS).join();
     connector.close();
   }
 
   private static int slotOf(Address address) {
     return Primaries.slotOf(address.stripe());
-  }
-
-  private static List<String> keys(Address address) {
-    List<String> keys = new ArrayList<>(address.tokens().size() + 2);
-    keys.add(address.entryKey());
-    keys.add(address.leaseKey());
-    for (int i = 0; i < address.tokens().size(); i++) {
-      keys.add(address.tokenKey(i));
-    }
-    return keys;
   }
 
   static byte[] bytesOf(long id) {

@@ -2,6 +2,7 @@ package dev.molt.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.molt.internal.format.PlainKey;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.output.CommandOutput;
 import io.lettuce.core.output.NestedMultiOutput;
@@ -30,10 +31,15 @@ final class Request {
     return new Request(type).add(arguments);
   }
 
-  /** Adds byte arrays as they are, and all else as text. */
+  /** Adds byte arrays and plain keys as they are, and all else as text. */
   Request add(Object... more) {
     for (Object argument : more) {
-      arguments.add(argument instanceof byte[] bytes ? bytes : argument.toString().getBytes(UTF_8));
+      if (argument instanceof PlainKey plain) {
+        arguments.add(plain.bytes());
+      } else {
+        arguments.add(
+            argument instanceof byte[] bytes ? bytes : argument.toString().getBytes(UTF_8));
+      }
     }
     return this;
   }

@@ -43,6 +43,10 @@ final class Router {
     this.options = options;
   }
 
+  boolean isCluster() {
+    return primaries.isCluster();
+  }
+
   long timeout(Purpose purpose) {
     return (purpose == Purpose.READ ? options.readTimeout() : options.writeTimeout()).toNanos();
   }
@@ -59,7 +63,7 @@ final class Router {
   }
 
   /** On a cluster, only keys of one slot may share a command. */
-  Fetch fetch(List<String> keys, int slot, boolean tracked) {
+  Fetch fetch(List<?> keys, int slot, boolean tracked) {
     return new Fetch(keys, primaries.isCluster() ? slot : 0, tracked, new CompletableFuture<>());
   }
 
@@ -72,7 +76,7 @@ final class Router {
     return run(slot, purpose, step).exceptionally(failure -> otherwise.apply(outcome(failure)));
   }
 
-  private static Unavailable outcome(Throwable failure) {
+  static Unavailable outcome(Throwable failure) {
     Failure kind = Failure.of(failure);
     return kind == Failure.OUT_OF_MEMORY || kind.isMigration()
         ? Unavailable.DECLINED
@@ -106,8 +110,38 @@ final class Router {
             });
   }
 
+  /** Reads keys of one slot. */
+  CompletableFuture<byte[][]> get(int slot, List<?> keys) {
+    return run(
+        slot,
+        Purpose.READ,
+        (node, session) -> {
+          Fetch fetch = fetch(keys, slot, false);
+          session.link.send(fetch);
+          return fetch.values();
+        });
+  }
+
+  /** Sends one command, whose keys are in the slot. */
+  CompletableFuture<List<Object>> send(
+      int slot, Purpose purpose, CommandType type, Object... arguments) {
+    return run(
+        slot,
+        purpose,
+        (node, session) -> session.link.send(Request.of(type, arguments), timeout(purpose)));
+  }
+
+  /** Runs a script on the primary of its first key. */
+  CompletableFuture<List<Object>> script(
+      Purpose purpose, Script script, List<?> keys, Object... arguments) {
+    return run(
+        Primaries.slotOf(keys.get(0)),
+        purpose,
+        (node, session) -> script(session, purpose, script, keys, arguments));
+  }
+
   /** Unlinks one key wherever it is, which works even while its slot migrates. */
-  CompletableFuture<List<Object>> unlink(String key) {
+  CompletableFuture<List<Object>> unlink(Object key) {
     long timeout = timeout(Purpose.WRITE);
     Step<List<Object>> asking =
         (node, session) ->
@@ -132,7 +166,7 @@ final class Router {
   }
 
   CompletableFuture<List<Object>> script(
-      Session session, Purpose purpose, Script script, List<String> keys, Object... arguments) {
+      Session session, Purpose purpose, Script script, List<?> keys, Object... arguments) {
     return witnessed(session, purpose, script, keys, reply -> {}, arguments);
   }
 
@@ -146,7 +180,7 @@ final class Router {
       Session session,
       Purpose purpose,
       Script script,
-      List<String> keys,
+      List<?> keys,
       Consumer<List<Object>> witness,
       Object[] arguments) {
     byte[] trust = session.trust().toBytes();

@@ -17,7 +17,11 @@ enum Script {
   FILL("fill"),
   RELEASE("release"),
   EVICT("evict"),
-  RENEW("renew");
+  RENEW("renew"),
+  PLACE("place"),
+  CLEARED("cleared"),
+  SWEEP("sweep"),
+  CLAIM("claim");
 
   private final String source;
   private final String sha;
@@ -40,7 +44,7 @@ enum Script {
   }
 
   /** Returns the call by source, which cannot meet {@code NOSCRIPT}, or by hash. */
-  Request call(boolean byHash, List<String> keys, byte[] trust, Object[] arguments) {
+  Request call(boolean byHash, List<?> keys, byte[] trust, Object[] arguments) {
     Request request =
         byHash
             ? Request.of(CommandType.EVALSHA, sha, keys.size())

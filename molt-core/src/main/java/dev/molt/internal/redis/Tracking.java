@@ -1,9 +1,7 @@
 package dev.molt.internal.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.molt.internal.store.Tracker;
 import io.lettuce.core.api.push.PushMessage;
+import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.CommandType;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -32,10 +30,10 @@ final class Tracking {
   }
 
   /** Makes sure that tracking was asked for, and says whether a read can use it now. */
-  boolean start(Tracker tracker, Consumer<String> reread, long timeoutNanos) {
+  boolean start(Consumer<byte[]> changed, long timeoutNanos) {
     if (!asked.get() && asked.compareAndSet(false, true)) {
       if (link.canReceivePushes()) {
-        link.onPush(message -> receive(message, tracker, reread));
+        link.onPush(message -> receive(message, changed));
         var unused =
             link.send(Request.of(CommandType.CLIENT, "TRACKING", "ON", "OPTIN"), timeoutNanos)
                 .whenComplete((reply, failure) -> started(failure));
@@ -58,13 +56,12 @@ final class Tracking {
     }
   }
 
-  private void receive(PushMessage message, Tracker tracker, Consumer<String> reread) {
+  private void receive(PushMessage message, Consumer<byte[]> changed) {
     if (!"invalidate".equals(message.getType())) {
       return;
     }
-    if (message.getContent(bytes -> UTF_8.decode(bytes).toString()).get(1)
-        instanceof List<?> keys) {
-      keys.stream().map(String::valueOf).filter(tracker::changed).forEach(reread);
+    if (message.getContent(ByteArrayCodec.INSTANCE::decodeKey).get(1) instanceof List<?> keys) {
+      keys.forEach(key -> changed.accept((byte[]) key));
     } else {
       forget();
     }

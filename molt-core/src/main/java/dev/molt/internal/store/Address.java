@@ -1,6 +1,7 @@
 package dev.molt.internal.store;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.PlainKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,13 +10,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entryKey the entry's whole key
  * @param tokens the generation token first, then scopes and tags
+ * @param plain where the value lies in the in-place layout
  * @param witness the local cache that wants to see what the store holds, if any
  */
 public record Address(
-    int stripe, Name entry, String entryKey, List<Name> tokens, @Nullable Witness witness) {
+    int stripe,
+    Name entry,
+    String entryKey,
+    List<Name> tokens,
+    @Nullable PlainKey plain,
+    @Nullable Witness witness) {
 
   public Address(int stripe, Name entry, List<Name> tokens, @Nullable Witness witness) {
-    this(stripe, entry, entry.in(stripe), tokens, witness);
+    this(stripe, entry, entry.in(stripe), tokens, null, witness);
+  }
+
+  public Address(PlainKey plain, List<Name> tokens, @Nullable Witness witness) {
+    this(
+        plain.stripe(),
+        plain.voucher(),
+        plain.voucher().in(plain.stripe()),
+        tokens,
+        plain,
+        witness);
   }
 
   public String leaseKey() {

@@ -34,6 +34,9 @@ public final class InProcessStore implements Store {
 
   private record Token(long id, long created, long mark, long expiresAt) implements Item {}
 
+  /** A lease that a put has ended, kept for other puts that follow the same miss. */
+  private record Spent(long id, long expiresAt) implements Item {}
+
   /** What is stored of a {@link Lease}. */
   @SuppressWarnings(
       "ArrayRecordComponent") // The stamp is never changed, and a record never compared.
@@ -157,37 +160,56 @@ public final class InProcessStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Answer> fill(Address address, Lease lease, byte[] entry, long until) {
-    return locked(address.stripe(), () -> Answer.Given.of(store(address, lease, entry, until)));
-  }
-
-  @Override
-  public CompletableFuture<Answer> put(Address address, Lease lease, byte[] entry, long until) {
+  public CompletableFuture<Answer> fill(Address address, Lease lease, Content content) {
     return locked(
         address.stripe(),
         () -> {
-          boolean stored = store(address, lease, entry, until);
-          if (!stored
-              && !(items.getIfPresent(address.entryKey()) instanceof Entry old
-                  && Entries.holdSameValue(old.bytes, entry))) {
-            items.invalidate(address.entryKey());
+          if (!stands(address, lease)) {
+            return Answer.Given.NO;
           }
           items.invalidate(address.leaseKey());
-          mark(address.tokenKey(0));
-          return Answer.Given.of(stored);
+          return Answer.Given.of(store(address, content));
         });
   }
 
-  private boolean store(Address address, Lease lease, byte[] entry, long until) {
-    Held current = lease(address);
-    if (current == null || current.id() != lease.id()) {
-      return false;
+  @Override
+  public CompletableFuture<Answer> put(
+      Address address, Lease lease, Content content, Contest contest) {
+    return locked(
+        address.stripe(), () -> Answer.Given.of(putLocked(address, lease, content, contest)));
+  }
+
+  private boolean putLocked(Address address, Lease lease, Content content, Contest contest) {
+    boolean sameMiss =
+        contest == Contest.AFTER_MISS
+            && items.getIfPresent(address.leaseKey()) instanceof Spent spent
+            && spent.id == lease.id();
+    boolean own = stands(address, lease) || sameMiss || contest == Contest.LAST_WINS;
+    boolean stored = own && store(address, content);
+    if (!stored
+        && !(items.getIfPresent(address.entryKey()) instanceof Entry old
+            && Entries.holdSameValue(old.bytes, content.entry()))) {
+      items.invalidate(address.entryKey());
     }
     items.invalidate(address.leaseKey());
-    if (until <= now() || !Entries.isStamped(entry, currentIds(address))) {
+    if (stored && contest == Contest.AFTER_MISS) {
+      items.put(address.leaseKey(), new Spent(lease.id(), now() + AFTER_MISS_MILLIS * 1000));
+    }
+    mark(address.tokenKey(0));
+    return stored;
+  }
+
+  private boolean stands(Address address, Lease lease) {
+    Held current = lease(address);
+    return current != null && current.id() == lease.id();
+  }
+
+  private boolean store(Address address, Content content) {
+    long until = content.keepUntil();
+    if (until <= now() || !Entries.isStamped(content.entry(), currentIds(address))) {
       return false;
     }
-    items.put(address.entryKey(), new Entry(entry, until));
+    items.put(address.entryKey(), new Entry(content.entry(), until));
     for (int i = 0; i < address.tokens().size(); i++) {
       Token token = token(address.tokenKey(i));
       if (token != null && token.expiresAt < until) {

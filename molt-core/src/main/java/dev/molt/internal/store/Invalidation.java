@@ -1,16 +1,24 @@
 package dev.molt.internal.store;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.PlainKey;
+import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Stripes;
+import java.util.Base64;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something to make invalid. Repeating one is always safe.
  *
  * @param stripes where it still has to be done
  * @param parent a token that everything it covers also depends on
+ * @param plain the plain key that an evict also unlinks
  */
-public record Invalidation(Kind kind, Name name, long stripes, Name parent) {
+public record Invalidation(
+    Kind kind, Name name, long stripes, Name parent, @Nullable PlainKey plain) {
+  /** Stands in the text for the kind of an evict with a plain key. */
+  private static final String IN_PLACE = "EVICT_IN_PLACE";
 
   /** What is done to the name. */
   public enum Kind {
@@ -40,23 +48,27 @@ public record Invalidation(Kind kind, Name name, long stripes, Name parent) {
 
   public static Invalidation evict(Address address) {
     return new Invalidation(
-        Kind.EVICT, address.entry(), Stripes.only(address.stripe()), address.generation());
+        Kind.EVICT,
+        address.entry(),
+        Stripes.only(address.stripe()),
+        address.generation(),
+        address.plain());
   }
 
   public static Invalidation renew(Name generation, long stripes) {
-    return new Invalidation(Kind.RENEW, generation, stripes, generation);
+    return new Invalidation(Kind.RENEW, generation, stripes, generation, null);
   }
 
   public static Invalidation drop(Name token, long stripes, Name parent) {
-    return new Invalidation(Kind.DROP, token, stripes, parent);
+    return new Invalidation(Kind.DROP, token, stripes, parent, null);
   }
 
   public static Invalidation foreign(String key, Name generation) {
-    return new Invalidation(Kind.FOREIGN, new Name("", key), 1, generation);
+    return new Invalidation(Kind.FOREIGN, new Name("", key), 1, generation, null);
   }
 
   public Invalidation in(long otherStripes) {
-    return new Invalidation(kind, name, otherStripes, parent);
+    return new Invalidation(kind, name, otherStripes, parent, plain);
   }
 
   /** Returns the stripe of an evict. */
@@ -66,19 +78,27 @@ public record Invalidation(Kind kind, Name name, long stripes, Name parent) {
 
   /** Returns an invalidation that covers this one and its siblings. A foreign key has none. */
   public Optional<Invalidation> widened() {
+    if (sweptPrefix().isPresent()) {
+      return Optional.of(this);
+    }
     return kind == Kind.FOREIGN ? Optional.empty() : Optional.of(drop(parent, stripes, parent));
+  }
+
+  /** Returns the prefix of the plain keys that the application has asked to delete, if any. */
+  public Optional<Prefix> sweptPrefix() {
+    return kind == Kind.RENEW ? Prefix.ofToken(name) : Optional.empty();
   }
 
   /** Returns a form that can be stored. Only the last field can hold a line break. */
   public String toText() {
     return String.join(
         "\n",
-        kind.name(),
+        plain == null ? kind.name() : IN_PLACE,
         Long.toHexString(stripes),
         parent.head(),
         parent.tail(),
         name.head(),
-        name.tail());
+        plain == null ? name.tail() : Base64.getEncoder().encodeToString(plain.bytes()));
   }
 
   /** Reads what {@link #toText} wrote, or throws {@link IllegalArgumentException}. */
@@ -87,10 +107,13 @@ public record Invalidation(Kind kind, Name name, long stripes, Name parent) {
     if (fields.length != 6) {
       throw new IllegalArgumentException("An invalidation has 6 lines, not " + fields.length);
     }
+    long stripes = Long.parseUnsignedLong(fields[1], 16);
+    Name parent = new Name(fields[2], fields[3]);
+    if (fields[0].equals(IN_PLACE)) {
+      PlainKey plain = new PlainKey(Base64.getDecoder().decode(fields[5]));
+      return new Invalidation(Kind.EVICT, plain.voucher(), stripes, parent, plain);
+    }
     return new Invalidation(
-        Kind.valueOf(fields[0]),
-        new Name(fields[4], fields[5]),
-        Long.parseUnsignedLong(fields[1], 16),
-        new Name(fields[2], fields[3]));
+        Kind.valueOf(fields[0]), new Name(fields[4], fields[5]), stripes, parent, null);
   }
 }

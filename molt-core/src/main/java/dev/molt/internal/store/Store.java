@@ -17,6 +17,9 @@ public interface Store extends AutoCloseable {
   /** How long a generation token lives unless it is kept or an entry needs it for longer. */
   long GENERATION_LIFE_MILLIS = 3_600_000;
 
+  /** How long after a put that followed a miss another put may follow the same miss. */
+  long AFTER_MISS_MILLIS = 3_000;
+
   /** How long after a clear or an outage leases say that the cache is still refilling. */
   long RECOVERY_MICROS = 10_000_000;
 
@@ -30,10 +33,23 @@ public interface Store extends AutoCloseable {
   CompletableFuture<Answer> isHeld(Address address, Lease lease);
 
   /** Stores the entry and deletes the lease, if the lease and its tokens are unchanged. */
-  CompletableFuture<Answer> fill(Address address, Lease lease, byte[] entry, long keepUntil);
+  CompletableFuture<Answer> fill(Address address, Lease lease, Content content);
 
   /** Does what {@link #fill} does, and sets the mark. If refused, it evicts any other value. */
-  CompletableFuture<Answer> put(Address address, Lease lease, byte[] entry, long keepUntil);
+  CompletableFuture<Answer> put(Address address, Lease lease, Content content, Contest contest);
+
+  /**
+   * Takes note of plain bytes that no entry vouches for. If {@code wanted}, says whether they are
+   * another client's and no clear can have been meant to delete them.
+   */
+  default CompletableFuture<Answer> sawForeign(Address address, Read.Loose bytes, boolean wanted) {
+    return CompletableFuture.completedFuture(Answer.Given.NO);
+  }
+
+  /** Completes when the sweeps that this instance's clears have started so far have ended. */
+  default CompletableFuture<?> swept() {
+    return CompletableFuture.completedFuture(true);
+  }
 
   /** Ends the lease's deadline if this holder still has it. The lease stays as a fence. */
   void release(Address address, long holder, Lease.Ending ending);
@@ -52,10 +68,10 @@ public interface Store extends AutoCloseable {
   default void track(Tracker tracker) {}
 
   /**
-   * Identifies the unbroken period in which changes to the stripe have been reported, or returns 0
+   * Identifies the unbroken period in which changes to the address have been reported, or returns 0
    * if some may be missing now.
    */
-  default long trackingEpoch(int stripe, long nowNanos) {
+  default long trackingEpoch(Address address, long nowNanos) {
     return 0;
   }
 

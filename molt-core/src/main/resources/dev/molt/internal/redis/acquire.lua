@@ -15,7 +15,8 @@ for i = 3, #KEYS do
 end
 
 local entry, lease = stored[1], stored[2]
-local header = string.char(1, #KEYS - 2) .. stamp
+-- An entry starts with 1, and a voucher with 2.
+local header = string.char(entry and entry:byte(1) == 2 and 2 or 1, #KEYS - 2) .. stamp
 local valid = not fresh and entry and entry:sub(1, #header) == header
 if valid and struct.pack('>i4', #entry) .. entry:sub(1, #header + 16) ~= ARGV[6] then
   return {now, entry}

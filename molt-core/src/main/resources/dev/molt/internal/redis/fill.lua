@@ -1,35 +1,49 @@
 -- Stores an entry if the lease and its tokens are unchanged. A put evicts otherwise, and sets the mark.
--- KEYS: entry, lease, generation token, other tokens
--- ARGV: trust, lease id, entry, when the entry's key expires, put (0/1)
--- Returns {now, whether it was stored}.
-local stored = redis.call('MGET', unpack(KEYS, 2))
-local lease = stored[1]
-local own = lease and lease:sub(1, 8) == ARGV[2]
-if ARGV[5] == '1' then
+-- KEYS: entry, lease, generation token, other tokens, and the plain key if it is HERE
+-- ARGV: trust, lease id, entry, when the keys expire, FILL or a put's Contest, where the value starts in the entry,
+--       how long a spent lease stays (ms), the plain key (NONE, HERE, ELSEWHERE), what happens to it, its bytes, its Condition
+-- Returns {now, 1 if it was stored, 2 if the same value was there, else 0}.
+local id, entry, rule = ARGV[2], ARGV[3], ARGV[5]
+local plain = ARGV[8] == 'HERE' and KEYS[#KEYS]
+local last = plain and #KEYS - 1 or #KEYS
+local stored = redis.call('MGET', unpack(KEYS, 2, last))
+local lease = stored[1] or ''
+local spent = string.rep('\0', 32) .. id
+local own = lease:sub(1, 8) == id or rule == 'LAST_WINS' or (rule == 'AFTER_MISS' and lease == spent)
+local life = math.floor((tonumber(ARGV[4]) - now) / 1000)
+local current = own and life > 0 and not (plain and ARGV[11] == 'IF_ABSENT' and redis.call('PTTL', plain) ~= -2)
+for i = 2, #stored do
+  current = current and isTrusted(stored[i]) and stored[i]:sub(1, 8) == entry:sub(8 * i - 13, 8 * i - 6)
+end
+local same = false
+if rule ~= 'FILL' then
   -- Callers that all missed and then put the same value must not evict each other's entry.
-  local old = not own and redis.call('MGET', KEYS[1])[1]
-  local value = 2 + 8 * (#KEYS - 2) + 29
-  local same = old and #old == #ARGV[3] and old:sub(value) == ARGV[3]:sub(value)
-  redis.call('UNLINK', KEYS[2], same and KEYS[2] or KEYS[1])
+  local old = not own and redis.call('MGET', KEYS[1], plain or KEYS[2])
+  same = old and old[1] and #old[1] == #entry and old[1]:sub(ARGV[6]) == entry:sub(ARGV[6])
+    and (not plain or old[2] == ARGV[10])
+  redis.call('UNLINK', KEYS[2])
+  if not same and not current then
+    evict(KEYS[1], plain, ARGV[8] == 'ELSEWHERE')
+  end
   setMark(KEYS[3], stored[2])
 end
-if not own then
-  return {now, 0}
-end
-
-local life = math.floor((tonumber(ARGV[4]) - now) / 1000)
-local current = life > 0
-for i = 2, #stored do
-  current = current and isTrusted(stored[i]) and stored[i]:sub(1, 8) == lease:sub(25 + 8 * i, 32 + 8 * i)
-end
 if current then
-  redis.call('SET', KEYS[1], ARGV[3], 'PX', life)
-  for i = 3, #KEYS do
+  -- A voucher outlives its bytes, or they would pass for another client's.
+  redis.call('SET', KEYS[1], entry, 'PX', entry:byte(1) == 2 and life + 1000 or life)
+  if plain then
+    place(plain, ARGV[9], ARGV[10], life)
+  end
+  for i = 3, last do
     -- Tokens outlive their entries. The margin spares most fills the write.
     if redis.call('PTTL', KEYS[i]) < life then
       redis.call('PEXPIRE', KEYS[i], math.ceil(life * 1.25))
     end
   end
 end
-redis.call('DEL', KEYS[2])
-return {now, current and 1 or 0}
+if current and rule == 'AFTER_MISS' then
+  redis.call('SET', KEYS[2], spent, 'PX', ARGV[7])
+elseif own and rule == 'FILL' and not (current and (ARGV[8] == 'ELSEWHERE' or ARGV[11] == 'KEEPING_LEASE')) then
+  -- Where the bytes are yet to come, others go on waiting until the client ends the lease.
+  redis.call('DEL', KEYS[2])
+end
+return {now, current and 1 or same and 2 or 0}

@@ -21,3 +21,21 @@ local function setMark(key, token)
     redis.call('SET', key, token:sub(1, 24) .. struct.pack('>i8', now), 'KEEPTTL')
   end
 end
+-- Where the plain key is in another slot, the voucher stays a moment to show that its bytes are old.
+local function evict(entry, plain, elsewhere)
+  if elsewhere and redis.pcall('GETRANGE', entry, 0, 0) == '\2' then
+    redis.call('SETRANGE', entry, 2, '\0\0\0\0\0\0\0\0')
+    redis.call('PEXPIRE', entry, 2000)
+  else
+    redis.call('UNLINK', entry, plain or entry)
+  end
+end
+local function place(plain, action, bytes, life)
+  if action == 'SET' then
+    redis.call('SET', plain, bytes, 'PX', life)
+  elseif action == 'PERSIST' then
+    redis.call('SET', plain, bytes)
+  else
+    redis.call('UNLINK', plain)
+  end
+end

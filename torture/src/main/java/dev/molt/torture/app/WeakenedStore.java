@@ -8,6 +8,8 @@ import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
@@ -71,26 +73,27 @@ final class WeakenedStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Answer> fill(Address address, Lease lease, byte[] entry, long until) {
+  public CompletableFuture<Answer> fill(Address address, Lease lease, Content content) {
     if (subject == Subject.NO_TTL_FROM_READ) {
-      Payload late = Entries.payloads(entry).get(0).timed(lease.timeAt(scheduler.nanos()), 0);
+      Payload late =
+          Entries.payloads(content.entry()).get(0).timed(lease.timeAt(scheduler.nanos()), 0);
       return real.fill(
-          address, lease, Entries.write(lease.stamp(), List.of(late)), late.expiresAt());
+          address,
+          lease,
+          Content.of(Entries.write(lease.stamp(), List.of(late)), late.expiresAt()));
     }
     return under(
-        Subject.NO_FILL_FENCE,
-        address,
-        lease,
-        own -> real.fill(weakened(address), own, entry, until));
+        Subject.NO_FILL_FENCE, address, lease, own -> real.fill(weakened(address), own, content));
   }
 
   @Override
-  public CompletableFuture<Answer> put(Address address, Lease lease, byte[] entry, long until) {
+  public CompletableFuture<Answer> put(
+      Address address, Lease lease, Content content, Contest contest) {
     return under(
         Subject.NO_PUT_FENCE,
         address,
         lease,
-        own -> real.put(weakened(address), own, entry, until));
+        own -> real.put(weakened(address), own, content, contest));
   }
 
   /** A lease that is taken at the last moment fences nothing. */
@@ -148,8 +151,8 @@ final class WeakenedStore implements Store {
   }
 
   @Override
-  public long trackingEpoch(int stripe, long nowNanos) {
-    return real.trackingEpoch(stripe, nowNanos);
+  public long trackingEpoch(Address address, long nowNanos) {
+    return real.trackingEpoch(address, nowNanos);
   }
 
   @Override

@@ -1,0 +1,130 @@
+package dev.molt.internal.engine;
+
+import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.Payload;
+import dev.molt.internal.format.Stripes;
+import dev.molt.internal.format.Voucher;
+import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Read;
+import dev.molt.spi.CacheSettings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which of a voucher's bytes a caller may have, and writes vouchers.
+ *
+ * <p>A read with a source takes only what its own service has loaded for its own key. If the plain
+ * key holds another's value, the load joins that voucher and leaves the plain key alone. So the two
+ * both hit, and whatever deletes the plain key ends both.
+ */
+final class Vouchers {
+  private static final int MOST_READERS = 4;
+
+  private final CacheSettings settings;
+  private final Lifetimes lifetimes;
+  private final int service;
+  private final int previousVersion;
+
+  Vouchers(CacheSettings settings, Lifetimes lifetimes) {
+    this.settings = settings;
+    this.lifetimes = lifetimes;
+    service = Voucher.serviceId(settings.service(), settings.version());
+    previousVersion = Voucher.serviceId(settings.service(), settings.version() - 1);
+  }
+
+  /** Returns the voucher, if the entry is one and the plain key holds the bytes that it is for. */
+  static Optional<Voucher> matching(byte @Nullable [] entry, byte @Nullable [] plain) {
+    return Voucher.read(entry).filter(voucher -> voucher.isFor(plain));
+  }
+
+  /** Returns what the caller may try to decode, its own and the newest first. */
+  List<Payload> payloads(Key key, Voucher voucher, Read.Found found, boolean bare) {
+    boolean awaitsRollout = key.address().stripe() >= settings.versionRollout() * Stripes.COUNT;
+    List<Payload> payloads = new ArrayList<>(1);
+    for (Voucher.Reader reader : voucher.readers()) {
+      boolean sameKey = reader.fingerprint() == key.fingerprint();
+      boolean ours =
+          reader.service() == service || (awaitsRollout && reader.service() == previousVersion);
+      if (sameKey && ours) {
+        payloads.add(0, payload(key, voucher, reader, found));
+      } else if (bare && (sameKey || reader.fingerprint() == 0 || key.fingerprint() == 0)) {
+        // Text says no more than the plain key does, so it names any key that is spelt so.
+        payloads.add(payload(key, voucher, reader, found));
+      }
+    }
+    return payloads;
+  }
+
+  private static Payload payload(
+      Key key, Voucher voucher, Voucher.Reader reader, Read.Found found) {
+    byte[] bytes = reader.own() != null ? reader.own() : Objects.requireNonNull(found.plain());
+    return payload(key, voucher, bytes);
+  }
+
+  /** With the entry as its bytes, this stands for a voucher that a fill may join. */
+  static Payload payload(Key key, Voucher voucher, byte[] bytes) {
+    int flags = Payload.PLAIN | (voucher.put() ? Payload.PUT : 0);
+    return new Payload(
+        voucher.loadedAt(),
+        voucher.expiresAt(),
+        voucher.loadMicros(),
+        0,
+        (short) 0,
+        flags,
+        key.fingerprint(),
+        bytes,
+        0,
+        bytes.length);
+  }
+
+  Content content(long[] stamp, Payload own, @Nullable Payload standing) {
+    byte[] hash = Voucher.hashOf(own.bytes());
+    Optional<Voucher> joined =
+        Optional.ofNullable(standing)
+            .flatMap(payload -> Voucher.read(payload.bytes()))
+            // Joining must not let a value outlive its own TTL, or cost a put its full one.
+            .filter(voucher -> voucher.expiresAt() <= own.expiresAt() && !own.is(Payload.PUT))
+            .filter(voucher -> voucher.readers().size() < MOST_READERS);
+    if (joined.isPresent()) {
+      Voucher voucher = joined.get();
+      byte[] differing = Arrays.equals(hash, voucher.hash()) ? null : own.bytes();
+      Voucher.Reader reader = new Voucher.Reader(service, own.fingerprint(), differing);
+      return Content.of(
+          voucher.with(reader).toBytes(stamp), voucher.expiresAt() + lifetimes.grace());
+    }
+    List<Voucher.Reader> readers = List.of(new Voucher.Reader(service, own.fingerprint(), null));
+    Voucher voucher =
+        new Voucher(
+            own.loadedAt(), own.expiresAt(), own.loadMicros(), own.is(Payload.PUT), hash, readers);
+    return new Content(
+        voucher.toBytes(stamp),
+        own.expiresAt() + lifetimes.grace(),
+        own.is(Payload.LASTING) ? Content.Plain.PERSIST : Content.Plain.SET,
+        own.bytes(),
+        Content.Condition.NONE);
+  }
+
+  /**
+   * Returns the same write with a voucher that names no reader, and that leaves the lease standing.
+   */
+  static Content announcing(Content content) {
+    Voucher whole = Voucher.read(content.entry()).orElseThrow();
+    Voucher empty =
+        new Voucher(whole.loadedAt(), whole.expiresAt(), 0, false, whole.hash(), List.of());
+    return new Content(
+        empty.toBytes(Entries.stamp(content.entry())),
+        content.keepUntil(),
+        content.action(),
+        content.plain(),
+        Content.Condition.KEEPING_LEASE);
+  }
+
+  /** Returns what keeps services apart in an entry that is no voucher. It is never 0. */
+  long fingerprintInEntry(Key key) {
+    return (key.fingerprint() + service) | Long.MIN_VALUE;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.molt.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** SHA-256, whole or cut short. */
+public final class Hashes {
+  private Hashes() {}
+
+  static byte[] sha256(byte[] bytes) {
+    try {
+      return MessageDigest.getInstance("SHA-256").digest(bytes);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM has SHA-256", e);
+    }
+  }
+
+  /** Returns the first 64 bits of the text's hash. */
+  public static long of(String text) {
+    return ByteBuffer.wrap(sha256(text.getBytes(UTF_8))).getLong();
+  }
+}

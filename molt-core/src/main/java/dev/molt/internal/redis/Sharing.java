@@ -1,0 +1,188 @@
+package dev.molt.internal.redis;
+
+import static dev.molt.internal.redis.Router.Purpose.WRITE;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.molt.internal.format.Name;
+import dev.molt.internal.format.PlainKey;
+import dev.molt.internal.format.Prefix;
+import dev.molt.internal.format.Prefix.Note;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Read;
+import dev.molt.internal.store.Scheduler;
+import io.lettuce.core.protocol.CommandType;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * Keeps the notes on who uses a prefix's plain keys, and decides by them when to sweep.
+ *
+ * <p>A clear replaces tokens, which other clients cannot see. So its plain keys are swept if
+ * another client has been seen writing them. They are also swept if no Molt has ever filled the
+ * prefix, because then whatever it holds is another client's.
+ */
+final class Sharing {
+  private static final int NOTES_SLOT = Primaries.slotOf(0);
+  private static final Duration RENEWED_EVERY = Duration.ofMinutes(1);
+
+  /** Bytes with no TTL can outlast any shorter note. */
+  private static final Duration UNSWEPT_LIFE = Duration.ofDays(3650);
+
+  private static final Duration FILLED_LIFE = Duration.ofDays(30);
+
+  /** Ends the sweeps soon after a rolling move, whose old entries also look like another's. */
+  private static final Duration SHARED_LIFE = Duration.ofHours(1);
+
+  private record Written(Name generation, Note note) {}
+
+  private final Router router;
+  private final Sweeper sweeper;
+  private final Scheduler scheduler;
+  private final boolean migrating;
+  private final Map<Written, Boolean> recent;
+
+  Sharing(Router router, Sweeper sweeper, Scheduler scheduler, boolean migrating) {
+    this.router = router;
+    this.sweeper = sweeper;
+    this.scheduler = scheduler;
+    this.migrating = migrating;
+    recent =
+        Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .expireAfterWrite(RENEWED_EVERY)
+            .maximumSize(100_000)
+            .<Written, Boolean>build()
+            .asMap();
+    sweeper.onForeignKeys(prefix -> note(prefix.token(), Note.SHARED, SHARED_LIFE));
+  }
+
+  void filling(Address address, Content content) {
+    if (address.plain() != null) {
+      note(address.generation(), Note.FILLED, FILLED_LIFE);
+    }
+    if (content.action() == Content.Plain.PERSIST) {
+      note(address.generation(), Note.LASTING, FILLED_LIFE);
+    }
+  }
+
+  /** Writes a note on a prefix and on those whose clears reach it, unless that was just done. */
+  private void note(Name generation, Note note, Duration life) {
+    Written written = new Written(generation, note);
+    if (recent.containsKey(written) || recent.putIfAbsent(written, true) != null) {
+      return;
+    }
+    for (Prefix prefix : lineage(generation)) {
+      var unused =
+          router
+              .send(
+                  NOTES_SLOT, WRITE, CommandType.SET, prefix.note(note), "", "PX", life.toMillis())
+              .whenComplete(
+                  (reply, failure) -> {
+                    if (failure != null) {
+                      recent.remove(written);
+                    }
+                  });
+    }
+  }
+
+  private static List<Prefix> lineage(Name generation) {
+    return Prefix.ofToken(generation).map(Prefix::lineage).orElse(List.of());
+  }
+
+  /** Notes a clear, and has its keys swept if need be once its tokens are {@code replaced}. */
+  CompletableFuture<?> cleared(Prefix prefix, CompletableFuture<?> replaced) {
+    List<String> notes = Stream.of(Note.values()).map(prefix::note).toList();
+    byte[] id = RedisStore.bytesOf(scheduler.newId());
+    return router
+        .script(WRITE, Script.CLEARED, notes, id, UNSWEPT_LIFE.toMillis())
+        .thenAcceptBoth(
+            replaced,
+            (reply, tokens) -> {
+              boolean filled =
+                  exists(reply, Note.FILLED)
+                      || recent.containsKey(new Written(prefix.token(), Note.FILLED));
+              if (migrating || exists(reply, Note.SHARED) || !filled) {
+                sweeper.sweep(prefix);
+              } else if (exists(reply, Note.LASTING)) {
+                sweeper.tidyLater(prefix);
+              }
+            });
+  }
+
+  private static boolean exists(List<Object> reply, Note note) {
+    return Request.number(reply.get(note.ordinal())) == 1;
+  }
+
+  /** Takes up a sweep that an instance did not live to finish. */
+  void resume(Prefix prefix) {
+    var unused =
+        router
+            .get(NOTES_SLOT, List.of(prefix.note(Note.UNSWEPT), prefix.note(Note.SHARED)))
+            .thenAccept(
+                notes -> {
+                  if (notes[0] != null && (migrating || notes[1] != null)) {
+                    sweeper.sweep(prefix);
+                  }
+                });
+  }
+
+  CompletableFuture<Answer> sawForeign(Address address, Read.Loose bytes, boolean wanted) {
+    Name generation = address.generation();
+    if (!wanted && recent.containsKey(new Written(generation, Note.SHARED))) {
+      return completedFuture(Answer.Given.NO);
+    }
+    return isSettled(address, bytes)
+        .thenCompose(
+            settled -> {
+              if (!settled) {
+                return completedFuture(Answer.Given.NO);
+              }
+              // A bare get cannot reload what a late sweep takes, so its clears stay prompt longer.
+              note(generation, Note.SHARED, wanted ? FILLED_LIFE : SHARED_LIFE);
+              return sweepUnswept(lineage(generation));
+            })
+        .exceptionally(Router::outcome);
+  }
+
+  /** On Cluster, Molt's own write looks like another's while only one of its keys has changed. */
+  private CompletableFuture<Boolean> isSettled(Address address, Read.Loose bytes) {
+    if (!router.isCluster()) {
+      return completedFuture(true);
+    }
+    PlainKey plain = Objects.requireNonNull(address.plain());
+    return router
+        .get(Primaries.slotOf(plain), List.of(plain, Guards.of(plain)))
+        .thenCombine(
+            router.get(Primaries.slotOf(address.stripe()), List.of(address.entryKey())),
+            (values, entry) ->
+                values[1] == null
+                    && Arrays.equals(values[0], bytes.plain())
+                    && Arrays.equals(entry[0], bytes.entry()));
+  }
+
+  /** Says whether none of the prefixes has a clear that is yet to be swept. */
+  private CompletableFuture<Answer> sweepUnswept(List<Prefix> prefixes) {
+    if (prefixes.isEmpty()) {
+      return completedFuture(Answer.Given.YES);
+    }
+    return router
+        .get(NOTES_SLOT, prefixes.stream().map(prefix -> prefix.note(Note.UNSWEPT)).toList())
+        .thenApply(
+            notes -> {
+              for (int i = 0; i < notes.length; i++) {
+                if (notes[i] != null) {
+                  sweeper.sweep(prefixes.get(i));
+                }
+              }
+              return Answer.Given.of(Stream.of(notes).allMatch(Objects::isNull));
+            });
+  }
+}
