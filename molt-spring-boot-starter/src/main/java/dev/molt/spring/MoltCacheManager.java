@@ -4,25 +4,33 @@ import dev.molt.Molt;
 import dev.molt.MoltCache;
 import dev.molt.internal.engine.Engine;
 import dev.molt.internal.store.Invalidation;
+import dev.molt.spring.internal.cache.Adopted;
+import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.cache.SpringCache;
+import dev.molt.spring.internal.cache.SpringCaches;
 import dev.molt.spring.internal.cache.Waiting;
 import dev.molt.spring.internal.tx.Change;
-import dev.molt.spring.internal.tx.Transactions;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryAware;
+import org.springframework.beans.factory.support.StaticListableBeanFactory;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Molt as Spring's {@link CacheManager}. The starter declares one. An application that declares its
- * own must make it a bean, or it will not know of transactions and scopes.
+ * Molt as Spring's {@link CacheManager}. The starter declares one. Beside an adopted {@code
+ * RedisCacheManager} it has that manager's caches. An application that declares its own must make
+ * it a bean, or it will not know of transactions and scopes.
  *
  * <pre>{@code
  * @Bean
@@ -38,10 +46,11 @@ public final class MoltCacheManager implements CacheManager, BeanFactoryAware {
   private final Molt molt;
   private final Map<String, SpringCache> caches = new ConcurrentHashMap<>();
 
-  private volatile Supplier<Transactions> transactions =
-      SingletonSupplier.of(Transactions::create)::obtain;
-  private volatile Supplier<List<ScopeResolver>> resolvers = List::of;
-  private volatile boolean fixed;
+  private volatile SpringCaches<?> springCaches = springCaches(new StaticListableBeanFactory());
+  private volatile Adoptions adoptions = new Adoptions() {};
+  private volatile @Nullable CacheManager adopted;
+  private volatile @Nullable Set<String> fixed;
+  private volatile boolean wired;
 
   /** Opens each cache when it is first named. */
   public MoltCacheManager(Molt molt) {
@@ -50,46 +59,77 @@ public final class MoltCacheManager implements CacheManager, BeanFactoryAware {
 
   /** Opens these caches now, and no others later. */
   public void setCacheNames(Collection<String> names) {
-    names.forEach(this::open);
-    fixed = true;
+    fixed = Set.copyOf(names);
+    if (wired) {
+      names.forEach(this::getCache);
+    }
   }
 
   @Override
   public void setBeanFactory(BeanFactory beans) {
-    transactions =
-        SingletonSupplier.of(
-                () ->
-                    beans.getBeanProvider(Transactions.class).getIfAvailable(Transactions::create))
-            ::obtain;
-    // Looked up late, because a resolver may depend on a bean that uses a cache.
-    resolvers =
-        SingletonSupplier.of(
-                () -> beans.getBeanProvider(ScopeResolver.class).orderedStream().toList())
-            ::obtain;
+    if (wired) {
+      return;
+    }
+    // Caches that were asked for before know nothing of the context.
+    caches.clear();
+    springCaches = springCaches(beans);
+    adoptions = Adoptions.in(beans);
+    adopted = adoptions.managerOn(molt).orElse(null);
+    wired = true;
+    Optional.ofNullable(fixed).ifPresent(this::setCacheNames);
+  }
+
+  private static SpringCaches<?> springCaches(BeanFactory beans) {
+    return new SpringCaches<>(
+        beans, ScopeResolver.class, ScopeResolver::resolve, ScopeResolver::resolve);
   }
 
   @Override
   public @Nullable Cache getCache(String name) {
-    return find(name);
+    Set<String> only = fixed;
+    if (only != null && !only.contains(name)) {
+      return null;
+    }
+    CacheManager manager = adopted;
+    if (manager == null) {
+      return open(name);
+    }
+    Cache cache = manager.getCache(name);
+    // The interceptor asks for evicts and for reads apart, and this cache must do both.
+    SpringCache own =
+        cache == null || Adopted.behind(cache, true) == null ? null : Adopted.behind(cache, false);
+    return own == null ? cache : own;
   }
 
   @Override
   public Collection<String> getCacheNames() {
-    return caches.keySet().stream().sorted().toList();
+    CacheManager manager = adopted;
+    return Objects.requireNonNullElse(
+            fixed, manager == null ? caches.keySet() : manager.getCacheNames())
+        .stream()
+        .sorted()
+        .toList();
   }
 
   /**
    * Returns a cache in Molt's own API, which knows nothing of transactions or resolvers.
    *
-   * @throws IllegalArgumentException if the caches are fixed and this is not one of them
+   * @throws IllegalArgumentException if the caches are fixed and this is not one of them, or if
+   *     Molt has left it alone
    */
   public MoltCache<Object, Object> getMoltCache(String name) {
-    SpringCache cache = find(name);
+    Cache cache = getCache(name);
     if (cache == null) {
       throw new IllegalArgumentException(
           "There is no cache '%s'. The caches are fixed: %s.".formatted(name, getCacheNames()));
     }
-    return cache.getNativeCache();
+    SpringCache own = Adopted.behind(cache, false);
+    if (own == null) {
+      throw new IllegalArgumentException(
+          "Cache '%s' runs on the application's own code. The table in the start-up log says why."
+              .formatted(name));
+    }
+    return own.getNativeCache();
   }
 
   /** Returns the Molt that holds the caches. */
@@ -102,38 +142,46 @@ public final class MoltCacheManager implements CacheManager, BeanFactoryAware {
    * usual. It covers the calls that the code makes on this thread, asynchronous ones included.
    */
   public <T extends @Nullable Object> T bypass(Supplier<T> code) {
-    return Engine.of(molt).bypassing(code);
+    Supplier<T> inside = code;
+    for (Engine engine : engines()) {
+      Supplier<T> next = inside;
+      inside = () -> engine.bypassing(next);
+    }
+    return inside.get();
   }
 
   /** Invalidates a tag in every cache: at once, or when this thread's transaction ends. */
   public void invalidateTag(String tag) {
-    invalidate(Engine.of(molt).invalidationOfTag(tag));
+    invalidate(engine -> engine.invalidationOfTag(tag));
   }
 
   /** Clears a scope in every cache: at once, or when this thread's transaction ends. */
   public void clearScope(String name, String value) {
-    invalidate(Engine.of(molt).invalidationOfScope(name, value));
+    invalidate(engine -> engine.invalidationOfScope(name, value));
   }
 
-  private void invalidate(List<Invalidation> invalidations) {
-    Change change = Change.acrossCaches(Engine.of(molt), invalidations);
-    Waiting.unlessOnEventLoop(transactions.get().onThisThread().apply(List.of(change)));
+  private void invalidate(Function<Engine, List<Invalidation>> invalidations) {
+    List<Change> changes =
+        engines().stream()
+            .map(engine -> Change.acrossCaches(engine, invalidations.apply(engine)))
+            .toList();
+    Waiting.unlessOnEventLoop(springCaches.transactions().onThisThread().apply(changes));
   }
 
-  private @Nullable SpringCache find(String name) {
-    SpringCache cache = caches.get(name);
-    return cache == null && !fixed ? open(name) : cache;
+  private List<Engine> engines() {
+    return Stream.concat(Stream.of(molt), adoptions.molts().values().stream())
+        .distinct()
+        .map(Engine::of)
+        .toList();
   }
 
   private SpringCache open(String name) {
+    SpringCache known = caches.get(name);
+    if (known != null) {
+      return known;
+    }
     // Outside the map's lock, because opening runs customizers, which may ask for another cache.
     MoltCache<Object, Object> cache = molt.cache(name, Object.class);
-    return caches.computeIfAbsent(
-        name,
-        unused ->
-            new SpringCache(
-                cache,
-                new ResolvedScopes(cache.settings(), () -> resolvers.get()),
-                () -> transactions.get()));
+    return caches.computeIfAbsent(name, unused -> springCaches.of(cache));
   }
 }

@@ -1,8 +1,7 @@
 package dev.molt.spring.internal.actuator;
 
-import dev.molt.Molt;
 import dev.molt.MoltCache;
-import java.util.Collection;
+import dev.molt.spring.internal.cache.Adoptions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +49,10 @@ public final class MoltEndpoint {
   @ReadOperation
   public Map<String, Object> all() {
     Map<String, Object> caches = new LinkedHashMap<>();
-    caches().forEach(cache -> caches.put(cache.name(), Reports.of(cache)));
+    caches().forEach((name, cache) -> caches.put(name, Reports.of(cache)));
     Map<String, Object> report = new LinkedHashMap<>();
     MoltInUse.in(beans).ifPresent(molt -> report.put("store", Reports.fields(molt.stats())));
+    report.put("managers", CacheTable.of(beans).rows().stream().map(Reports::fields).toList());
     report.put("caches", caches);
     return report;
   }
@@ -78,7 +78,7 @@ public final class MoltEndpoint {
           } else {
             target.evict(key);
           }
-          int waiting = beans.getBean(Molt.class).stats().journalDepth();
+          int waiting = MoltInUse.in(beans).orElseThrow().stats().journalDepth();
           return Map.of("done", key == null ? "clear" : "evict", "journalDepth", waiting);
         });
   }
@@ -128,6 +128,10 @@ public final class MoltEndpoint {
     if (cache == null) {
       throw new IllegalArgumentException("This instance has no cache of that name.");
     }
+    if (Adoptions.in(beans).rows().stream()
+        .anyMatch(row -> !row.onMolt() && row.cache().equals(name))) {
+      throw new IllegalArgumentException("Molt has left that cache alone. Use /actuator/caches.");
+    }
     for (String pair : StringUtils.tokenizeToStringArray(scopes, ",")) {
       String[] parts = pair.split("=", 2);
       if (parts.length < 2) {
@@ -141,12 +145,11 @@ public final class MoltEndpoint {
 
   @SuppressWarnings("unchecked") // Keys go by their text, and no value passes through here.
   private @Nullable MoltCache<Object, Object> find(String name) {
-    return (MoltCache<Object, Object>)
-        caches().stream().filter(cache -> cache.name().equals(name)).findFirst().orElse(null);
+    return (MoltCache<Object, Object>) caches().get(name);
   }
 
-  private Collection<MoltCache<?, ?>> caches() {
-    return MoltInUse.in(beans).map(Molt::caches).orElse(List.of());
+  private Map<String, MoltCache<?, ?>> caches() {
+    return MoltInUse.in(beans).map(MoltInUse::caches).orElse(Map.of());
   }
 
   private static <T> T orBadRequest(Supplier<T> operation) {

@@ -1,6 +1,5 @@
 package dev.molt.spring.internal.actuator;
 
-import dev.molt.Molt;
 import dev.molt.spi.StoreStats;
 import dev.molt.spring.internal.compat.BootType;
 import java.util.LinkedHashMap;
@@ -26,7 +25,7 @@ record MoltHealth(ConfigurableListableBeanFactory beans) implements FactoryBean<
   }
 
   Object health() {
-    Optional<Molt> molt = MoltInUse.in(beans);
+    Optional<MoltInUse> molt = MoltInUse.in(beans);
     if (molt.isEmpty()) {
       return HealthIndicators.health("UNKNOWN", Map.of("store", "not in use"));
     }

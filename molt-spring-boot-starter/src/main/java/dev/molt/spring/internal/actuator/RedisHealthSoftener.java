@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.actuator;
 
+import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.compat.BootType;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -10,6 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.CacheManager;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import reactor.core.publisher.Mono;
 
@@ -50,7 +52,10 @@ record RedisHealthSoftener(ConfigurableListableBeanFactory beans) implements Bea
     while (!open.isEmpty()) {
       for (String user : beans.getDependentBeans(open.remove())) {
         Class<?> type = beans.containsBean(user) ? beans.getType(user, false) : null;
-        if (type == null || user.equals(BOOTS_INDICATOR) || isCacheSetUp(type)) {
+        if (type == null
+            || user.equals(BOOTS_INDICATOR)
+            || isCacheSetUp(type)
+            || isAdopted(user, type)) {
           continue;
         }
         if (!isTemplate(user, type)) {
@@ -61,7 +66,13 @@ record RedisHealthSoftener(ConfigurableListableBeanFactory beans) implements Bea
         }
       }
     }
-    return MoltInUse.in(beans).isPresent();
+    return MoltInUse.in(beans).isPresent()
+        && Adoptions.in(beans).rows().stream().allMatch(Adoptions.Row::onMolt);
+  }
+
+  private boolean isAdopted(String name, Class<?> type) {
+    return CacheManager.class.isAssignableFrom(type)
+        && Adoptions.in(beans).molts().containsKey(name);
   }
 
   private static boolean isCacheSetUp(Class<?> type) {

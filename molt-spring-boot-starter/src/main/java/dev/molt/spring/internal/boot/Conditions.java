@@ -15,27 +15,12 @@ final class Conditions {
     return Binder.get(environment).bind("spring.cache.type", String.class).orElse("").strip();
   }
 
-  static boolean cacheTypeAllowsMolt(Environment environment) {
-    String type = cacheType(environment);
-    return type.isEmpty() || type.equalsIgnoreCase("redis");
-  }
-
   static final class Enabled extends SpringBootCondition {
     @Override
     public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata on) {
       boolean enabled =
           Binder.get(context.getEnvironment()).bind("molt.enabled", Boolean.class).orElse(true);
       return new ConditionOutcome(enabled, "molt.enabled is " + enabled);
-    }
-  }
-
-  static final class CacheType extends SpringBootCondition {
-    @Override
-    public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata on) {
-      Environment environment = context.getEnvironment();
-      return new ConditionOutcome(
-          cacheTypeAllowsMolt(environment),
-          "spring.cache.type is '" + cacheType(environment) + "'");
     }
   }
 }

@@ -1,24 +1,22 @@
 package dev.molt.spring.internal.boot;
 
 import dev.molt.Molt;
-import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.actuator.ActuatorConfiguration;
-import dev.molt.spring.internal.compat.BootType;
+import dev.molt.spring.internal.adopt.Adopter;
+import dev.molt.spring.internal.adopt.ManagerBeans;
+import dev.molt.spring.internal.connection.ApplicationRedis;
 import dev.molt.spring.internal.connection.RedisUrlCheck;
 import dev.molt.spring.internal.existing.ExistingCaching;
 import dev.molt.spring.internal.intercept.InterceptionConfiguration;
 import dev.molt.spring.internal.metrics.MetricsConfiguration;
 import dev.molt.spring.internal.settings.MoltSettings;
 import dev.molt.spring.internal.web.WebConfiguration;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.cache.Cache;
-import org.springframework.cache.CacheManager;
-import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -26,14 +24,11 @@ import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 
-/** Supplies a {@link Molt} and, where Boot would have chosen one, the cache manager. */
-@AutoConfiguration(
-    beforeName = {
-      "org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration",
-      "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration"
-    })
+/** Supplies a {@link Molt}, and puts the application's Spring caches on it. */
+@AutoConfiguration
 @Conditional(Conditions.Enabled.class)
 @EnableConfigurationProperties
 @Import({
@@ -59,23 +54,28 @@ public class MoltAutoConfiguration {
   @Lazy
   @ConditionalOnMissingBean
   Molt molt(
-      ApplicationContext context, MoltSettings settings, ObjectProvider<ExistingCaching> existing) {
-    // An application that declares its own MoltCacheManager is moving to Molt as well.
-    boolean takesOver =
-        settings.migrating()
-            || context.getBeanNamesForType(MoltCacheManager.class, true, false).length > 0;
-    ExistingCaching caching =
-        existing.getIfAvailable(
-            () ->
-                takesOver
-                    ? ExistingCaching.read(context, settings.migrating())
-                    : ExistingCaching.none());
-    return new MoltFactory(context, settings, caching).create();
+      ApplicationContext context, MoltSettings settings, ConfigurableListableBeanFactory beans) {
+    return new MoltFactory(context, settings, existing(context, settings, beans), true).create();
+  }
+
+  private static ExistingCaching existing(
+      ApplicationContext context, MoltSettings settings, ConfigurableListableBeanFactory beans) {
+    if (ApplicationRedis.SPRING_DATA) {
+      return beans.getBean(Adopter.class).existing();
+    }
+    return settings.migrating() || ManagerBeans.declaredMolt(beans).isPresent()
+        ? ExistingCaching.fromProperties(context.getEnvironment(), settings.migrating())
+        : ExistingCaching.none(null);
   }
 
   @Bean
-  BackOffNotice moltBackOffNotice(ApplicationContext context) {
-    return new BackOffNotice(context);
+  static ManagerChoice moltManagerChoice(Environment environment) {
+    return new ManagerChoice(environment);
+  }
+
+  @Bean
+  StartUpTable moltStartUpTable(ConfigurableApplicationContext context) {
+    return new StartUpTable(context);
   }
 
   @Bean
@@ -84,29 +84,21 @@ public class MoltAutoConfiguration {
   }
 
   @Configuration(proxyBeanMethods = false)
-  @Conditional(Conditions.CacheType.class)
-  @ConditionalOnBean(CacheAspectSupport.class)
-  @ConditionalOnMissingBean({CacheManager.class, Cache.class})
-  @Import(BootCacheBeans.class)
-  static class CacheManagerConfiguration {
-
+  @ConditionalOnClass(name = "org.springframework.data.redis.cache.RedisCacheManager")
+  static class Adopting {
     @Bean
-    ExistingCaching moltExistingCaching(ApplicationContext context, MoltSettings settings) {
-      return ExistingCaching.read(context, settings.migrating());
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Adopter moltAdopter(ConfigurableApplicationContext context) {
+      return new Adopter(
+          context,
+          existing ->
+              new MoltFactory(context, context.getBean(MoltSettings.class), existing, false)
+                  .create());
     }
 
     @Bean
-    MoltCacheManager cacheManager(Molt molt, ExistingCaching existing, ApplicationContext context) {
-      MoltCacheManager manager = new MoltCacheManager(molt);
-      if (existing.layout().createsMissing()) {
-        existing.layout().names().forEach(manager::getCache);
-      } else {
-        manager.setCacheNames(existing.layout().names());
-      }
-      for (Object customizers : BootType.CACHE_MANAGER_CUSTOMIZERS.beans(context)) {
-        BootType.call(customizers, "customize", manager);
-      }
-      return manager;
+    static Facade moltFacade(ConfigurableApplicationContext context) {
+      return new Facade(context.getBeanFactory());
     }
   }
 }

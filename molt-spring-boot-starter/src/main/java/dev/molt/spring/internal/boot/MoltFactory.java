@@ -14,8 +14,13 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.context.ApplicationContext;
 
-/** Builds the application's Molt. */
-record MoltFactory(ApplicationContext context, MoltSettings settings, ExistingCaching existing) {
+/**
+ * Builds a Molt with the application's properties.
+ *
+ * @param isBean false for the Molt of one more manager, which stays on that manager's server
+ */
+record MoltFactory(
+    ApplicationContext context, MoltSettings settings, ExistingCaching existing, boolean isBean) {
 
   Molt create() {
     CacheRules rules = new CacheRules(settings, existing);
@@ -54,7 +59,7 @@ record MoltFactory(ApplicationContext context, MoltSettings settings, ExistingCa
     MoltBuilder builder =
         Molt.builder(service.orElse("application"))
             // A key prefix is how deployments that share a Redis were kept apart.
-            .environment(existing.layout().keyPrefix().replaceFirst("[:_.-]+$", ""))
+            .environment(existing.shared().keyPrefix().replaceFirst("[:_.-]+$", ""))
             .allowedPackages(application.packages());
     redis.ifPresent(builder::redis);
     Optional.ofNullable(context.getClassLoader()).ifPresent(builder::classLoader);
@@ -68,7 +73,8 @@ record MoltFactory(ApplicationContext context, MoltSettings settings, ExistingCa
     ApplicationRedis redis = new ApplicationRedis(context);
     return settings
         .text("redis.url")
+        .filter(url -> isBean)
         .map(url -> redis.withBundle(RedisEndpoint.parse(url)))
-        .or(() -> redis.find(existing.layout().connectionFactory()));
+        .or(() -> redis.find(existing.shared().connectionFactory()));
   }
 }

@@ -1,6 +1,5 @@
 package dev.molt.spring.internal.boot;
 
-import dev.molt.Molt;
 import dev.molt.MoltCache;
 import dev.molt.spring.internal.actuator.MoltInUse;
 import dev.molt.spring.internal.settings.MoltSettings;
@@ -38,8 +37,8 @@ final class StartUp implements ApplicationRunner {
             });
   }
 
-  private void pointOutUnusedNames(Molt molt) {
-    List<String> open = molt.caches().stream().map(MoltCache::name).toList();
+  private void pointOutUnusedNames(MoltInUse molt) {
+    List<String> open = molt.caches().values().stream().map(MoltCache::name).toList();
     List<String> unused = settings.namesBeyond(open);
     if (!unused.isEmpty()) {
       log.warn(
@@ -50,10 +49,12 @@ final class StartUp implements ApplicationRunner {
     }
   }
 
-  private void awaitWarmUp(Molt molt) {
+  private void awaitWarmUp(MoltInUse molt) {
     boolean inTime =
         CompletableFuture.allOf(
-                molt.caches().stream().map(MoltCache::ready).toArray(CompletableFuture<?>[]::new))
+                molt.caches().values().stream()
+                    .map(MoltCache::ready)
+                    .toArray(CompletableFuture<?>[]::new))
             .handle((done, failure) -> true)
             .completeOnTimeout(false, warmUpTimeout.toMillis(), TimeUnit.MILLISECONDS)
             .join();

@@ -53,7 +53,7 @@ public final class Read {
   }
 
   private Optional<Hit> ownValue() {
-    return memory instanceof Memory.Own own ? own.value().read() : Optional.empty();
+    return memory instanceof Memory.Own own ? own.value().read(caller.type()) : Optional.empty();
   }
 
   private Caller reader() {
@@ -68,7 +68,7 @@ public final class Read {
     load = turn;
     // Another instance's invalidation changes the fence, and counts inside a transaction too (P2).
     if (memory instanceof Memory.Loaded earlier && earlier.standsAt(turn)) {
-      Optional<Hit> again = earlier.value().read();
+      Optional<Hit> again = earlier.value().read(caller.type());
       again.ifPresent(hit -> turn.veto());
       return again;
     }

@@ -3,22 +3,33 @@ package dev.molt.spring.internal.cache;
 import dev.molt.MoltCache;
 import dev.molt.internal.engine.AsyncGet;
 import dev.molt.internal.engine.CacheEngine;
+import dev.molt.internal.engine.CacheSpec;
+import dev.molt.internal.engine.Caller;
+import dev.molt.internal.engine.Clearing;
 import dev.molt.internal.engine.Hit;
 import dev.molt.internal.engine.Key;
-import dev.molt.internal.engine.Load;
 import dev.molt.internal.engine.Lookup;
 import dev.molt.internal.engine.Put;
 import dev.molt.internal.engine.Role;
+import dev.molt.internal.store.Contest;
+import dev.molt.spi.CacheSettings;
+import dev.molt.spi.Layout;
+import dev.molt.spring.internal.cache.Adoptions.Row;
 import dev.molt.spring.internal.tx.Change;
 import dev.molt.spring.internal.tx.Situation;
 import dev.molt.spring.internal.tx.Transactions;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.cache.support.NullValue;
@@ -31,14 +42,74 @@ public final class SpringCache implements Cache {
   private final CacheEngine engine;
   private final Scopes scopes;
   private final Supplier<Transactions> transactions;
-  private final Misses misses = new Misses();
+  private final Misses misses;
+  private final AtomicReference<Source> source;
+  private final UnaryOperator<Caller> view;
 
-  public SpringCache(
-      MoltCache<Object, Object> cache, Scopes scopes, Supplier<Transactions> transactions) {
+  SpringCache(MoltCache<Object, Object> cache, Scopes scopes, Supplier<Transactions> transactions) {
     this.cache = cache;
     this.scopes = scopes;
     this.transactions = transactions;
     engine = CacheEngine.of(cache);
+    misses = new Misses();
+    source = new AtomicReference<>(cache.settings().store() ? Source.NONE : Source.UNKNOWN);
+    view = UnaryOperator.identity();
+  }
+
+  private SpringCache(SpringCache viewed, UnaryOperator<Caller> change) {
+    cache = viewed.cache;
+    scopes = viewed.scopes;
+    transactions = viewed.transactions;
+    engine = viewed.engine;
+    misses = viewed.misses;
+    source = viewed.source;
+    view = caller -> change.apply(viewed.view.apply(caller));
+  }
+
+  /** Returns a view whose values get this TTL. */
+  public SpringCache living(Duration ttl) {
+    Duration own = isInPlace() || !ttl.equals(CacheSpec.LONGEST) ? ttl : null;
+    return new SpringCache(this, caller -> caller.withTtl(own));
+  }
+
+  /** Returns a view whose values are of this type, and bring their own TTLs. */
+  public SpringCache declaring(Class<?> type) {
+    return new SpringCache(this, caller -> caller.declaring(type).withTtl(null));
+  }
+
+  /** Returns the caller on this thread. */
+  public Caller caller() {
+    return view.apply(engine.caller());
+  }
+
+  public boolean isInPlace() {
+    return cache.settings().layout() == Layout.IN_PLACE;
+  }
+
+  public Source source() {
+    return source.get();
+  }
+
+  public void learn(Source learned) {
+    if (learned.compareTo(source()) > 0) {
+      source.accumulateAndGet(learned, BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
+  }
+
+  /**
+   * Says whether a put that came to nothing might lose its value for good, where {@code RedisCache}
+   * would keep it (P8).
+   */
+  private boolean mayBeStore() {
+    return source().isNone() || (source() != Source.LOADER && isInPlace());
+  }
+
+  public Row row(String manager) {
+    CacheSettings settings = cache.settings();
+    String ttl = Row.describe(engine.spec().hooks().ttlOf() == null ? settings.ttl() : null);
+    String why =
+        source().isNone() ? "it is a store, but has settings that only Molt can give it" : "";
+    return new Row(manager, getName(), true, isInPlace() ? "in-place" : "compact", ttl, why);
   }
 
   public CacheEngine engine() {
@@ -56,7 +127,13 @@ public final class SpringCache implements Cache {
 
   public Change clearing(Map<String, String> scopeValues) {
     misses.forgetAll();
-    return Change.clear(engine, scopeValues);
+    return Change.clear(engine, engine.clearing(scopeValues));
+  }
+
+  /** Has the plain cache delete some of its keys, when a clear would take effect. */
+  public void deleteByPattern(byte[] pattern) {
+    Waiting.unlessOnEventLoop(
+        situation().apply(List.of(Change.clear(engine, new Clearing(List.of(), pattern)))));
   }
 
   @Override
@@ -110,6 +187,7 @@ public final class SpringCache implements Cache {
     try {
       T value = read.load().run(() -> call(key, loader));
       read.fill(value);
+      Waiting.unlessOnEventLoop(read.load().landed());
       return value;
     } catch (ValueRetrievalException e) {
       return (T)
@@ -162,15 +240,24 @@ public final class SpringCache implements Cache {
 
   @Override
   public void put(Object key, @Nullable Object value) {
+    Waiting.unlessOnEventLoop(putAsync(key, value));
+  }
+
+  public CompletableFuture<?> putAsync(Object key, @Nullable Object value) {
     Key resolved = resolve(key);
     Situation situation = situation();
     Put put =
         misses
             .take(resolved)
-            .map(Load::asPut)
-            .orElseGet(() -> engine.beginPut(resolved, situation.of(engine.caller())));
-    Waiting.unlessOnEventLoop(
-        situation.apply(List.of(Change.put(engine, put.prepare(unwrap(value))))));
+            .filter(miss -> !source().isNone() && (miss.fence().isPresent() || !mayBeStore()))
+            .map(miss -> miss.asPut(mayBeStore() ? Contest.AFTER_MISS : Contest.FENCED))
+            // Outside a transaction, a lease that is taken now tells nothing of the value's age.
+            .orElseGet(
+                () ->
+                    mayBeStore() || situation.equals(Situation.PLAIN)
+                        ? engine.beginLastWinsPut(resolved, caller())
+                        : engine.beginPut(resolved, situation.of(caller())));
+    return situation.apply(List.of(Change.put(engine, put.prepare(unwrap(value)))));
   }
 
   @Override
@@ -178,8 +265,9 @@ public final class SpringCache implements Cache {
     Key resolved = resolve(key);
     Situation situation = situation();
     misses.forget(resolved);
-    if (situation.transaction() == null) {
-      return wrap(engine.putIfAbsent(resolved, situation.of(engine.caller()), unwrap(value)));
+    if (situation.transaction() == null
+        || (mayBeStore() && !situation.recall(resolved).isOwnChange())) {
+      return wrap(engine.putIfAbsent(resolved, bare(situation), unwrap(value)));
     }
     Read read = bareRead(resolved, situation);
     Optional<Hit> present = read.lookUp();
@@ -234,12 +322,18 @@ public final class SpringCache implements Cache {
   }
 
   private Read read(Object key) {
+    learn(Source.LOADER);
     Situation situation = situation();
-    return new Read(engine, resolve(key), situation.of(engine.caller()), situation);
+    return new Read(engine, resolve(key), situation.of(caller()), situation);
   }
 
   private Read bareRead(Key key, Situation situation) {
-    return new Read(engine, key, situation.of(engine.caller()).as(Role.BARE), situation);
+    return new Read(engine, key, bare(situation), situation);
+  }
+
+  /** A value that has no source cannot come from an old snapshot of it. */
+  private Caller bare(Situation situation) {
+    return (mayBeStore() ? caller() : situation.of(caller())).as(Role.BARE);
   }
 
   private static @Nullable ValueWrapper wrap(Optional<Hit> hit) {

@@ -29,9 +29,18 @@ public final class SpringCaches<R> {
   private final ForSubscriber<R> forSubscriber;
 
   /** Looks the beans up late, because a resolver may depend on a bean that uses a cache. */
-  public SpringCaches(BeanFactory beans, Class<R> type, BiFunction<R, String, @Nullable String> onThread, ForSubscriber<R> forSubscriber) {
-    transactions = SingletonSupplier.of(() -> beans.getBeanProvider(Transactions.class).getIfAvailable(Transactions::create))::obtain;
-    resolvers = SingletonSupplier.of(() -> beans.getBeanProvider(type).orderedStream().toList())::obtain;
+  public SpringCaches(
+      BeanFactory beans,
+      Class<R> type,
+      BiFunction<R, String, @Nullable String> onThread,
+      ForSubscriber<R> forSubscriber) {
+    transactions =
+        SingletonSupplier.of(
+                () ->
+                    beans.getBeanProvider(Transactions.class).getIfAvailable(Transactions::create))
+            ::obtain;
+    resolvers =
+        SingletonSupplier.of(() -> beans.getBeanProvider(type).orderedStream().toList())::obtain;
     this.onThread = onThread;
     this.forSubscriber = forSubscriber;
   }
@@ -41,7 +50,9 @@ public final class SpringCaches<R> {
   }
 
   public SpringCache of(MoltCache<Object, Object> cache) {
-    List<String> names = Stream.concat(cache.settings().scopes().stream(), cache.settings().variants().stream()).toList();
+    List<String> names =
+        Stream.concat(cache.settings().scopes().stream(), cache.settings().variants().stream())
+            .toList();
     return new SpringCache(cache, new Resolved(names), transactions);
   }
 
@@ -58,12 +69,16 @@ public final class SpringCaches<R> {
     }
 
     @Override
-    public Map<String, String> refine(Map<String, String> known, Supplier<Map<Object, Object>> subscriber) {
+    public Map<String, String> refine(
+        Map<String, String> known, Supplier<Map<Object, Object>> subscriber) {
       Map<Object, Object> context = names.isEmpty() ? Map.of() : subscriber.get();
-      return context.isEmpty() ? known : resolve(known, (resolver, name) -> forSubscriber.resolve(resolver, name, context));
+      return context.isEmpty()
+          ? known
+          : resolve(known, (resolver, name) -> forSubscriber.resolve(resolver, name, context));
     }
 
-    private Map<String, String> resolve(Map<String, String> known, BiFunction<R, String, @Nullable String> ask) {
+    private Map<String, String> resolve(
+        Map<String, String> known, BiFunction<R, String, @Nullable String> ask) {
       Map<String, String> values = new HashMap<>(known);
       for (String name : names) {
         for (R resolver : resolvers.get()) {

@@ -61,6 +61,29 @@ public final class ApplicationRedis {
     }
   }
 
+  /** Returns the connection factory that Boot would give to its cache manager, if there is one. */
+  public Optional<Object> mainFactory() {
+    try {
+      return factoryBean();
+    } catch (BadSettingException ambiguous) {
+      return Optional.empty();
+    }
+  }
+
+  /** Says why Molt cannot be sure to reach the same server as a connection factory. */
+  public Optional<String> obstacleIn(Object factory) {
+    try {
+      return ConnectionFactories.endpointOf(factory, bundle()).isPresent()
+          ? Optional.empty()
+          : Optional.of(
+              "Molt cannot read the Redis address from a " + factory.getClass().getName());
+    } catch (BadSettingException e) {
+      return Optional.ofNullable(e.getMessage());
+    } catch (SettingException e) {
+      return Optional.of("its connection factory's address " + e.problem());
+    }
+  }
+
   /** Gives a {@code rediss} URL in {@code molt.redis.url} the application's SSL bundle, if any. */
   public RedisEndpoint withBundle(RedisEndpoint endpoint) {
     return endpoint.tls() == null ? endpoint : new Tls(true, true, bundle()).applyTo(endpoint);

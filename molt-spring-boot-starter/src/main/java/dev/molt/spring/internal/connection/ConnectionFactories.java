@@ -25,6 +25,7 @@ import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfigu
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.util.ClassUtils;
 
 /** Reads the address out of a Spring Data connection factory, without connecting through it. */
 final class ConnectionFactories {
@@ -45,9 +46,16 @@ final class ConnectionFactories {
             .formatted(List.of(names)));
   }
 
-  /** Returns nothing for a client other than Lettuce and Jedis. */
+  /** Returns nothing for a client other than Lettuce, Jedis and Redisson. */
   static Optional<RedisEndpoint> endpointOf(Object bean, @Nullable SslBundle bundle) {
     Object factory = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
+    Class<?> connecting =
+        ClassUtils.getMethod(factory.getClass(), "getConnection").getDeclaringClass();
+    boolean known =
+        factory instanceof LettuceConnectionFactory || factory instanceof JedisConnectionFactory;
+    if (known && !connecting.getName().startsWith("org.springframework.data.redis.")) {
+      throw unsupported("chooses its connections itself");
+    }
     if (factory instanceof LettuceConnectionFactory lettuce) {
       return Optional.of(tls(lettuce, bundle).applyTo(endpoint(lettuce)));
     }
@@ -64,7 +72,7 @@ final class ConnectionFactories {
               Objects.requireNonNull(jedis.getStandaloneConfiguration()));
       return Optional.of(new Tls(jedis.isUseSsl(), true, bundle).applyTo(endpoint));
     }
-    return Optional.empty();
+    return RedissonFactories.endpointOf(factory);
   }
 
   @SuppressWarnings("deprecation") // isVerifyPeer is the one form that every version has.

@@ -2,31 +2,51 @@ package dev.molt.spring.internal.existing;
 
 import static dev.molt.internal.engine.CacheSpec.LONGEST;
 
+import dev.molt.CacheBuilder;
 import dev.molt.spi.Codec;
+import dev.molt.spring.internal.settings.CacheOptions;
+import dev.molt.spring.internal.settings.MoltSettings;
 import java.time.Duration;
 import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the previous cache manager would have done for one cache. Null means nothing special.
- *
- * @param keyOf adds what the old key held beside the key itself, or applies its converters
- * @param legacyKey the Redis key that {@code RedisCache} uses
- */
+/** What the previous cache manager would have done for one cache. Null means nothing special. */
 record Inherited(
     @Nullable Duration ttl,
     @Nullable BiFunction<Object, Object, @Nullable Duration> ttlOf,
     boolean cacheNulls,
-    @Nullable Codec codec,
-    @Nullable Function<Object, Object> keyOf,
-    @Nullable Function<Object, @Nullable String> legacyKey) {
+    @Nullable Codec codec) {
 
-  /** Returns null for the ways of saying "never expires", so that Molt's own TTL applies. */
+  /** Returns null for the ways of saying "never expires". */
   static @Nullable Duration bounded(@Nullable Duration ttl) {
     if (ttl == null || ttl.isZero() || ttl.isNegative()) {
       return null;
     }
     return ttl.compareTo(LONGEST) > 0 ? LONGEST : ttl;
+  }
+
+  /**
+   * Applies what a cache inherits. A {@code molt.*} property wins over it, except that {@code
+   * molt.defaults} yields to what was configured for just this cache.
+   */
+  void applyTo(CacheBuilder<Object, Object> cache, Inherited defaults, MoltSettings settings) {
+    CacheOptions forCache = settings.forCache(cache.name());
+    BiPredicate<String, Boolean> applies =
+        (setting, specific) ->
+            !forCache.has(setting) && (specific || !settings.defaults().has(setting));
+    if (ttl != null) {
+      if (applies.test("ttl", !ttl.equals(defaults.ttl))) {
+        cache.ttl(ttl);
+      }
+    } else if (ttlOf != null && applies.test("ttl", !ttlOf.equals(defaults.ttlOf))) {
+      cache.ttlOf(ttlOf);
+    }
+    if (!cacheNulls && applies.test("cache-absent", defaults.cacheNulls)) {
+      cache.cacheAbsent(false);
+    }
+    if (codec != null && applies.test("codec", !codec.equals(defaults.codec))) {
+      cache.codec(codec);
+    }
   }
 }

@@ -1,12 +1,11 @@
 package dev.molt.spring.internal.existing;
 
-import dev.molt.spring.internal.compat.Fields;
 import dev.molt.CacheBuilder;
 import dev.molt.internal.engine.CacheSpec;
 import dev.molt.spi.Layout;
+import dev.molt.spring.internal.compat.Fields;
 import dev.molt.spring.internal.settings.MoltSettings;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -23,6 +22,7 @@ import org.springframework.util.ConcurrentReferenceHashMap;
 
 /** Turns the configuration of one {@code RedisCacheManager} into the settings of Molt's caches. */
 public final class ManagerConfiguration {
+  private final RedisCacheManager manager;
   private final RedisCacheConfiguration defaults;
   private final Map<?, ?> initial;
   private final RedisCacheWriter writer;
@@ -32,10 +32,15 @@ public final class ManagerConfiguration {
 
   /** With {@code namespaced}, the manager's constant key prefix is Molt's environment. */
   public ManagerConfiguration(RedisCacheManager manager, boolean namespaced) {
-    defaults = (RedisCacheConfiguration) Fields.read(manager, RedisCacheManager.class, "defaultCacheConfiguration");
-    initial = (Map<?, ?>) Fields.read(manager, RedisCacheManager.class, "initialCacheConfiguration");
+    this.manager = manager;
+    defaults =
+        (RedisCacheConfiguration)
+            Fields.read(manager, RedisCacheManager.class, "defaultCacheConfiguration");
+    initial =
+        (Map<?, ?>) Fields.read(manager, RedisCacheManager.class, "initialCacheConfiguration");
     writer = (RedisCacheWriter) Fields.read(manager, RedisCacheManager.class, "cacheWriter");
-    keyPrefix = namespaced ? Objects.requireNonNullElse(RedisCacheAccess.constantPrefix(defaults), "") : "";
+    keyPrefix =
+        namespaced ? Objects.requireNonNullElse(RedisCacheAccess.constantPrefix(defaults), "") : "";
     stock = cache("", RedisCacheConfiguration.defaultCacheConfig());
   }
 
@@ -46,7 +51,10 @@ public final class ManagerConfiguration {
 
   /** Returns the connection factory of a writer, or null if the writer is the application's own. */
   public static @Nullable Object factoryOf(RedisCacheWriter writer) {
-    return writer.getClass().getName().equals("org.springframework.data.redis.cache.DefaultRedisCacheWriter")
+    return writer
+            .getClass()
+            .getName()
+            .equals("org.springframework.data.redis.cache.DefaultRedisCacheWriter")
         ? new DirectFieldAccessor(writer).getPropertyValue("connectionFactory")
         : null;
   }
@@ -64,8 +72,11 @@ public final class ManagerConfiguration {
     boolean converts =
         ownConverters.computeIfAbsent(
             cache.getCacheConfiguration().getConversionService(),
-            service -> !listing(service).equals(listing(stock.getCacheConfiguration().getConversionService())));
-    return new RedisCacheAccess(cache, writer, converts ? stock : null);
+            service ->
+                !listing(service)
+                    .equals(listing(stock.getCacheConfiguration().getConversionService())));
+    return new RedisCacheAccess(
+        cache, writer, converts ? stock : null, manager::isTransactionAware);
   }
 
   /** A conversion service shows its converters only in its text. */
@@ -77,17 +88,22 @@ public final class ManagerConfiguration {
   public ExistingCaching existing(@Nullable Object connectionFactory) {
     return new ExistingCaching(
         (cache, settings) -> compact(access(cacheNamed(cache.name())), cache, settings),
-        new ExistingCaching.Shared( keyPrefix, connectionFactory));
+        new ExistingCaching.Shared(keyPrefix, connectionFactory));
   }
 
   /** Applies the settings of a cache in the compact layout. */
-  public void compact(RedisCacheAccess access, CacheBuilder<Object, Object> cache, MoltSettings settings) {
+  public void compact(
+      RedisCacheAccess access, CacheBuilder<Object, Object> cache, MoltSettings settings) {
     inherited(access.configuration()).applyTo(cache, inherited(defaults), settings);
     cache.keyOf(access.compactKey(keyPrefix)).plain(access).layout(Layout.COMPACT);
   }
 
-  /** Applies the settings of a cache in place. As ever, {@code molt.defaults} yields to the cache's own TTL. */
-  public void inPlace(RedisCacheAccess access, CacheBuilder<Object, Object> cache, MoltSettings settings) {
+  /**
+   * Applies the settings of a cache in place. As ever, {@code molt.defaults} yields to the cache's
+   * own TTL.
+   */
+  public void inPlace(
+      RedisCacheAccess access, CacheBuilder<Object, Object> cache, MoltSettings settings) {
     RedisCacheConfiguration own = access.configuration();
     Duration fixed = fixedTtl(own);
     cache.ttl(Objects.requireNonNullElse(fixed, CacheSpec.LONGEST)).plain(access);
@@ -116,7 +132,8 @@ public final class ManagerConfiguration {
   }
 
   /** A record, so that caches with the same function compare as equal. */
-  private record TtlOf(TtlFunction function) implements BiFunction<Object, Object, @Nullable Duration> {
+  private record TtlOf(TtlFunction function)
+      implements BiFunction<Object, Object, @Nullable Duration> {
     @Override
     public @Nullable Duration apply(Object key, Object value) {
       return Inherited.bounded(function.getTimeToLive(key, value));

@@ -1,6 +1,6 @@
 /**
- * Takes over what configured the application's previous cache manager. What Molt cannot honour
- * stops start-up with the fix.
+ * Reads what configures the application's own caches: their keys, bytes and TTLs, and what those
+ * mean in each layout.
  */
 @NullMarked
 package dev.molt.spring.internal.existing;

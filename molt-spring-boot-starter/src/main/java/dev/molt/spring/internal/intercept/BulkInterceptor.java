@@ -45,6 +45,9 @@ final class BulkInterceptor implements MethodInterceptor {
       return invocation.proceed();
     }
     SpringCache cache = bulk.cacheIn(interception, invoked.method());
+    if (cache == null) {
+      return invocation.proceed();
+    }
     Map<@Nullable Object, Key> keys = keysOf(ids, invoked, bulk, cache);
     IdentityHashMap<Object, @Nullable Object> idsByKey = new IdentityHashMap<>();
     keys.forEach((id, key) -> idsByKey.put(key.user(), id));
@@ -53,7 +56,7 @@ final class BulkInterceptor implements MethodInterceptor {
       values =
           read(
               keys.values(),
-              cache.engine(),
+              cache,
               invoked.method(),
               missing -> load(missing, idsByKey, invoked, bulk));
     } catch (ThrowableWrapper wrapper) {
@@ -90,11 +93,12 @@ final class BulkInterceptor implements MethodInterceptor {
   /** The keys that the caller's transaction has changed go past the cache. */
   private Map<Key, @Nullable Object> read(
       Collection<Key> keys,
-      CacheEngine engine,
+      SpringCache cache,
       CachedMethod method,
       Function<Set<Object>, Map<?, ?>> loader) {
     Situation situation = interception.transactions.onThisThread();
-    Caller caller = situation.of(method.callerOf(engine));
+    CacheEngine engine = cache.engine();
+    Caller caller = situation.of(method.callerOf(cache));
     Transaction writing = situation.writing();
     if (writing != null) {
       caller = caller.deferringTo(fill -> writing.fill(fill, OptionalLong.empty()));
@@ -104,7 +108,8 @@ final class BulkInterceptor implements MethodInterceptor {
     List<Key> others = new ArrayList<>();
     for (Key key : keys) {
       Memory memory = caller.bypassing() ? new Memory.Untouched() : situation.recall(key);
-      Optional<Hit> own = memory instanceof Memory.Own put ? put.value().read() : Optional.empty();
+      Optional<Hit> own =
+          memory instanceof Memory.Own put ? put.value().read(caller.type()) : Optional.empty();
       own.ifPresentOrElse(
           hit -> values.put(key, hit.value()),
           () -> (memory.isOwnChange() ? changed : others).add(key));

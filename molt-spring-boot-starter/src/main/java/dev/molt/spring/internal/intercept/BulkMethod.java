@@ -2,6 +2,8 @@ package dev.molt.spring.internal.intercept;
 
 import dev.molt.spring.CacheableAll;
 import dev.molt.spring.MoltCacheManager;
+import dev.molt.spring.internal.cache.Adopted;
+import dev.molt.spring.internal.cache.Source;
 import dev.molt.spring.internal.cache.SpringCache;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
 import org.springframework.core.ResolvableType;
 import org.springframework.expression.Expression;
 import org.springframework.util.StringUtils;
@@ -50,13 +53,20 @@ record BulkMethod(
         Returned.known(ResolvableType.forType(returned.stored()).getGeneric(1)));
   }
 
-  /** Returns the one manager's cache, or that of the primary manager. */
-  SpringCache cacheIn(Interception interception, CachedMethod method) {
+  /**
+   * Returns the one manager's cache, or that of the primary manager; null if Molt cannot read it.
+   */
+  @Nullable SpringCache cacheIn(Interception interception, CachedMethod method) {
     List<MoltCacheManager> managers = interception.managers();
     MoltCacheManager manager =
         managers.size() == 1 ? managers.get(0) : interception.beans.getBean(MoltCacheManager.class);
-    if (manager.getCache(cacheName) instanceof SpringCache cache) {
-      cache.engine().allow(stored);
+    Cache found = manager.getCache(cacheName);
+    if (found != null) {
+      SpringCache cache = Adopted.behind(found, false);
+      if (cache != null) {
+        cache.engine().allow(stored);
+        cache.learn(Source.LOADER);
+      }
       return cache;
     }
     throw method.mistake(

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CachePutOperation;
@@ -46,10 +45,12 @@ final class CachedCall implements Call {
   final List<Use> lateEvicts = new ArrayList<>(0);
 
   private final Expressions expressions;
+  private final Sources sources;
 
-  CachedCall(Invoked invoked, List<Operation> operations, Expressions expressions) {
+  CachedCall(Invoked invoked, List<Operation> operations, Interception interception) {
     this.invoked = invoked;
-    this.expressions = expressions;
+    expressions = interception.expressions;
+    sources = interception.sources;
     operations.forEach(this::sort);
   }
 
@@ -69,8 +70,8 @@ final class CachedCall implements Call {
   }
 
   private void forEachUse(Operation operation, Consumer<Use> action) {
-    for (Cache cache : operation.caches()) {
-      action.accept(Use.of(operation, (SpringCache) cache, invoked.method()));
+    for (SpringCache cache : operation.caches()) {
+      action.accept(Use.of(operation, cache, invoked.method(), sources));
     }
   }
 

@@ -1,11 +1,11 @@
 package dev.molt.spring.internal.intercept;
 
-import dev.molt.internal.engine.CacheEngine;
 import dev.molt.internal.engine.Caller;
 import dev.molt.spring.CacheTags;
 import dev.molt.spring.CacheTtl;
 import dev.molt.spring.CacheableAll;
 import dev.molt.spring.InvalidateTags;
+import dev.molt.spring.internal.cache.SpringCache;
 import dev.molt.spring.internal.settings.Values;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
@@ -83,8 +83,9 @@ record CachedMethod(
   }
 
   /** Returns the caller on this thread, as this method's annotations and return type make it. */
-  Caller callerOf(CacheEngine cache) {
-    return cache.caller().declaring(stored()).withTtl(ttl);
+  Caller callerOf(SpringCache cache) {
+    Caller caller = cache.caller().declaring(stored());
+    return ttl == null ? caller : caller.withTtl(ttl);
   }
 
   Type stored() {

@@ -109,19 +109,17 @@ final class CachedSteps implements Call.Steps {
     Supplier<CompletableFuture<Void>> store =
         () -> {
           fills.forEach(read -> read.fill(value));
-          return afterEarlyEvicts(situation.apply(changes.stream().map(Supplier::get).toList()));
+          List<CompletableFuture<?>> sent = new ArrayList<>(fills.size() + 2);
+          fills.forEach(read -> sent.add(read.load().landed()));
+          sent.add(situation.apply(changes.stream().map(Supplier::get).toList()));
+          Optional.ofNullable(evictedEarly).ifPresent(sent::add);
+          return Futures.all(sent);
         };
     if (onThisThread || (fills.isEmpty() && call.puts.isEmpty())) {
       return store.get();
     }
     Use any = call.puts.isEmpty() ? call.reads.get(0).use() : call.puts.get(0);
     return completedFuture(store).thenComposeAsync(Supplier::get, any.engine().shared().workers());
-  }
-
-  private CompletableFuture<Void> afterEarlyEvicts(CompletableFuture<?> sent) {
-    return evictedEarly == null
-        ? CompletableFuture.allOf(sent)
-        : CompletableFuture.allOf(evictedEarly, sent);
   }
 
   @Override

@@ -1,12 +1,16 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.Molt;
 import dev.molt.spring.MoltCacheManager;
+import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.tx.Transactions;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
@@ -14,14 +18,17 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.core.MethodClassKey;
+import org.springframework.util.function.SingletonSupplier;
 
 /** What the interceptors of one application context share. */
 final class Interception {
   final ConfigurableListableBeanFactory beans;
   final Transactions transactions;
   final Expressions expressions;
+  final Sources sources = new Sources();
 
   private final Map<MethodClassKey, CachedMethod> methods = new ConcurrentHashMap<>();
+  private final Supplier<Adoptions> adoptions;
   private final BlockingDriver blocking;
   private final FutureDriver futures;
   private volatile @Nullable List<MoltCacheManager> managers;
@@ -30,6 +37,7 @@ final class Interception {
     this.beans = beans;
     this.transactions = transactions;
     expressions = new Expressions(beans);
+    adoptions = SingletonSupplier.of(() -> Adoptions.in(beans))::obtain;
     blocking = new BlockingDriver(transactions);
     futures = new FutureDriver(transactions);
   }
@@ -38,6 +46,7 @@ final class Interception {
   List<MoltCacheManager> managers() {
     List<MoltCacheManager> known = managers;
     if (known == null) {
+      beans.getBeanProvider(ManagerProvider.class).ifAvailable(ManagerProvider::provide);
       // A bean that is declared as a CacheManager shows its class only once it exists.
       known =
           beans.getBeansOfType(CacheManager.class, false, true).values().stream()
@@ -47,6 +56,15 @@ final class Interception {
               .toList();
     }
     return known;
+  }
+
+  /** Returns every Molt that Spring's caches are on. */
+  List<Molt> molts() {
+    return Stream.concat(
+            managers().stream().map(MoltCacheManager::getMolt),
+            adoptions.get().molts().values().stream())
+        .distinct()
+        .toList();
   }
 
   /** Fixes the managers, once no bean is in creation. */

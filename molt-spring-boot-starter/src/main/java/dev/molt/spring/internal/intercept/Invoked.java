@@ -21,10 +21,13 @@ record Invoked(CachedMethod method, Object target, MethodInvocation invocation) 
 
   @Nullable Object proceedWith(@Nullable Object[] arguments) {
     try {
+      if (!(invocation instanceof ProxyMethodInvocation proxied)) {
+        // A caller such as Feign makes its own invocation, with no advice behind it.
+        return invocation.proceed();
+      }
       // Without the clone a second run would skip the advice, such as a transaction. AspectJ
       // advice looks for the invocation on its thread.
-      return ExposeInvocationInterceptor.INSTANCE.invoke(
-          ((ProxyMethodInvocation) invocation).invocableClone(arguments));
+      return ExposeInvocationInterceptor.INSTANCE.invoke(proxied.invocableClone(arguments));
     } catch (Throwable failure) {
       throw new ThrowableWrapper(failure);
     }

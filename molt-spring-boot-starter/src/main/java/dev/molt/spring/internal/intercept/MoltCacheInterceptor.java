@@ -1,5 +1,7 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.spring.internal.cache.Adopted;
+import dev.molt.spring.internal.cache.Source;
 import dev.molt.spring.internal.cache.SpringCache;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationSource;
@@ -53,16 +56,23 @@ final class MoltCacheInterceptor extends CacheInterceptor {
     for (CacheOperation definition : definitions(invocation.getMethod(), targetClass)) {
       CacheOperationMetadata metadata =
           getCacheOperationMetadata(definition, invocation.getMethod(), targetClass);
-      Operation operation = new Evaluated(metadata, invocation.getArguments(), invoked.target());
-      for (Cache cache : operation.caches()) {
-        if (!(cache instanceof SpringCache)) {
+      Evaluated operation = new Evaluated(metadata, invocation.getArguments(), invoked.target());
+      // A manager's override may have given another cache for this name than at start-up.
+      Source source = interception.sources.of(definition.getCacheNames());
+      for (Cache cache : operation.resolved()) {
+        SpringCache own = Adopted.behind(cache, definition instanceof CacheEvictOperation);
+        if (own == null || own.source().compareTo(source) < 0) {
+          Adopted.tell(cache, source);
+          own = Adopted.behind(cache, definition instanceof CacheEvictOperation);
+        }
+        if (own == null) {
           return leaveToSpring(invoked, cache);
         }
+        operation.caches.add(own);
       }
       operations.add(operation);
     }
-    return interception.drive(
-        new CachedCall(invoked, operations, interception.expressions), invoked);
+    return interception.drive(new CachedCall(invoked, operations, interception), invoked);
   }
 
   private @Nullable Object leaveToSpring(Invoked invoked, Cache foreign) throws Throwable {
@@ -102,6 +112,8 @@ final class MoltCacheInterceptor extends CacheInterceptor {
   }
 
   private final class Evaluated extends CacheOperationContext implements Operation {
+    final List<SpringCache> caches = new ArrayList<>(1);
+
     Evaluated(CacheOperationMetadata metadata, Object[] arguments, Object target) {
       super(metadata, arguments, target);
     }
@@ -111,9 +123,13 @@ final class MoltCacheInterceptor extends CacheInterceptor {
       return getOperation();
     }
 
-    @Override
-    public Collection<? extends Cache> caches() {
+    Collection<? extends Cache> resolved() {
       return getCaches();
+    }
+
+    @Override
+    public List<SpringCache> caches() {
+      return caches;
     }
 
     @Override

@@ -1,15 +1,15 @@
 package dev.molt.spring.internal.intercept;
 
-import java.util.Collection;
+import dev.molt.spring.internal.cache.SpringCache;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheOperation;
 
 /** One of Spring's annotations on one call. Spring evaluates its expressions. */
 interface Operation {
   CacheOperation definition();
 
-  Collection<? extends Cache> caches();
+  List<SpringCache> caches();
 
   /** Evaluates {@code condition}, once. */
   boolean applies(@Nullable Object result);

@@ -90,6 +90,8 @@ final class Puts {
 
   /** The lease is not waited for, so Redis may grant it late. Marks since the start count too. */
   private Put begin(Use use, Key key) {
-    return use.engine().beginPut(key, use.caller().seeingSourceAsOf(startNanos));
+    return use.asStore()
+        ? use.engine().beginLastWinsPut(key, use.caller())
+        : use.engine().beginPut(key, use.caller().seeingSourceAsOf(startNanos));
   }
 }

@@ -1,7 +1,10 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.Molt;
 import dev.molt.internal.engine.CacheEngine;
 import dev.molt.spring.MoltCacheManager;
+import dev.molt.spring.internal.cache.Adopted;
+import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.cache.SpringCache;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -10,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
@@ -17,12 +21,14 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
+import org.springframework.cache.support.CompositeCacheManager;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -36,6 +42,7 @@ final class StartUpScan implements SmartInitializingSingleton {
 
   private final Interception interception;
   private final ConfigurableListableBeanFactory beans;
+  private final List<Runnable> openings = new ArrayList<>();
 
   StartUpScan(Interception interception) {
     this.interception = interception;
@@ -59,8 +66,11 @@ final class StartUpScan implements SmartInitializingSingleton {
         methodsOf(exposed, target).forEach(method -> scan(method, target, interceptors));
       }
     }
-    for (MoltCacheManager manager : interception.managers()) {
-      manager.getMolt().caches().forEach(cache -> CacheEngine.of(cache).opened().join());
+    interception.sources.settle();
+    openings.forEach(Runnable::run);
+    openings.clear();
+    for (Molt molt : interception.molts()) {
+      molt.caches().forEach(cache -> CacheEngine.of(cache).opened().join());
     }
   }
 
@@ -126,10 +136,11 @@ final class StartUpScan implements SmartInitializingSingleton {
           throw described.mistake(
               "the tags of a read are needed before it loads, so @CacheTags cannot use #result.");
         }
+        interception.sources.note(definition, described);
         interceptor
             .managerOf(definition)
-            .filter(MoltCacheManager.class::isInstance)
-            .ifPresent(manager -> open(manager, definition, described));
+            .filter(this::isMolts)
+            .ifPresent(manager -> openings.add(() -> open(manager, definition, described)));
       }
     }
     if (CachedMethod.hasMoltAnnotation(method)) {
@@ -137,12 +148,34 @@ final class StartUpScan implements SmartInitializingSingleton {
     }
   }
 
-  private static void open(CacheManager manager, CacheOperation definition, CachedMethod method) {
+  private boolean isMolts(CacheManager manager) {
+    return manager instanceof MoltCacheManager
+        || manager instanceof CompositeCacheManager
+        || Adoptions.in(beans).knows(manager);
+  }
+
+  private void open(CacheManager manager, CacheOperation definition, CachedMethod method) {
     for (String name : definition.getCacheNames()) {
-      if (manager.getCache(name) instanceof SpringCache cache
-          && !(definition instanceof CacheEvictOperation)) {
-        cache.engine().allow(method.stored());
+      Cache cache = cacheOf(manager, name);
+      if (cache != null) {
+        Adopted.tell(cache, interception.sources.of(List.of(name)));
+        SpringCache own = Adopted.behind(cache, false);
+        if (own != null && !(definition instanceof CacheEvictOperation)) {
+          own.engine().allow(method.stored());
+        }
       }
+    }
+  }
+
+  /** An application's override may need a tenant, which start-up does not have. */
+  private static @Nullable Cache cacheOf(CacheManager manager, String name) {
+    try {
+      return manager.getCache(name);
+    } catch (RuntimeException e) {
+      if (manager instanceof MoltCacheManager) {
+        throw e;
+      }
+      return null;
     }
   }
 
@@ -155,7 +188,8 @@ final class StartUpScan implements SmartInitializingSingleton {
       }
       return;
     }
-    bulk.cacheIn(interception, method);
+    interception.sources.note(bulk);
+    openings.add(() -> bulk.cacheIn(interception, method));
     if (bulk.key() == null
         && interceptors.stream()
             .anyMatch(own -> own.getKeyGenerator().getClass() != SimpleKeyGenerator.class)) {

@@ -17,11 +17,7 @@ final class TagInterceptor implements MethodInterceptor {
 
   @Override
   public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
-    List<Engine> engines =
-        interception.managers().stream()
-            .map(manager -> Engine.of(manager.getMolt()))
-            .distinct()
-            .toList();
+    List<Engine> engines = interception.molts().stream().map(Engine::of).toList();
     if (engines.isEmpty()) {
       return invocation.proceed();
     }

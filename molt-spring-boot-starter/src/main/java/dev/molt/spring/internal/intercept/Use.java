@@ -3,6 +3,7 @@ package dev.molt.spring.internal.intercept;
 import dev.molt.internal.engine.CacheEngine;
 import dev.molt.internal.engine.Caller;
 import dev.molt.internal.engine.Key;
+import dev.molt.internal.engine.Role;
 import dev.molt.spring.internal.cache.SpringCache;
 import dev.molt.spring.internal.tx.Change;
 import java.util.List;
@@ -11,22 +12,39 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 
-/** One annotation's use of one cache, with what was known on the calling thread. */
-record Use(Operation operation, SpringCache cache, Caller caller, Map<String, String> scopeValues) {
-
-  static Use of(Operation operation, SpringCache cache, CachedMethod method) {
+/**
+ * One annotation's use of one cache, with what was known on the calling thread.
+ *
+ * @param asStore whether its values have no source
+ */
+record Use(
+    Operation operation,
+    SpringCache cache,
+    Caller caller,
+    Map<String, String> scopeValues,
+    boolean asStore) {
+  static Use of(Operation operation, SpringCache cache, CachedMethod method, Sources sources) {
     if (!(operation.definition() instanceof CacheEvictOperation)) {
       cache.engine().allow(method.stored());
     }
     return new Use(
-        operation, cache, method.callerOf(cache.engine()), cache.scopes().onThisThread());
+        operation,
+        cache,
+        method.callerOf(cache),
+        cache.scopes().onThisThread(),
+        sources.usesAsStore(method, cache.source()));
   }
 
   /** Returns this use as one run of the method makes it. */
   Use in(Surroundings surroundings) {
     Caller situated = surroundings.situation().of(surroundings.nesting().of(caller));
+    // What a store holds is all there is, whoever has put it.
     return new Use(
-        operation, cache, situated, cache.scopes().refine(scopeValues, surroundings.subscriber()));
+        operation,
+        cache,
+        asStore ? situated.as(Role.BARE) : situated,
+        cache.scopes().refine(scopeValues, surroundings.subscriber()),
+        asStore);
   }
 
   CacheEngine engine() {
@@ -47,7 +65,7 @@ record Use(Operation operation, SpringCache cache, Caller caller, Map<String, St
 
   /** Returns a change that covers every key that this use can have. */
   Change clearing() {
-    return Change.clear(engine(), scopeValues);
+    return Change.clear(engine(), engine().clearing(scopeValues));
   }
 
   private boolean isClear() {

@@ -11,14 +11,25 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** One cache's meters. */
-record CacheMeters(MoltCache<?, ?> cache) implements MeterBinder {
+/**
+ * One cache's meters.
+ *
+ * @param tag its name, made unique among the managers
+ */
+record CacheMeters(MoltCache<?, ?> cache, String manager, String tag) implements MeterBinder {
 
   @Override
   public void bindTo(MeterRegistry registry) {
-    String tag = cache.name();
+
     // The tags that Boot gives these meters for any other cache, so that dashboards carry over.
-    Tags standard = Tags.of("cache", tag, "name", tag, "cache.manager", "cacheManager");
+    Tags standard =
+        Tags.of(
+            "cache",
+            cache.name(),
+            "name",
+            cache.name(),
+            "cache.manager",
+            manager.replaceFirst("(?i)(?<=.)cacheManager$", ""));
     String gets = "The number of times cache lookup methods have been called, by result";
     count(registry, "cache.gets", gets, standard.and("result", "hit"), CacheEvent.HIT);
     count(registry, "cache.gets", gets, standard.and("result", "miss"), CacheEvent.MISS);

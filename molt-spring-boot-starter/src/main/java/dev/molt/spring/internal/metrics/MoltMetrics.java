@@ -1,6 +1,5 @@
 package dev.molt.spring.internal.metrics;
 
-import dev.molt.Molt;
 import dev.molt.MoltCache;
 import dev.molt.spi.Observer;
 import dev.molt.spring.internal.actuator.MoltInUse;
@@ -38,6 +37,10 @@ final class MoltMetrics implements Observer, SmartInitializingSingleton {
   private final ConfigurableListableBeanFactory beans;
   private final Map<String, DistributionSummary> valueSizes = new ConcurrentHashMap<>();
   private final AtomicInteger opened = new AtomicInteger();
+
+  @SuppressWarnings("unused")
+  private volatile @Nullable MoltInUse measured;
+
   private volatile ObservationRegistry observations = ObservationRegistry.NOOP;
 
   MoltMetrics(ConfigurableListableBeanFactory beans) {
@@ -49,18 +52,24 @@ final class MoltMetrics implements Observer, SmartInitializingSingleton {
     MoltInUse.in(beans).ifPresent(this::bind);
   }
 
-  private void bind(Molt molt) {
+  private void bind(MoltInUse molts) {
+    // Meters hold what they measure weakly.
+    measured = molts;
     beans.getBeanProvider(ObservationRegistry.class).ifUnique(found -> observations = found);
     beans
         .getBeanProvider(MeterRegistry.class)
         .ifUnique(
             registry -> {
-              new StoreMeters(molt).bindTo(registry);
-              molt.onCacheOpened(cache -> bind(cache, registry));
+              new StoreMeters(molts).bindTo(registry);
+              molts
+                  .byManager()
+                  .forEach(
+                      (manager, molt) ->
+                          molt.onCacheOpened(cache -> bind(manager, cache, registry)));
             });
   }
 
-  private void bind(MoltCache<?, ?> cache, MeterRegistry registry) {
+  private void bind(String manager, MoltCache<?, ?> cache, MeterRegistry registry) {
     int count = opened.incrementAndGet();
     if (count > MAX_CACHES) {
       if (count == MAX_CACHES + 1) {
@@ -70,7 +79,11 @@ final class MoltMetrics implements Observer, SmartInitializingSingleton {
       }
       return;
     }
-    new CacheMeters(cache).bindTo(registry);
+    new CacheMeters(
+            cache,
+            manager,
+            valueSizes.containsKey(cache.name()) ? manager + ':' + cache.name() : cache.name())
+        .bindTo(registry);
     DistributionSummary sizes =
         DistributionSummary.builder("molt.value.size")
             .description("Size of the values that were encoded for storing")

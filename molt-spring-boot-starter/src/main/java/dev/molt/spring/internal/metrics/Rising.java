@@ -1,7 +1,7 @@
 package dev.molt.spring.internal.metrics;
 
-import dev.molt.Molt;
 import dev.molt.spi.StoreStats.Node;
+import dev.molt.spring.internal.actuator.MoltInUse;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
@@ -11,7 +11,7 @@ import java.util.function.ToLongFunction;
  * Adds up a counter of all primaries so that the total never falls. A plain sum would fall when one
  * of them restarts or leaves, and Prometheus would then count all the rest again.
  */
-final class Rising implements ToDoubleFunction<Molt> {
+final class Rising implements ToDoubleFunction<MoltInUse> {
   private final ToLongFunction<Node> counter;
   private Map<String, Long> last = Map.of();
   private long total;
@@ -21,7 +21,7 @@ final class Rising implements ToDoubleFunction<Molt> {
   }
 
   @Override
-  public synchronized double applyAsDouble(Molt molt) {
+  public synchronized double applyAsDouble(MoltInUse molt) {
     Map<String, Long> now = new HashMap<>();
     for (Node node : molt.stats().nodes()) {
       long before = last.getOrDefault(node.address(), 0L);

@@ -1,7 +1,7 @@
 package dev.molt.spring.internal.metrics;
 
-import dev.molt.Molt;
 import dev.molt.spi.StoreStats.Node;
+import dev.molt.spring.internal.actuator.MoltInUse;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * The store's meters, over all primaries. There is no tag per node, because addresses change
  * without bound; {@code /actuator/molt} shows the single nodes.
  */
-record StoreMeters(Molt molt) implements MeterBinder {
+record StoreMeters(MoltInUse molt) implements MeterBinder {
 
   @Override
   public void bindTo(MeterRegistry registry) {
@@ -53,16 +53,17 @@ record StoreMeters(Molt molt) implements MeterBinder {
         .register(registry);
   }
 
-  private Gauge.Builder<Molt> gauge(String name, String description, ToDoubleFunction<Molt> value) {
+  private Gauge.Builder<MoltInUse> gauge(
+      String name, String description, ToDoubleFunction<MoltInUse> value) {
     return Gauge.builder(name, molt, value).description(description);
   }
 
-  private static Stream<Node> nodes(Molt molt) {
+  private static Stream<Node> nodes(MoltInUse molt) {
     return molt.stats().nodes().stream();
   }
 
   /** Returns NaN if no node reports the figure. */
-  private static double sum(Molt molt, ToLongFunction<Node> figure) {
+  private static double sum(MoltInUse molt, ToLongFunction<Node> figure) {
     return nodes(molt)
         .mapToLong(figure)
         .filter(value -> value >= 0)

@@ -7,28 +7,35 @@ import dev.molt.spring.internal.tx.Outbox;
 import dev.molt.spring.internal.tx.Transactions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Writes one row for a transaction's invalidations, and runs the relay. */
+/** Writes one row for a transaction's invalidations on each Molt, and runs the relays. */
 final class JdbcOutbox implements Outbox, SmartLifecycle {
   private static final Logger log = LoggerFactory.getLogger(JdbcOutbox.class);
 
-  private final Engine engine;
+  private final List<Mailbox> mailboxes;
   private final DataSource database;
   private final Transactions transactions;
   private final Duration interval;
   private final Table table;
   private final AtomicBoolean warned = new AtomicBoolean();
-  private volatile @Nullable Relay relay;
+  private volatile Map<Mailbox, Relay> relays = Map.of();
 
-  JdbcOutbox(Engine engine, DataSource database, Transactions transactions, Duration interval) {
-    this.engine = engine;
+  /** Takes each engine with the name of its {@link Mailbox#manager}. */
+  JdbcOutbox(
+      Map<Engine, String> engines,
+      DataSource database,
+      Transactions transactions,
+      Duration interval) {
+    mailboxes =
+        engines.entrySet().stream().map(one -> new Mailbox(one.getKey(), one.getValue())).toList();
     this.database = database;
     this.transactions = transactions;
     this.interval = interval;
@@ -37,14 +44,23 @@ final class JdbcOutbox implements Outbox, SmartLifecycle {
 
   @Override
   public Runnable write(List<Change> changes) {
+    List<Runnable> receipts = mailboxes.stream().map(mailbox -> write(mailbox, changes)).toList();
+    return () -> receipts.forEach(Runnable::run);
+  }
+
+  private Runnable write(Mailbox mailbox, List<Change> changes) {
+    Engine engine = mailbox.engine();
     List<Invalidation> invalidations =
-        changes.stream().flatMap(change -> change.invalidations().stream()).toList();
+        changes.stream()
+            .filter(change -> change.engine().equals(engine))
+            .flatMap(change -> change.invalidations().stream())
+            .toList();
     if (invalidations.isEmpty() || !isInTransactionOfDatabase()) {
       return () -> {};
     }
-    String id = table.insert(invalidations.get(0).parent().head(), RowText.of(invalidations));
+    String id = table.insert(mailbox.namespaceOf(invalidations), RowText.of(invalidations));
     return () -> {
-      Relay running = relay;
+      Relay running = relays.get(mailbox);
       // What the journal holds would be lost with this instance, so then the row stays.
       if (running != null && engine.stats().journalDepth() == 0) {
         running.delete(id);
@@ -65,22 +81,24 @@ final class JdbcOutbox implements Outbox, SmartLifecycle {
   @Override
   public void start() {
     table.checkExists();
-    relay = new Relay(engine, table, interval);
+    relays =
+        mailboxes.stream()
+            .collect(
+                Collectors.toMap(
+                    mailbox -> mailbox, mailbox -> new Relay(mailbox, table, interval)));
     transactions.use(this);
   }
 
   @Override
   public void stop() {
-    Relay running = relay;
-    relay = null;
-    if (running != null) {
-      running.close();
-    }
+    Map<Mailbox, Relay> running = relays;
+    relays = Map.of();
+    running.values().forEach(Relay::close);
   }
 
   @Override
   public boolean isRunning() {
-    return relay != null;
+    return !relays.isEmpty();
   }
 
   @Override

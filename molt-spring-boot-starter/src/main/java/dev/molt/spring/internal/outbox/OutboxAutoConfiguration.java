@@ -3,17 +3,22 @@ package dev.molt.spring.internal.outbox;
 import dev.molt.Molt;
 import dev.molt.internal.engine.Engine;
 import dev.molt.spring.MoltCacheManager;
+import dev.molt.spring.internal.actuator.MoltInUse;
 import dev.molt.spring.internal.boot.MoltAutoConfiguration;
+import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.compat.ClassPath;
 import dev.molt.spring.internal.settings.Given;
 import dev.molt.spring.internal.settings.MoltSettings;
 import dev.molt.spring.internal.tx.Transactions;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.cache.CacheManager;
@@ -32,6 +37,7 @@ public class OutboxAutoConfiguration {
   @Nullable SmartLifecycle moltOutbox(
       MoltSettings settings,
       ObjectProvider<CacheManager> managers,
+      ConfigurableListableBeanFactory beans,
       ObjectProvider<DataSource> databases,
       Transactions transactions) {
     Duration interval =
@@ -50,7 +56,13 @@ public class OutboxAutoConfiguration {
             .map(manager -> ((MoltCacheManager) manager).getMolt())
             .distinct()
             .toList();
-    if (molts.isEmpty()) {
+    Adoptions adoptions = Adoptions.in(beans);
+    adoptions.search();
+    Map<Engine, String> engines = new HashMap<>();
+    adoptions.molts().forEach((manager, molt) -> engines.put(Engine.of(molt), manager));
+    molts.forEach(molt -> engines.put(Engine.of(molt), ""));
+    MoltInUse.bean(beans).map(Engine::of).ifPresent(engine -> engines.replace(engine, ""));
+    if (engines.isEmpty()) {
       return null; // Caching is off, as in a test.
     }
     if (molts.size() > 1) {
@@ -62,7 +74,7 @@ public class OutboxAutoConfiguration {
     if (database == null || !ClassPath.has("org.springframework.jdbc.core.JdbcTemplate")) {
       throw enabled.get().rejected("needs spring-jdbc, and one DataSource or a primary one.");
     }
-    return new JdbcOutbox(Engine.of(molts.get(0)), database, transactions, interval);
+    return new JdbcOutbox(engines, database, transactions, interval);
   }
 
   private static Duration interval(Given given) {

@@ -3,7 +3,6 @@ package dev.molt.spring.internal.outbox;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.engine.Engine;
-import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Printable;
 import dev.molt.internal.store.Invalidation;
 import java.time.Duration;
@@ -32,6 +31,7 @@ final class Relay implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Relay.class);
   private static final int BATCH = 200;
 
+  private final Mailbox mailbox;
   private final Engine engine;
   private final Table table;
   private final ScheduledExecutorService thread;
@@ -43,8 +43,9 @@ final class Relay implements AutoCloseable {
   private Set<String> seen = Set.of();
   private boolean failing;
 
-  Relay(Engine engine, Table table, Duration interval) {
-    this.engine = engine;
+  Relay(Mailbox mailbox, Table table, Duration interval) {
+    this.mailbox = mailbox;
+    engine = mailbox.engine();
     this.table = table;
     thread =
         Executors.newSingleThreadScheduledExecutor(
@@ -85,9 +86,7 @@ final class Relay implements AutoCloseable {
   }
 
   private void poll() {
-    // Other services may keep their rows in this table, and use another Redis.
-    List<String> namespaces = engine.namespaces().stream().map(Namespace::head).toList();
-    List<String> ids = table.idsIn(namespaces);
+    List<String> ids = table.idsIn(mailbox.namespaces());
     List<String> left =
         ids.stream().filter(id -> seen.contains(id) && !unreadable.contains(id)).toList();
     seen = new HashSet<>(ids);

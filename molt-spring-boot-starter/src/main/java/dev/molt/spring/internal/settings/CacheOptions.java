@@ -1,6 +1,7 @@
 package dev.molt.spring.internal.settings;
 
 import dev.molt.CacheBuilder;
+import dev.molt.spi.Layout;
 import dev.molt.spi.OnOutage;
 import dev.molt.spring.internal.settings.CacheProperties.Format;
 import java.nio.file.InvalidPathException;
@@ -38,6 +39,8 @@ public final class CacheOptions {
 
   private static CacheBuilder<?, ?> apply(Given given, CacheBuilder<?, ?> cache) {
     return switch (given.setting()) {
+      case "layout" -> cache.layout(given.as(Layout.class));
+      case "store" -> cache.store(given.as(Boolean.class));
       case "ttl" -> cache.ttl(given.as(Duration.class));
       case "jitter" -> cache.jitter(given.as(Double.class));
       case "absent-ttl" -> cache.absentTtl(given.as(Duration.class));

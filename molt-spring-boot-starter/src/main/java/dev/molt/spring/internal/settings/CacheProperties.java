@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.settings;
 
+import dev.molt.spi.Layout;
 import dev.molt.spi.OnOutage;
 import java.time.Duration;
 import java.util.List;
@@ -9,9 +10,15 @@ import org.springframework.util.unit.DataSize;
 /**
  * Declares the settings under {@code molt.defaults} and {@code molt.caches.<name>}.
  *
- * @param ttl Longest life of a value. Defaults to the application's Redis cache TTL, else 10m.
- * @param jitter Share of a loaded value's TTL that is cut off at random.
- * @param absentTtl Life of a cached "not found", at most the TTL.
+ * @param layout Where the values lie. Defaults to in-place for a RedisCacheManager's cache, else
+ *     compact.
+ * @param store Whether the values have no source, so that the application's own code keeps them.
+ * @param ttl Longest life of a value. Defaults to the application's Redis cache TTL. A compact
+ *     cache with none gets 10m.
+ * @param jitter Share of a loaded value's TTL that is cut off at random. Defaults to 0 in place,
+ *     else 0.1.
+ * @param absentTtl Life of a cached "not found", at most the TTL. Defaults to the TTL in place,
+ *     else 30s.
  * @param cacheAbsent Whether to cache "not found".
  * @param refreshAfter Age from which a value is served while one caller reloads it.
  * @param earlyRefresh Whether hot keys are reloaded shortly before they expire.
@@ -25,7 +32,8 @@ import org.springframework.util.unit.DataSize;
  * @param maxWait Longest wait for another caller's load.
  * @param maxLoads Most concurrent loads on this instance.
  * @param maxLoadsDegraded Most concurrent loads during an outage and just after one or a clear.
- * @param maxValueSize Size above which a value is returned but not stored.
+ * @param maxValueSize Size above which a value is returned but not stored. Defaults to 256MB in
+ *     place, else 8MB.
  * @param codec Format of the stored values.
  * @param compressAbove Size above which a value is compressed.
  * @param service Namespace of the cache, for sharing it with another service.
@@ -38,9 +46,11 @@ import org.springframework.util.unit.DataSize;
  * @param hotSet Hot set.
  */
 public record CacheProperties(
+    Layout layout,
+    @DefaultValue("false") Boolean store,
     Duration ttl,
-    @DefaultValue("0.1") Double jitter,
-    @DefaultValue("30s") Duration absentTtl,
+    Double jitter,
+    Duration absentTtl,
     @DefaultValue("true") Boolean cacheAbsent,
     Duration refreshAfter,
     @DefaultValue("true") Boolean earlyRefresh,
@@ -54,8 +64,8 @@ public record CacheProperties(
     @DefaultValue("10s") Duration maxWait,
     Integer maxLoads,
     @DefaultValue("16") Integer maxLoadsDegraded,
-    @DefaultValue("8MB") DataSize maxValueSize,
-    @DefaultValue("molt") Format codec,
+    DataSize maxValueSize,
+    Format codec,
     DataSize compressAbove,
     String service,
     List<String> scopes,

@@ -22,8 +22,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param keySecret Secret for caches that hash their keys.
  * @param encryptionKeys Base64 AES keys for caches that encrypt. The first encrypts and all
  *     decrypt.
- * @param migrating Whether instances on RedisCacheManager still run. Evicts and puts then remove
- *     their keys too, and TTLs are capped at 5 seconds.
+ * @param migrating Whether instances on RedisCacheManager still run. Every clear then deletes their
+ *     keys too, and compact entries live 5 seconds at most.
  * @param warmUpTimeout Longest time that readiness waits for the hot sets to be warmed.
  * @param outbox Delivery of invalidations through a table, for instances that die after a commit.
  * @param defaults Settings for every cache.

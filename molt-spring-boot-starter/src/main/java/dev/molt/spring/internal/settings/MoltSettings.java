@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** The {@code molt.*} properties of one application. */
@@ -80,6 +81,19 @@ public final class MoltSettings {
     return new CacheOptions(winners);
   }
 
+  /** Names a property that keeps a cache's tenants apart or its data secret. */
+  public Optional<String> protecting(String cache) {
+    return Stream.of("scopes", "variants", "hash-keys", "encrypt")
+        .filter(
+            setting ->
+                forCache(cache)
+                    .get(setting)
+                    .or(() -> defaults.get(setting))
+                    .filter(given -> !given.isOff())
+                    .isPresent())
+        .findFirst();
+  }
+
   /** Returns the names under {@code molt.caches}, as typed, that match none of the given caches. */
   public List<String> namesBeyond(List<String> known) {
     return caches.stream()
@@ -100,6 +114,7 @@ public final class MoltSettings {
       case "redis.read-timeout" -> molt.readTimeout(given.as(Duration.class));
       case "redis.write-timeout" -> molt.writeTimeout(given.as(Duration.class));
       case "redis.trust-failover" -> molt.trustFailover(given.as(Boolean.class));
+      case "migrating" -> molt.migrating(given.as(Boolean.class));
       case "allowed-packages" -> molt.allowedPackages(given.elements());
       case "key-secret" -> molt.keySecret(given.as(String.class));
       case "encryption-keys" -> molt.encryptionKeys(given.elements());

@@ -1,12 +1,12 @@
 package dev.molt.spring.internal.tx;
 
 import dev.molt.internal.engine.CacheEngine;
+import dev.molt.internal.engine.Clearing;
 import dev.molt.internal.engine.Engine;
 import dev.molt.internal.engine.Key;
 import dev.molt.internal.engine.Write;
 import dev.molt.internal.store.Invalidation;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,14 +36,9 @@ public record Change(
     return evict(cache, put.key()).storing(put);
   }
 
-  public static Change clear(CacheEngine cache, Map<String, String> scopeValues) {
+  public static Change clear(CacheEngine cache, Clearing clearing) {
     return new Change(
-        cache.shared(),
-        cache,
-        null,
-        List.of(cache.clearing(scopeValues)),
-        () -> cache.clear(scopeValues),
-        null);
+        cache.shared(), cache, null, clearing.invalidations(), () -> cache.clear(clearing), null);
   }
 
   /** Takes the invalidations of a tag or a scope. */

@@ -222,9 +222,9 @@ public final class Transaction {
       changes.clear();
       invalidated.clear();
     }
-    filling.forEach(fill -> Futures.detach(fill.send()));
+    CompletableFuture<?> filled = Futures.all(filling.stream().map(Write::send).toList());
     forgetValues();
-    CompletableFuture<?> sent = Delivery.of(due);
+    CompletableFuture<?> sent = CompletableFuture.allOf(filled, Delivery.of(due));
     return receipts.isEmpty() ? sent : sent.thenRun(() -> receipts.forEach(Runnable::run));
   }
 

@@ -28,7 +28,8 @@ class StoredRowTest {
       Map<String, String> acme = Map.of("tenant", "acme");
       return Stream.of(
               plain.key("two\nlines", Map.of(), List.of()).eviction(),
-              List.of(plain.clearing(Map.of()), scoped.clearing(acme)),
+              plain.clearing(Map.of()).invalidations(),
+              scoped.clearing(acme).invalidations(),
               scoped.key(42, acme, List.of()).eviction(),
               plain.shared().invalidationOfTag("product:42"),
               plain.shared().invalidationOfScope("tenant", "acme"))

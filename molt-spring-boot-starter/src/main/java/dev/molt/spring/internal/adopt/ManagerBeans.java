@@ -1,0 +1,60 @@
+package dev.molt.spring.internal.adopt;
+
+import dev.molt.Molt;
+import dev.molt.spring.MoltCacheManager;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.CacheManager;
+
+/** Tells from the bean definitions who has declared the cache managers and the Molt. */
+public final class ManagerBeans {
+  /** The name of the manager that Boot chooses. */
+  public static final String BOOTS = "cacheManager";
+
+  /** The name of the {@code MoltCacheManager} that stands for an adopted manager. */
+  public static final String FACADE = "moltAdoptedCacheManager";
+
+  private ManagerBeans() {}
+
+  /** Says whether Boot has declared the bean for a provider such as {@code Redis}. */
+  public static boolean isBoots(
+      ConfigurableListableBeanFactory beans, String name, String provider) {
+    String declaredBy = declaredBy(beans, name);
+    return declaredBy.startsWith("org.springframework.boot.")
+        && declaredBy.endsWith('.' + provider + "CacheConfiguration");
+  }
+
+  /**
+   * Says whether the {@code Molt} bean is the starter's, and so has the application's properties.
+   */
+  public static boolean hasStartersMolt(ConfigurableListableBeanFactory beans) {
+    return Stream.of(beans.getBeanNamesForType(Molt.class, true, false))
+        .anyMatch(name -> declaredBy(beans, name).startsWith("dev.molt.spring."));
+  }
+
+  private static String declaredBy(ConfigurableListableBeanFactory beans, String name) {
+    return beans.containsBeanDefinition(name)
+        ? Objects.toString(beans.getBeanDefinition(name).getFactoryBeanName(), "")
+        : "";
+  }
+
+  /** Returns the name of a {@code MoltCacheManager} that is a cache manager in its own right. */
+  public static Optional<String> declaredMolt(ConfigurableListableBeanFactory beans) {
+    return Stream.of(beans.getBeanNamesForType(MoltCacheManager.class, true, false))
+        .filter(name -> !name.equals(FACADE))
+        .findFirst();
+  }
+
+  /** Says whether injecting a {@code CacheManager} gives this bean. */
+  public static boolean isDefault(ConfigurableListableBeanFactory beans, String name) {
+    List<String> names =
+        Stream.of(beans.getBeanNamesForType(CacheManager.class, true, false))
+            .filter(other -> !other.equals(FACADE))
+            .toList();
+    return names.equals(List.of(name))
+        || (beans.containsBeanDefinition(name) && beans.getBeanDefinition(name).isPrimary());
+  }
+}
