@@ -15,6 +15,10 @@
   <properties>
     <!-- For the tests of suspend functions. -->
     <kotlin.version>2.4.21</kotlin.version>
+    <!-- For the tests of other libraries' caching. -->
+    <redisson.version>4.8.0</redisson.version>
+    <redisson-for-boot3.version>3.52.0</redisson-for-boot3.version>
+    <isolated.directory>${project.build.directory}/isolated</isolated.directory>
   </properties>
 
   <dependencyManagement>
@@ -214,6 +218,12 @@
       <artifactId>cache-api</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.github.openfeign</groupId>
+      <artifactId>feign-core</artifactId>
+      <version>13.6</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -248,6 +258,73 @@
               <jvmTarget>${maven.compiler.release}</jvmTarget>
               <javaParameters>true</javaParameters>
               <useDaemon>false</useDaemon>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The starter is no program, so it needs no class path file. -->
+            <id>default</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <!-- On the shared class path, these would configure themselves in every test. -->
+            <id>isolated-test-libraries</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.springframework.cloud</groupId>
+                  <artifactId>spring-cloud-openfeign-core</artifactId>
+                  <version>4.2.3</version>
+                  <outputDirectory>${isolated.directory}/feign</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.ehcache</groupId>
+                  <artifactId>ehcache</artifactId>
+                  <version>3.10.9</version>
+                  <classifier>jakarta</classifier>
+                  <outputDirectory>${isolated.directory}/ehcache</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.hibernate.orm</groupId>
+                  <artifactId>hibernate-jcache</artifactId>
+                  <outputDirectory>${isolated.directory}/ehcache</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.redisson</groupId>
+                  <artifactId>redisson</artifactId>
+                  <version>${redisson.version}</version>
+                  <outputDirectory>${isolated.directory}/redisson</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.redisson</groupId>
+                  <artifactId>redisson-spring-boot-starter</artifactId>
+                  <version>${redisson.version}</version>
+                  <outputDirectory>${isolated.directory}/redisson</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.redisson</groupId>
+                  <artifactId>redisson-spring-data-35</artifactId>
+                  <version>${redisson-for-boot3.version}</version>
+                  <outputDirectory>${isolated.directory}/redisson-boot3</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.redisson</groupId>
+                  <artifactId>redisson-spring-data-41</artifactId>
+                  <version>${redisson.version}</version>
+                  <outputDirectory>${isolated.directory}/redisson-boot4</outputDirectory>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>
