@@ -3,7 +3,6 @@ package dev.molt.spring.moving;
 import static dev.molt.spring.moving.Mode.MOLT;
 import static dev.molt.spring.moving.Mode.PLAIN;
 import static dev.molt.spring.moving.Reads.await;
-import static dev.molt.spring.moving.Reads.within;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +16,6 @@ import dev.molt.spring.moving.Step.Action;
 import dev.molt.spring.moving.Step.Target;
 import dev.molt.testkit.RedisServer;
 import java.io.Serializable;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -253,7 +251,7 @@ class DifferentialTest {
     }
 
     private void readUntilItHits(Step step, Supplier<Object> read, List<Origin> answers) {
-      int atFirst = loads;
+
       await(
           "the read to hit",
           () -> {
@@ -261,15 +259,6 @@ class DifferentialTest {
             answers.add(originOf(step, read.get()));
             return loads == before;
           });
-      if (loads > atFirst) {
-        // A fill is not awaited, so it could overtake the next step's delete by another client.
-        // A sweep may also have removed it already, which is why this wait may run out.
-        String plainKey = plainKeys.get(step.target());
-        String mark = step.shape() == Step.Shape.NULL ? "NullValue" : text(step);
-        within(
-            Duration.ofMillis(100),
-            () -> String.valueOf(server.commands().get(plainKey)).contains(mark));
-      }
     }
 
     private Object read(Step step, Instance instance, Cache cache) {

@@ -3,9 +3,9 @@ package dev.molt.spring.internal.adopt;
 import dev.molt.Molt;
 import dev.molt.spring.MoltCacheManager;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.CacheManager;
 
@@ -16,6 +16,8 @@ public final class ManagerBeans {
 
   /** The name of the {@code MoltCacheManager} that stands for an adopted manager. */
   public static final String FACADE = "moltAdoptedCacheManager";
+
+  private static final String STARTER = "dev.molt.spring.internal.boot.MoltAutoConfiguration";
 
   private ManagerBeans() {}
 
@@ -32,12 +34,14 @@ public final class ManagerBeans {
    */
   public static boolean hasStartersMolt(ConfigurableListableBeanFactory beans) {
     return Stream.of(beans.getBeanNamesForType(Molt.class, true, false))
-        .anyMatch(name -> declaredBy(beans, name).startsWith("dev.molt.spring."));
+        .anyMatch(name -> declaredBy(beans, name).equals(STARTER));
   }
 
   private static String declaredBy(ConfigurableListableBeanFactory beans, String name) {
     return beans.containsBeanDefinition(name)
-        ? Objects.toString(beans.getBeanDefinition(name).getFactoryBeanName(), "")
+            && beans.getBeanDefinition(name) instanceof AnnotatedBeanDefinition annotated
+            && annotated.getFactoryMethodMetadata() != null
+        ? annotated.getFactoryMethodMetadata().getDeclaringClassName()
         : "";
   }
 
