@@ -109,8 +109,9 @@ public final class MoltBuilder {
   }
 
   /**
-   * Allows the classes of these packages and those below them in values. The package that builds
-   * Molt and those of the caches' value types are allowed already.
+   * Lets Molt read values of the classes in these packages and those below them, before this
+   * process has stored one. The package that builds Molt and those of the caches' value types are
+   * allowed already.
    */
   public MoltBuilder allowedPackages(String... packages) {
     allowedPackages.addAll(List.of(packages));
@@ -189,7 +190,10 @@ public final class MoltBuilder {
             overrides);
     Store store = stores.apply(scheduler);
     LoggerFactory.getLogger(Molt.class)
-        .info("Molt uses the store {} with keys under {}", store.describe(), namespace().head());
+        .info(
+            "Molt uses the store {}, with compact entries under {}",
+            store.describe(),
+            namespace().head());
     Engine engine =
         new Engine(
             store,

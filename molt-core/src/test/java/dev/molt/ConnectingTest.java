@@ -2,6 +2,7 @@ package dev.molt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.molt.internal.engine.Engine;
 import dev.molt.spi.RedisEndpoint;
 import dev.molt.testkit.ClusterSet;
 import dev.molt.testkit.RedisServer;
@@ -60,6 +61,14 @@ class ConnectingTest {
           .exceptionally(e -> "")
           .join();
       Fleet.settle(cache, "failing");
+      var inPlace =
+          Fleet.open(molt, "products", c -> c.plain(new TextCache("products::")).nearMaxSize(10));
+      inPlace.clear();
+      Engine.of(molt).store().swept().join();
+      NearCacheTest.bringNear(fleet, inPlace, "k");
+      inPlace.evict("k");
+      inPlace.put("k", "v");
+      assertThat(inPlace.getIfPresent("k")).isEqualTo("v");
       assertThat(molt.stats().healthy()).isTrue();
       assertThat(molt.stats().journalDepth()).isZero();
       assertThat(molt.stats().toString()).doesNotContain("secret");

@@ -18,6 +18,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,7 +65,30 @@ class StoredFormatTest {
         .build();
   }
 
-  private static List<Sample> samples(Molt molt) {
+  private static List<Sample> samples(Molt molt, Path file) {
+    return file.endsWith("format-1.tsv")
+        ? ofFormat1(molt)
+        : Stream.concat(ofFormat1(molt).stream(), ofFormat2(molt).stream()).toList();
+  }
+
+  private static List<Sample> ofFormat2(Molt molt) {
+    MoltCache<Object, Object> inPlace =
+        molt.cache(
+            "in place",
+            Object.class,
+            c -> c.plain(new TextCache("shop:items::")).ttl(Duration.ofDays(3649)));
+    return List.of(
+        new Sample(inPlace, 42, "Teapot"),
+        new Sample(inPlace, new InPlaceTest.Query("tea", 1), "page 1"),
+        new Sample(inPlace, new InPlaceTest.Query("tea", 2), "page 2"),
+        new Sample(inPlace, "not text", PRODUCT),
+        new Sample(
+            molt.cache("plain", Object.class),
+            new LinkedHashSet<>(List.of(2, 1)),
+            "in this order"));
+  }
+
+  private static List<Sample> ofFormat1(Molt molt) {
     MoltCache<Object, Object> plain = molt.cache("plain", Object.class);
     MoltCache<Object, Object> scoped =
         molt.cache(
@@ -103,8 +127,10 @@ class StoredFormatTest {
         redis.binary().set(fields[0].getBytes(UTF_8), HexFormat.of().parseHex(fields[1]));
       }
       try (Molt molt = open(redis)) {
-        for (Sample sample : samples(molt)) {
+        for (Sample sample : samples(molt, file)) {
           assertThat(sample.cache.get(sample.key, key -> "a miss")).isEqualTo(sample.value);
+        }
+        for (Sample sample : samples(molt, file)) {
           sample.cache.evict(sample.key);
           assertThat(sample.cache.get(sample.key, key -> "a miss")).isEqualTo("a miss");
         }
@@ -133,12 +159,13 @@ class StoredFormatTest {
   public static void main(String[] args) throws IOException {
     try (RedisServer redis = RedisServer.start();
         Molt molt = open(redis)) {
-      samples(molt).forEach(sample -> sample.cache.get(sample.key, key -> sample.value));
+      samples(molt, Path.of(args[0]))
+          .forEach(sample -> sample.cache.get(sample.key, key -> sample.value));
       holdLease(molt.cache("plain", Object.class));
       List<String> keys = redis.keys();
       List<String> lines = new ArrayList<>();
       for (String key : keys) {
-        String stripe = key.substring(0, key.indexOf('}'));
+        String stripe = key.substring(0, key.indexOf('}') + 1);
         if (keys.stream().anyMatch(other -> other.startsWith(stripe) && !other.contains("}:t:"))) {
           lines.add(key + '\t' + HexFormat.of().formatHex(redis.binary().get(key.getBytes(UTF_8))));
         }

@@ -22,14 +22,13 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import reactor.core.publisher.Mono;
 
 class AnnotationsTest {
-  private static final String SERVICE = fresh();
-  private static final List<Instance> apps =
-      IntStream.range(0, 4).mapToObj(i -> Instance.of(SERVICE).start(Catalog.class)).toList();
+  private final List<Instance> apps = Instance.sharedBy(this, 4, Catalog.class);
 
   private final Instance app = apps.get(0);
   private final Catalog here = app.bean(Catalog.class);
@@ -43,20 +42,20 @@ class AnnotationsTest {
   }
 
   @AfterAll
-  static void stop() {
-    apps.forEach(Instance::close);
+  static void stop(TestInfo test) {
+    Instance.closeShared(test);
   }
 
   private String load() {
     return source.load(id);
   }
 
-  private static long waits() {
+  private long waits() {
     return apps.stream().mapToLong(one -> one.count(ITEMS, CacheEvent.WAIT)).sum();
   }
 
   /** Starts callers on all instances, and returns when each of them waits for the holder. */
-  private static List<CompletableFuture<String>> waiters(
+  private List<CompletableFuture<String>> waiters(
       int count, Function<Catalog, String> call) {
     long before = waits();
     List<CompletableFuture<String>> callers =

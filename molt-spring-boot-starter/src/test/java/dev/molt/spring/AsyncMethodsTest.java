@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.springframework.core.NestedExceptionUtils;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
@@ -31,15 +32,15 @@ import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 
 class AsyncMethodsTest {
-  private static final Instance app = Instance.of(fresh()).start(Catalog.class);
+  private final Instance app = Instance.sharedBy(this, 1, Catalog.class).get(0);
 
   private final Catalog catalog = app.bean(Catalog.class);
   private final IOException failure = new IOException("source");
   private final String id = fresh();
 
   @AfterAll
-  static void stop() {
-    app.close();
+  static void stop(TestInfo test) {
+    Instance.closeShared(test);
   }
 
   @Test

@@ -15,17 +15,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.springframework.cache.Cache;
 
 class CacheContractTest {
-  private static final Instance app = Instance.of(fresh()).start(Catalog.class);
+  private final Instance app = Instance.sharedBy(this, 1, Catalog.class).get(0);
 
   private final Cache cache = app.cache("plain");
   private final String key = fresh();
 
   @AfterAll
-  static void stop() {
-    app.close();
+  static void stop(TestInfo test) {
+    Instance.closeShared(test);
   }
 
   @Test

@@ -15,11 +15,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.springframework.cache.annotation.Cacheable;
 
 /** Bulk reads through {@link CacheableAll}. */
 class CacheableAllTest {
-  private static final Instance app = Instance.of(fresh()).start(Shop.class);
+  private final Instance app = Instance.sharedBy(this, 1, Shop.class).get(0);
 
   private final Shop shop = app.bean(Shop.class);
   private final String id = fresh();
@@ -59,8 +60,8 @@ class CacheableAllTest {
   }
 
   @AfterAll
-  static void stop() {
-    app.close();
+  static void stop(TestInfo test) {
+    Instance.closeShared(test);
   }
 
   private Map<String, String> findAll(String... ids) {

@@ -7,6 +7,7 @@ import dev.molt.CacheBuilder;
 import dev.molt.Molt;
 import dev.molt.MoltBuilder;
 import dev.molt.spi.CacheEvent;
+import dev.molt.spring.internal.boot.MoltAutoConfiguration;
 import dev.molt.spring.internal.intercept.InterceptionConfiguration;
 import dev.molt.testkit.RedisServer;
 import java.time.Duration;
@@ -16,17 +17,24 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.TestInfo;
 import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.data.redis.cache.RedisCacheConfiguration;
+import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** One instance of an application, without Boot. Instances of one service share their caches. */
 public final class Instance implements AutoCloseable {
@@ -35,6 +43,7 @@ public final class Instance implements AutoCloseable {
 
   /** Stopped when the JVM ends. */
   private static final class Shared {
+    static final Map<Class<?>, List<Instance>> INSTANCES = new ConcurrentHashMap<>();
     static final RedisServer REDIS = RedisServer.start();
     static final ExecutorService THREADS =
         Executors.newCachedThreadPool(OnVirtualThreads.threads());
@@ -45,6 +54,9 @@ public final class Instance implements AutoCloseable {
   @Import(InterceptionConfiguration.class)
   static class Base {}
 
+  /** Marks the subclass of a test that runs it in the in-place layout. */
+  interface InPlace {}
+
   /** Puts an instance together. */
   public static final class Builder {
     private final MoltBuilder molt;
@@ -52,12 +64,22 @@ public final class Instance implements AutoCloseable {
         new AnnotationConfigApplicationContext();
     private final Map<String, Consumer<CacheBuilder<Object, Object>>> settings = new HashMap<>();
 
+    private final String service;
+    private boolean inPlace;
+
     private Builder(String service) {
+      this.service = service;
       molt =
           Molt.builder(service)
               .redis(redis().url())
               .readTimeout(Duration.ofSeconds(5))
               .writeTimeout(Duration.ofSeconds(10));
+    }
+
+    /** For an {@link InPlace} test, has the starter adopt a {@code RedisCacheManager}. */
+    public Builder laidOutFor(Object test) {
+      inPlace = test instanceof InPlace;
+      return this;
     }
 
     public Builder molt(Consumer<MoltBuilder> change) {
@@ -88,7 +110,39 @@ public final class Instance implements AutoCloseable {
       settings.getOrDefault(cache.name(), none -> {}).accept((CacheBuilder<Object, Object>) cache);
     }
 
+    private void adopting() {
+      property("molt.service", service);
+      property("molt.redis.read-timeout", "5s");
+      property("molt.redis.write-timeout", "10s");
+      context.registerBean(
+          LettuceConnectionFactory.class,
+          () -> new LettuceConnectionFactory("127.0.0.1", redis().port()));
+      context.registerBean(
+          "cacheManager",
+          RedisCacheManager.class,
+          () ->
+              RedisCacheManager.builder(context.getBean(LettuceConnectionFactory.class))
+                  .cacheDefaults(
+                      RedisCacheConfiguration.defaultCacheConfig()
+                          .entryTtl(Duration.ofMinutes(10))
+                          .prefixCacheNameWith(service + ":"))
+                  .build());
+      context.registerBean(MoltCustomizer.class, () -> (name, cache) -> configure(cache));
+      context.register(Base.class, MoltAutoConfiguration.class);
+    }
+
     public Instance start(Class<?>... beans) {
+      if (inPlace) {
+        adopting();
+      } else {
+        onOwnMolt();
+      }
+      context.register(beans);
+      context.refresh();
+      return new Instance(context);
+    }
+
+    private void onOwnMolt() {
       molt.overrides(this::configure);
       context.registerBean(Molt.class, molt::build);
       context.registerBean(
@@ -98,9 +152,6 @@ public final class Instance implements AutoCloseable {
           definition -> definition.setPrimary(true));
       // As under Boot, caching comes first, which puts its advice outside the transactions'.
       context.register(Base.class);
-      context.register(beans);
-      context.refresh();
-      return new Instance(context);
     }
   }
 
@@ -112,6 +163,19 @@ public final class Instance implements AutoCloseable {
 
   public static Builder of(String service) {
     return new Builder(service);
+  }
+
+  /** Returns the instances of one service that the tests of a class share. */
+  static List<Instance> sharedBy(Object test, int count, Class<?>... beans) {
+    String service = fresh();
+    return Shared.INSTANCES.computeIfAbsent(
+        test.getClass(),
+        unused ->
+            Stream.generate(() -> of(service).laidOutFor(test).start(beans)).limit(count).toList());
+  }
+
+  static void closeShared(TestInfo test) {
+    Shared.INSTANCES.remove(test.getTestClass().orElseThrow()).forEach(Instance::close);
   }
 
   public static RedisServer redis() {
@@ -159,7 +223,7 @@ public final class Instance implements AutoCloseable {
   }
 
   public Cache cache(String name) {
-    return manager().getCache(name);
+    return context.getBean("cacheManager", CacheManager.class).getCache(name);
   }
 
   /** Returns what Redis holds, whatever this thread's transaction has done. */
@@ -174,7 +238,9 @@ public final class Instance implements AutoCloseable {
   /** Returns the milliseconds that the one entry whose key holds this text has left. */
   public static long ttlMillis(String key) {
     List<String> entries =
-        redis().keys().stream().filter(name -> name.contains(":e:") && name.contains(key)).toList();
+        redis().keys().stream()
+            .filter(name -> !name.matches(".*}:[lt]:.*") && name.contains(key))
+            .toList();
     assertThat(entries).hasSize(1);
     return redis().commands().pttl(entries.get(0));
   }

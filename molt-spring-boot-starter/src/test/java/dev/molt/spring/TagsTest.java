@@ -9,13 +9,14 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 import reactor.core.publisher.Mono;
 
 /** {@link CacheTags} and {@link InvalidateTags}. */
 class TagsTest {
-  private static final Instance app = Instance.of(fresh()).start(Shop.class);
+  private final Instance app = Instance.sharedBy(this, 1, Shop.class).get(0);
 
   private final Shop shop = app.bean(Shop.class);
   private final String id = fresh();
@@ -55,8 +56,8 @@ class TagsTest {
   }
 
   @AfterAll
-  static void stop() {
-    app.close();
+  static void stop(TestInfo test) {
+    Instance.closeShared(test);
   }
 
   @Test

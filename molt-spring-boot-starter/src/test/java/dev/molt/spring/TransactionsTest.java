@@ -103,6 +103,7 @@ class TransactionsTest {
   void start() {
     app =
         Instance.of(fresh())
+            .laidOutFor(this)
             .bean(DataSource.class, Rows.h2())
             .cache("lagging", c -> c.sourceLag(Duration.ofHours(1)))
             .start(adviceOrder(), Manager.class, Rows.class, Events.class);

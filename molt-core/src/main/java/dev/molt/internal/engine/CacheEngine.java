@@ -47,6 +47,7 @@ public final class CacheEngine {
   private final Caller plain;
   private final CompletableFuture<?> opened;
   private volatile @Nullable Listener listener;
+  private volatile boolean filledHere;
 
   /** Opens the cache, which creates its generation tokens without waiting for them. */
   public CacheEngine(Engine engine, CacheSpec spec) {
@@ -110,6 +111,11 @@ public final class CacheEngine {
     if (current != null) {
       current.emptied(nanos);
     }
+  }
+
+  /** Says that this application has a loader for the cache, even if nothing has called it yet. */
+  public void expectFills() {
+    filledHere = true;
   }
 
   /** Allows the classes of a declared type to be stored. */
@@ -277,6 +283,9 @@ public final class CacheEngine {
     cache.report.count(CacheEvent.CLEAR);
     CompletableFuture<Invalidation.Result> sent =
         cache.observe(Observer.Operation.CLEAR, cache.engine.submit(clearing.invalidations()));
+    if (filledHere && cache.spec.inPlace() != null) {
+      sent = sent.whenComplete((result, never) -> expectFills(clearing, result));
+    }
     byte[] pattern = clearing.pattern();
     CompletableFuture<Void> done =
         pattern == null
@@ -285,6 +294,13 @@ public final class CacheEngine {
                 result -> deletePlain(pattern, result), cache.scheduler.background());
     Futures.onValue(done, ended -> emptied(cache.scheduler.nanos()));
     return cache.engine.handOff(done);
+  }
+
+  /** Comes after the clear, which sweeps once in case older instances have filled the cache. */
+  private void expectFills(Clearing clearing, Invalidation.Result result) {
+    clearing.invalidations().stream()
+        .filter(one -> result.failed() == 0 && one.sweptPrefix().isPresent())
+        .forEach(one -> cache.store.expectFills(one.name()));
   }
 
   /** A failure must not reach the caller (P5), and Molt's own readers have been told. */

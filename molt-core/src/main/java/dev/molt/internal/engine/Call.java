@@ -35,6 +35,9 @@ final class Call {
   /** The signature of the valid entry that this caller cannot use, and what it holds. */
   byte @Nullable [] rejected;
 
+  /** Whether that entry is a voucher whose bytes were not there. */
+  boolean unmatched;
+
   @Nullable Payload foreign;
   @Nullable Payload expired;
 
@@ -68,6 +71,7 @@ final class Call {
 
   void forgetEntry() {
     rejected = null;
+    unmatched = false;
     foreign = null;
     expired = null;
   }

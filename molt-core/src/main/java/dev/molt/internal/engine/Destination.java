@@ -29,6 +29,9 @@ interface Destination {
     return CompletableFuture.completedFuture(null);
   }
 
+  /** Removes what was announced, which the source may never hold. */
+  default void retract() {}
+
   /** Returns the lease that fences the load, if it may fill. */
   default @Nullable Lease lease() {
     return null;

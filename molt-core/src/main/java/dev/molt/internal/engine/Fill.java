@@ -99,11 +99,14 @@ final class Fill implements Destination {
   }
 
   @Override
-  public void giveUp(Lease.Ending ending) {
+  public void retract() {
     if (announced != null) {
-      // The source may never hold what clients without Molt can read now.
       Futures.detach(cache.engine.submit(call.key.eviction()));
     }
+  }
+
+  @Override
+  public void giveUp(Lease.Ending ending) {
     if (holding) {
       cache.store.release(call.address(), lease.holder(), ending);
       cache.flights.land(lease, true, Flights.Retry.NOW);

@@ -298,10 +298,18 @@ public final class Load implements Lookup {
 
     @Override
     public CompletableFuture<Void> drop() {
+      if (open.get()) {
+        destination.retract();
+      }
+      supersede();
+      return completedFuture(null);
+    }
+
+    @Override
+    public void supersede() {
       if (open.getAndSet(false)) {
         destination.giveUp(Lease.Ending.PASSED);
       }
-      return completedFuture(null);
     }
 
     @Override

@@ -160,10 +160,11 @@ final class ReadPath {
   private Reading use(Call call, Read.Found found) {
     Reading reading =
         cache.values.read(call.key, found, call.caller.type(), call.caller.role().isBare());
-    if (reading instanceof Reading.Unusable unusable) {
+    if (!(reading instanceof Reading.Usable)) {
       call.rejected = Entries.signature(found.entry());
-      call.foreign = unusable.foreign();
-      call.expired = unusable.expired();
+      call.unmatched = reading instanceof Reading.Unmatched;
+      call.foreign = reading.foreign();
+      call.expired = reading instanceof Reading.Unusable unusable ? unusable.expired() : null;
     }
     return reading;
   }
@@ -200,9 +201,30 @@ final class ReadPath {
         !granted
             && (request.holdMicros() > 0
                 || lease.deadline() > lease.timeAt(cache.scheduler.nanos()));
-    return heldElsewhere
-        ? waitOrLoad(call, lease)
-        : loadUnder(call, lease, granted && request.holdMicros() > 0);
+    if (heldElsewhere) {
+      return waitOrLoad(call, lease);
+    }
+    boolean holding = granted && request.holdMicros() > 0;
+    return holding && call.unmatched ? lookOnceMore(call, lease) : loadUnder(call, lease, holding);
+  }
+
+  /**
+   * The last holder may have written the voucher's bytes between this caller's read and now (P4).
+   */
+  private CompletableFuture<Lookup> lookOnceMore(Call call, Lease lease) {
+    return cache
+        .store
+        .read(call.address())
+        .thenComposeAsync(
+            read -> {
+              if (read instanceof Read.Found found
+                  && use(call, found) instanceof Reading.Usable usable) {
+                cache.store.release(call.address(), lease.holder(), Lease.Ending.PASSED);
+                return completedFuture(new Hit(usable.value()));
+              }
+              return loadUnder(call, lease, true);
+            },
+            call.executor);
   }
 
   private CompletableFuture<Lookup> loadUnder(Call call, Lease lease, boolean holding) {

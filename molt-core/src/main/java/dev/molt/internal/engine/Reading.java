@@ -13,6 +13,14 @@ sealed interface Reading {
   record Usable(@Nullable Object value, Payload payload, @Nullable Payload foreign)
       implements Reading {}
 
+  /** A voucher without its bytes: they have gone, or on Cluster are yet to come. */
+  record Unmatched() implements Reading {
+    @Override
+    public @Nullable Payload foreign() {
+      return null;
+    }
+  }
+
   /** No value, except perhaps an expired one for when the loader fails. */
   record Unusable(@Nullable Payload expired, @Nullable Payload foreign) implements Reading {}
 }

@@ -172,7 +172,7 @@ final class Values {
     if (found.plain() != null || (plain != null && found.entry()[0] == Voucher.FORMAT)) {
       return Vouchers.matching(found.entry(), found.plain())
           .map(voucher -> readVouched(key, voucher, found, type, bare))
-          .orElseGet(() -> new Reading.Unusable(null, null));
+          .orElseGet(Reading.Unmatched::new);
     }
     List<Payload> payloads = Entries.payloads(found.entry());
     CacheEvent problem = payloads.isEmpty() ? CacheEvent.CORRUPT : null;

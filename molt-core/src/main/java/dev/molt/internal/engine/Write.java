@@ -23,6 +23,9 @@ public interface Write {
   /** Gives it up: a fill is dropped, and a put becomes an evict. */
   CompletableFuture<Void> drop();
 
+  /** Gives up a fill whose transaction has committed a later change of its key. */
+  default void supersede() {}
+
   /** Returns a copy of the value, unless it cannot be cached or is of another type. */
   Optional<Hit> read(Type type);
 }

@@ -150,6 +150,11 @@ public final class RedisStore implements Store {
   }
 
   @Override
+  public void expectFills(Name generation) {
+    sharing.expectFills(generation);
+  }
+
+  @Override
   public CompletableFuture<?> swept() {
     return sweeper.idle();
   }

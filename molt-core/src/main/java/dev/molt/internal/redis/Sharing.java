@@ -27,7 +27,8 @@ import java.util.stream.Stream;
  *
  * <p>A clear replaces tokens, which other clients cannot see. So its plain keys are swept if
  * another client has been seen writing them. They are also swept if no Molt has ever filled the
- * prefix, because then whatever it holds is another client's.
+ * prefix, because then whatever it holds is another client's. An application that can fill it
+ * sweeps for that reason only once.
  */
 final class Sharing {
   private static final int NOTES_SLOT = Primaries.slotOf(0);
@@ -66,11 +67,15 @@ final class Sharing {
 
   void filling(Address address, Content content) {
     if (address.plain() != null) {
-      note(address.generation(), Note.FILLED, FILLED_LIFE);
+      expectFills(address.generation());
     }
     if (content.action() == Content.Plain.PERSIST) {
       note(address.generation(), Note.LASTING, FILLED_LIFE);
     }
+  }
+
+  void expectFills(Name generation) {
+    note(generation, Note.FILLED, FILLED_LIFE);
   }
 
   /** Writes a note on a prefix and on those whose clears reach it, unless that was just done. */

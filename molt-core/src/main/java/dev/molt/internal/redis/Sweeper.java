@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -158,6 +159,7 @@ final class Sweeper {
     /** The id of the clear that each prefix is swept for. */
     private final Map<Prefix, byte[]> clears = new HashMap<>();
 
+    private final Set<Prefix> shared = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Boolean> scanned = new CompletableFuture<>();
     private List<Prefix> prefixes = List.of();
     private long turnKeptAt = scheduler.nanos();
@@ -188,13 +190,21 @@ final class Sweeper {
               done -> Futures.all(prefixes.stream().filter(due::get).map(this::settle).toList()));
     }
 
+    /** A clear that came during the pass may not have known of the other client. */
     private CompletableFuture<?> settle(Prefix prefix) {
-      return router.script(
-          WRITE,
-          Script.CLAIM,
-          List.of(prefix.note(Note.UNSWEPT)),
-          clears.getOrDefault(prefix, id),
-          0);
+      return router
+          .script(
+              WRITE,
+              Script.CLAIM,
+              List.of(prefix.note(Note.UNSWEPT)),
+              clears.getOrDefault(prefix, id),
+              0)
+          .thenAccept(
+              reply -> {
+                if (Request.number(reply.get(1)) == 0 && shared.contains(prefix)) {
+                  sweep(prefix);
+                }
+              });
     }
 
     private void scan(List<Node> nodes, String cursor) {
@@ -258,6 +268,7 @@ final class Sweeper {
           .thenCompose(
               reply -> {
                 if (Request.number(reply.get(2)) == 1) {
+                  shared.add(prefix);
                   onForeignKeys.accept(prefix);
                 }
                 boolean goes = Request.number(reply.get(1)) == 1;

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Writer {
   private static final long GUARD_MILLIS = 10_000;
   private static final int MOST_ATTEMPTS = 20;
+  private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long STORED = 1;
   private static final long START_AGAIN = -1;
 
@@ -125,6 +127,7 @@ final class Writer {
     }
 
     CompletableFuture<Answer> guarded(PlainKey plain, int attempts) {
+      long startNanos = scheduler.nanos();
       String guard = Guards.of(plain);
       byte[] id = bytesOf(scheduler.newId());
       return router
@@ -137,9 +140,15 @@ final class Writer {
                   return completedFuture(answer(outcome));
                 }
                 return attempts > 1
-                    ? guarded(plain, attempts - 1)
+                    ? pause(startNanos).thenCompose(over -> guarded(plain, attempts - 1))
                     : completedFuture(Unavailable.DECLINED);
               });
+    }
+
+    /** Racing puts that all started again at once would take each other's guards again. */
+    private CompletableFuture<Boolean> pause(long attemptStart) {
+      long nanos = (long) (scheduler.random() * 4 * (scheduler.nanos() - attemptStart));
+      return scheduler.within(Math.min(nanos, LONGEST_PAUSE), new CompletableFuture<>(), true);
     }
 
     private CompletableFuture<Long> place(List<Object> keys, byte[] id, long vouched) {

@@ -46,6 +46,9 @@ public interface Store extends AutoCloseable {
     return CompletableFuture.completedFuture(Answer.Given.NO);
   }
 
+  /** Says that Molt's own loads fill a prefix, so that its being empty shows no other client. */
+  default void expectFills(Name generation) {}
+
   /** Completes when the sweeps that this instance's clears have started so far have ended. */
   default CompletableFuture<?> swept() {
     return CompletableFuture.completedFuture(true);

@@ -166,6 +166,15 @@ public final class Adopter
   }
 
   @Override
+  public void checkLeftAlone(CacheManager manager, String cache) {
+    for (AdoptedManager known : managers) {
+      if (known.manager.equals(manager) && known.opener.home() instanceof Opener.None none) {
+        known.opener.leave(cache, none.why(), true);
+      }
+    }
+  }
+
+  @Override
   public List<Row> rows() {
     List<Row> rows = new ArrayList<>();
     for (AdoptedManager manager : managers) {

@@ -73,11 +73,11 @@ final class Opener {
 
   Fate open(AdoptedCache cache) {
     if (!(home() instanceof Connected connected)) {
-      return leave(cache, ((None) home()).why, true);
+      return leave(cache.name(), ((None) home()).why, true);
     }
     if (cache.access().configuration().isTimeToIdleEnabled()) {
       return leave(
-          cache,
+          cache.name(),
           "it has enableTimeToIdle(), and in Molt no read extends a TTL",
           connected.hasPlainKeys);
     }
@@ -87,18 +87,18 @@ final class Opener {
       if (!e.setting().equals("cache name")) {
         throw e;
       }
-      return leave(cache, "its name " + e.problem(), connected.hasPlainKeys);
+      return leave(cache.name(), "its name " + e.problem(), connected.hasPlainKeys);
     }
   }
 
   /** Running without Molt would mix the tenants of a scope, or store secrets as they are. */
-  private Fate leave(AdoptedCache cache, String why, boolean possible) {
-    String setting = settings.get().protecting(cache.name()).orElse(null);
+  Fate leave(String cache, String why, boolean possible) {
+    String setting = settings.get().protecting(cache).orElse(null);
     if (setting != null || !possible) {
       throw new BadSettingException(
           "Cache '%s' %s, but Molt cannot run it: %s. Remove one of the two."
               .formatted(
-                  cache.name(),
+                  cache,
                   possible
                       ? "has the setting '" + setting + "'"
                       : "has no Redis connection factory",
@@ -110,7 +110,7 @@ final class Opener {
   private Fate open(AdoptedCache cache, Connected home) {
     String name = cache.name();
     if (!home.inherits && home.open.contains(name) && !firstOfName.containsKey(name)) {
-      return leave(cache, "the core API has opened another cache of this name", true);
+      return leave(cache.name(), "the core API has opened another cache of this name", true);
     }
     AdoptedCache first = firstOfName.computeIfAbsent(name, unused -> cache);
     SpringCache named = open(name, first, home, first.isStock());

@@ -60,6 +60,12 @@ public interface Adoptions {
     return false;
   }
 
+  /**
+   * Stops start-up if the manager is left alone, and its cache has a setting that it cannot do
+   * without.
+   */
+  default void checkLeftAlone(CacheManager manager, String cache) {}
+
   default List<Row> rows() {
     return List.of();
   }

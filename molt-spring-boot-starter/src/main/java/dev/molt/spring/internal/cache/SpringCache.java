@@ -93,6 +93,9 @@ public final class SpringCache implements Cache {
   public void learn(Source learned) {
     if (learned.compareTo(source()) > 0) {
       source.accumulateAndGet(learned, BinaryOperator.maxBy(Comparator.naturalOrder()));
+      if (!learned.isNone()) {
+        engine.expectFills();
+      }
     }
   }
 

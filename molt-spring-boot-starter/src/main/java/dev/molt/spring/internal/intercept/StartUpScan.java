@@ -52,7 +52,7 @@ final class StartUpScan implements SmartInitializingSingleton {
   @Override
   public void afterSingletonsInstantiated() {
     interception.settle();
-    if (interception.managers().isEmpty()) {
+    if (interception.managers().isEmpty() && Adoptions.in(beans).rows().isEmpty()) {
       return;
     }
     List<MoltCacheInterceptor> interceptors = interceptors();
@@ -156,6 +156,7 @@ final class StartUpScan implements SmartInitializingSingleton {
 
   private void open(CacheManager manager, CacheOperation definition, CachedMethod method) {
     for (String name : definition.getCacheNames()) {
+      Adoptions.in(beans).checkLeftAlone(manager, name);
       Cache cache = cacheOf(manager, name);
       if (cache != null) {
         Adopted.tell(cache, interception.sources.of(List.of(name)));
@@ -189,7 +190,9 @@ final class StartUpScan implements SmartInitializingSingleton {
       return;
     }
     interception.sources.note(bulk);
-    openings.add(() -> bulk.cacheIn(interception, method));
+    if (!interception.managers().isEmpty()) {
+      openings.add(() -> bulk.cacheIn(interception, method));
+    }
     if (bulk.key() == null
         && interceptors.stream()
             .anyMatch(own -> own.getKeyGenerator().getClass() != SimpleKeyGenerator.class)) {

@@ -18,7 +18,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param environment Namespace of this deployment, for deployments that share a Redis. Defaults to
  *     the Redis cache key prefix.
  * @param redis Connection to Redis.
- * @param allowedPackages Packages whose classes may be cached, beside the application's own.
+ * @param allowedPackages Packages whose classes Molt's codec may read before this process has
+ *     stored one, beside the application's own.
  * @param keySecret Secret for caches that hash their keys.
  * @param encryptionKeys Base64 AES keys for caches that encrypt. The first encrypts and all
  *     decrypt.

@@ -208,6 +208,7 @@ public final class Transaction {
   CompletableFuture<?> end(boolean hasCommitted) {
     List<Change> due;
     List<Write> filling = new ArrayList<>();
+    List<Write> superseded = new ArrayList<>();
     synchronized (this) {
       if (ended) {
         return completedFuture(null);
@@ -217,11 +218,12 @@ public final class Transaction {
       due = hasCommitted ? List.copyOf(changes) : withoutValues(changes);
       if (hasCommitted) {
         // A fill of a key that changed later is a value from before the change.
-        fills.stream().filter(fill -> isFreeOfOwnChanges(fill.key())).forEach(filling::add);
+        fills.forEach(fill -> (isFreeOfOwnChanges(fill.key()) ? filling : superseded).add(fill));
       }
       changes.clear();
       invalidated.clear();
     }
+    superseded.forEach(Write::supersede);
     CompletableFuture<?> filled = Futures.all(filling.stream().map(Write::send).toList());
     forgetValues();
     CompletableFuture<?> sent = CompletableFuture.allOf(filled, Delivery.of(due));

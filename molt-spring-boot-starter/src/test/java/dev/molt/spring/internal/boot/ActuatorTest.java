@@ -58,6 +58,8 @@ class ActuatorTest {
     assertThat(json.<String>read("$.caches.products.settings.ttl")).isEqualTo("PT5M");
     assertThat(json.<Integer>read("$.caches.products.events.hit")).isPositive();
     assertThat(json.<String>read("$.store.nodes[0].address")).isEqualTo(redis.address());
+    assertThat(json.<List<String>>read("$.managers[?(@.cache == 'products')].layout"))
+        .containsExactly("in-place");
     assertThat(body).doesNotContain("hunter2");
     assertThat(app.get("/actuator/health").body()).doesNotContain("hunter2");
     assertThat(app.get("/actuator/molt/products").body()).contains("PT5M");

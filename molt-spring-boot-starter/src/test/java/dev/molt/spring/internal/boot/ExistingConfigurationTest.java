@@ -13,7 +13,6 @@ import dev.molt.spring.MoltCustomizer;
 import dev.molt.spring.RedisSerializerCodec;
 import dev.molt.spring.internal.compat.BootType;
 import dev.molt.testkit.RedisServer;
-import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -36,6 +35,7 @@ import org.springframework.data.redis.serializer.RedisSerializationContext.Seria
 import org.springframework.data.redis.serializer.RedisSerializer;
 import org.springframework.data.redis.serializer.StringRedisSerializer;
 
+/** What the compact layout takes from the configuration of Boot's manager. */
 class ExistingConfigurationTest {
   private static RedisServer redis;
 
@@ -56,7 +56,7 @@ class ExistingConfigurationTest {
 
   @Test
   void springCachePropertiesApply() {
-    Apps.on(redis)
+    compact()
         .withPropertyValues(
             "spring.cache.redis.time-to-live=7200000", "spring.cache.redis.cache-null-values=false")
         .run(
@@ -113,7 +113,7 @@ class ExistingConfigurationTest {
 
   @Test
   void keyPrefixesKeepDeploymentsApart() {
-    var application = Apps.on(redis);
+    var application = compact();
     application
         .withPropertyValues("spring.cache.redis.key-prefix=prod:")
         .run(
@@ -150,7 +150,7 @@ class ExistingConfigurationTest {
   @Test
   void withKeyPrefixesOffAClearTouchesNothingElse() {
     redis.commands().set("session", "alive");
-    Apps.on(redis)
+    compact()
         .withPropertyValues("spring.cache.redis.use-key-prefix=false")
         .run(
             context -> {
@@ -183,7 +183,7 @@ class ExistingConfigurationTest {
 
   @Test
   void whileMigratingAKeyThatRedisCacheCouldNotSpellStillWorks() {
-    Apps.on(redis)
+    compact()
         .withPropertyValues("molt.migrating=true")
         .withBean(
             MoltCustomizer.class,
@@ -217,7 +217,7 @@ class ExistingConfigurationTest {
 
   @Test
   void aRedisSerializerCanBeACodec() {
-    Apps.on(redis)
+    compact()
         .withBean(
             MoltCustomizer.class,
             () -> (name, cache) -> cache.codec(new RedisSerializerCodec("utf16", utf16())))
@@ -242,17 +242,20 @@ class ExistingConfigurationTest {
   }
 
   @Test
-  void whatCannotBeHonouredStopsStartUpWithTheFix() {
-    configured(defaultCacheConfig().entryTtl(ofMinutes(1)).enableTimeToIdle())
-        .run(context -> assertThat(problem(context)).contains("enableTimeToIdle()", "Remove"));
-    RedisCacheWriter own =
-        (RedisCacheWriter)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {RedisCacheWriter.class},
-                (p, m, a) -> null);
-    customized(builder -> builder.cacheWriter(own))
-        .run(context -> assertThat(problem(context)).contains("Remove the cacheWriter(...) call"));
+  void keysStayThoseOfFormat1() {
+    compact()
+        .withPropertyValues("spring.application.name=shop", "spring.cache.redis.key-prefix=prod:")
+        .run(context -> cache(context, "c").put(List.of("a,b", 7), "v"));
+    configured(defaultCacheConfig().computePrefixWith(name -> "acme/" + name + "/"))
+        .withPropertyValues("spring.application.name=shop")
+        .run(context -> cache(context, "c").put(7, "v"));
+
+    assertThat(
+            redis.keys().stream()
+                .filter(key -> key.contains("}:e:"))
+                .map(key -> key.replaceFirst("\\{...}", "{}")))
+        .containsExactlyInAnyOrder(
+            "cache:prod:shop:{}:e:c::[a\\,b,7]", "cache:shop:{}:e:c::[acme/c/,7]");
   }
 
   @Configuration(proxyBeanMethods = false)
@@ -266,7 +269,7 @@ class ExistingConfigurationTest {
   @Test
   void twoApplicationsWithNoNameStayApartAndMayCacheTheirOwnClasses() {
     var unnamed =
-        Apps.on(redis)
+        compact()
             .withPropertyValues(
                 "spring.application.name=", "spring.boot.enableautoconfiguration=false");
     unnamed
@@ -294,13 +297,17 @@ class ExistingConfigurationTest {
     assertThat(cache.get("text", String.class)).isEqualTo("hi");
   }
 
+  private static ApplicationContextRunner compact() {
+    return Apps.on(redis).withPropertyValues("molt.defaults.layout=compact");
+  }
+
   private static ApplicationContextRunner configured(RedisCacheConfiguration configuration) {
-    return Apps.on(redis).withBean(RedisCacheConfiguration.class, () -> configuration);
+    return compact().withBean(RedisCacheConfiguration.class, () -> configuration);
   }
 
   private static ApplicationContextRunner customized(
       Consumer<RedisCacheManagerBuilder> customizer) {
-    return Apps.withCustomizer(Apps.on(redis), BootType.REDIS_BUILDER_CUSTOMIZER, customizer);
+    return Apps.withCustomizer(compact(), BootType.REDIS_BUILDER_CUSTOMIZER, customizer);
   }
 
   private static String entry(String key) {

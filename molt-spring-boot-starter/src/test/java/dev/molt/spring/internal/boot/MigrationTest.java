@@ -13,7 +13,7 @@ import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 
-/** An instance on RedisCacheManager and one on Molt, side by side. */
+/** An instance on RedisCacheManager and one on Molt in the compact layout, side by side. */
 class MigrationTest {
 
   static class Prices {
@@ -58,7 +58,7 @@ class MigrationTest {
           .run(
               before ->
                   application
-                      .withPropertyValues("molt.migrating=true")
+                      .withPropertyValues("molt.migrating=true", "molt.defaults.layout=compact")
                       .run(
                           after -> {
                             Prices old = before.getBean(Prices.class);

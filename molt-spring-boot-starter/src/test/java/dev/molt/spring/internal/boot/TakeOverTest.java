@@ -78,7 +78,7 @@ class TakeOverTest {
   }
 
   @Test
-  void besideAnOwnCacheManagerItBacksOffWithTheFix(CapturedOutput output) {
+  void anotherLibrarysManagerIsLeftAloneAndTheTableSaysSo(CapturedOutput output) {
     app()
         .withBean("myManager", CacheManager.class, ConcurrentMapCacheManager::new)
         .withBean(
@@ -87,7 +87,9 @@ class TakeOverTest {
         .run(
             context -> {
               assertThat(context).doesNotHaveBean(MoltCacheManager.class);
-              assertThat(output).contains("WARN", "remove @Bean from [myManager]");
+              assertThat(output)
+                  .containsPattern(
+                      "myManager +\\* +left alone +it is a .*ConcurrentMapCacheManager");
               assertThat(
                       context.getBean(Molt.class).cache("direct", String.class).get("k", k -> "v"))
                   .isEqualTo("v");
@@ -114,7 +116,7 @@ class TakeOverTest {
         .withUserConfiguration(OwnMoltManager.class)
         .withPropertyValues("spring.cache.redis.time-to-live=1h")
         .run(context -> assertThat(Apps.settings(context, "c").ttl()).hasHours(1));
-    assertThat(output).doesNotContain("do not use Molt");
+    assertThat(output).doesNotContain("WARN dev.molt");
   }
 
   @Test
@@ -128,9 +130,7 @@ class TakeOverTest {
         };
     app()
         .withBean(CachingConfigurer.class, () -> configurer)
-        .run(
-            context ->
-                assertThat(output).contains("remove cacheManager() from the CachingConfigurer"));
+        .run(context -> assertThat(output).containsPattern("cachingConfigurer +\\* +left alone"));
   }
 
   @Test

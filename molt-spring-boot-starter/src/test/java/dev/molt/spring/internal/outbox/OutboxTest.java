@@ -16,6 +16,7 @@ import dev.molt.testkit.FaultyProxy;
 import dev.molt.testkit.JavaProcess;
 import dev.molt.testkit.MariaDb;
 import dev.molt.testkit.Postgres;
+import dev.molt.testkit.RedisServer;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,7 +32,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -39,6 +39,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.dao.DataAccessException;
+import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
@@ -125,16 +126,19 @@ class OutboxTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"h2", "mysql"})
-  void everyKindOfInvalidationOutlivesItsWriter(String schema) {
+  @CsvSource({"h2,false", "h2,true", "mysql,false"})
+  void everyKindOfInvalidationOutlivesItsWriter(String schema, boolean inPlace) {
     if (schema.equals("mysql")) {
       assumeTrue(MariaDb.isInstalled(), "MariaDB is not installed");
       MariaDb maria = closing(MariaDb.start());
       url = maria.jdbcUrl();
     }
     createTable(schema);
-    ConfigurableApplicationContext app = start(IDLE);
-    start(QUICK);
+    String layout =
+        inPlace ? "--plain-port=" + closing(RedisServer.start()).port() : "--plain-port=false";
+    ConfigurableApplicationContext app = start(IDLE, layout);
+    start(QUICK, layout);
+    assertThat(app.getBean(CacheManager.class) instanceof RedisCacheManager).isEqualTo(inPlace);
     Rows rows = app.getBean(Rows.class);
     Writer.Manager manager = app.getBean(Writer.Manager.class);
     TransactionTemplate transaction = new TransactionTemplate(manager);

@@ -1,9 +1,14 @@
 package dev.molt.spring.internal.outbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.molt.Molt;
 import dev.molt.internal.engine.CacheEngine;
+import dev.molt.internal.format.PlainKey;
+import dev.molt.internal.format.Prefix;
+import dev.molt.internal.format.Stripes;
+import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Invalidation;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -49,7 +55,21 @@ class StoredRowTest {
         .contains(Invalidation.Kind.values());
   }
 
+  private static List<Invalidation> inPlace() {
+    Prefix prefix = Prefix.ofPattern("role:7:*".getBytes(UTF_8));
+    PlainKey key = new PlainKey("role:7:two\nlines".getBytes(UTF_8));
+    return List.of(
+        Invalidation.evict(new Address(key, List.of(prefix.token()), null)),
+        Invalidation.renew(prefix.token(), Stripes.ALL));
+  }
+
+  @Test
+  void aRowOfFormat2InvalidatesTheSamePlainKeys() throws IOException {
+    String row = Files.readString(Path.of("src/test/resources/stored/outbox-row-2.txt")).strip();
+    assertThat(RowText.parse(row)).isEqualTo(inPlace());
+  }
+
   public static void main(String[] args) {
-    System.out.println(RowText.of(invalidations()));
+    System.out.println(RowText.of(inPlace()));
   }
 }

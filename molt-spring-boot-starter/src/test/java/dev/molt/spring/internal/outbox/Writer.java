@@ -11,11 +11,16 @@ import org.springframework.boot.Banner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
+import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.support.DefaultTransactionStatus;
@@ -74,6 +79,28 @@ class Writer {
   @Bean
   Manager transactionManager(DataSource database) {
     return new Manager(database);
+  }
+
+  /** With {@code --plain-port}, the application has two managers of its own, each with a Molt. */
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnProperty("plain-port")
+  static class OwnManagers {
+    @Bean
+    LettuceConnectionFactory redis(Environment environment) {
+      return new LettuceConnectionFactory(
+          "127.0.0.1", environment.getRequiredProperty("plain-port", Integer.class));
+    }
+
+    @Bean
+    @Primary
+    RedisCacheManager cacheManager(LettuceConnectionFactory redis) {
+      return RedisCacheManager.create(redis);
+    }
+
+    @Bean
+    RedisCacheManager second(LettuceConnectionFactory redis) {
+      return RedisCacheManager.create(redis);
+    }
   }
 
   static ConfigurableApplicationContext start(String... arguments) {
