@@ -1,7 +1,11 @@
 package dev.molt.cli;
 
 import dev.molt.cli.redis.Redis;
+import dev.molt.cli.redis.Refusal;
 import dev.molt.cli.redis.Scan;
+import dev.molt.cli.stored.InPlaceKeys;
+import dev.molt.cli.stored.PlainPrefix;
+import dev.molt.cli.stored.PrefixCensus;
 import dev.molt.cli.stored.Service;
 import dev.molt.cli.stored.StoredKey;
 import dev.molt.cli.stored.Token;
@@ -9,13 +13,14 @@ import dev.molt.cli.terminal.Exit;
 import dev.molt.cli.terminal.Report;
 import dev.molt.cli.terminal.Terminal;
 import dev.molt.cli.terminal.Text;
+import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Stripes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +47,18 @@ final class CachesCommand extends Subcommand {
   /**
    * One cache.
    *
-   * @param stored its entries in Redis, with those that are invalid and have yet to expire
+   * @param service null in place, where all services share a cache
+   * @param cache the name of a compact cache
+   * @param prefix the prefix of an in-place cache; empty for all that have no usable one
+   * @param stored its entries or plain keys, with those that are invalid and have yet to expire
    * @param generationAgeMillis the time since it was cleared or first opened
    */
   record Row(
-      Service service,
-      String cache,
-      long stored,
+      CacheLayout layout,
+      @Nullable Service service,
+      @Nullable String cache,
+      @Nullable String prefix,
+      @Nullable Long stored,
       Set<String> scopes,
       @Nullable Long generationAgeMillis) {}
 
@@ -64,15 +74,27 @@ final class CachesCommand extends Subcommand {
         return List.of("Found no Molt caches.");
       }
       List<List<String>> rows = new ArrayList<>();
-      rows.add(List.of("ENVIRONMENT", "SERVICE", "CACHE", "STORED", "CLEARED OR OPENED", "SCOPES"));
+      rows.add(
+          List.of(
+              "ENVIRONMENT",
+              "SERVICE",
+              "CACHE OR PREFIX",
+              "LAYOUT",
+              "STORED",
+              "CLEARED OR OPENED",
+              "SCOPES"));
       for (Row row : caches) {
         Long age = row.generationAgeMillis;
+        Optional<Service> owner = Optional.ofNullable(row.service);
         rows.add(
             List.of(
-                Objects.requireNonNullElse(row.service.environment(), "-"),
-                row.service.name(),
-                row.cache,
-                Text.format("%,d", row.stored),
+                owner.map(Service::environment).orElse("-"),
+                owner.map(Service::name).orElse("-"),
+                "".equals(row.prefix)
+                    ? "(no usable prefix)"
+                    : row.prefix == null ? String.valueOf(row.cache) : row.prefix,
+                row.layout.toString(),
+                row.stored == null ? "-" : Text.format("%,d", row.stored),
                 age == null ? "-" : Text.millis(age.doubleValue()) + " ago",
                 row.scopes.isEmpty() ? "-" : String.join(",", row.scopes)));
       }
@@ -104,35 +126,61 @@ final class CachesCommand extends Subcommand {
       Map<Id, Tally> tallies =
           new TreeMap<>(
               Comparator.comparing((Id id) -> id.service.options()).thenComparing(Id::cache));
-      new Scan(redis, terminal, rate)
-          .run(
-              "cache:*",
-              (node, keys) -> {
-                for (StoredKey key : StoredKey.parseAll(keys)) {
-                  Service owner = Service.of(key.namespace());
-                  if ((key.kind() == 'e' || key.isGeneration()) && service.allow(terminal, owner)) {
-                    tallies.computeIfAbsent(new Id(owner, key.cache()), id -> new Tally()).add(key);
-                  }
-                }
-                return true;
-              });
-      return new Listing(
-          tallies.entrySet().stream()
-              .map(one -> row(redis, one.getKey(), one.getValue()))
-              .toList());
+      Map<Prefix, String> tokens = new TreeMap<>(Comparator.comparing(Prefix::text));
+      Scan scan = new Scan(redis, terminal, rate);
+      scan.run(
+          "*:{???}:[et]:*",
+          (node, keys) -> {
+            for (StoredKey key : StoredKey.parseAll(keys)) {
+              Service owner = Service.of(key.namespace());
+              if ((key.kind() == 'e' || key.isGeneration()) && service.allow(terminal, owner)) {
+                tallies.computeIfAbsent(new Id(owner, key.cache()), id -> new Tally()).add(key);
+              }
+            }
+            for (byte[] key : keys) {
+              InPlaceKeys.prefixOfToken(key)
+                  .filter(prefix -> service.allow(CacheLayout.IN_PLACE))
+                  .ifPresent(prefix -> tokens.putIfAbsent(prefix, Text.of(key)));
+            }
+            return true;
+          });
+      List<Row> rows = new ArrayList<>();
+      tallies.forEach((id, tally) -> rows.add(row(redis, id, tally)));
+      Map<Prefix, Long> counts = PrefixCensus.count(scan, tokens.keySet());
+      tokens.forEach(
+          (prefix, token) -> {
+            if (counts.containsKey(prefix) || !prefix.isUsable()) {
+              rows.add(row(redis, prefix, token, counts.get(prefix)));
+            }
+          });
+      return new Listing(rows);
     }
   }
 
   private static Row row(Redis redis, Id id, Tally tally) {
-    String key =
+    String token =
         id.service
             .namespace()
             .generation(id.cache)
             .in(Stripes.in(tally.stripes).findFirst().orElse(0));
-    Long age =
-        Token.read(redis, key)
-            .map(token -> (redis.ownerOf(key).now() - token.created()) / 1000)
-            .orElse(null);
-    return new Row(id.service, StoredKey.unescape(id.cache), tally.stored, tally.scopes, age);
+    return new Row(
+        CacheLayout.COMPACT,
+        id.service,
+        StoredKey.unescape(id.cache),
+        null,
+        tally.stored,
+        tally.scopes,
+        age(redis, token).orElse(null));
+  }
+
+  private static Row row(Redis redis, Prefix prefix, String token, @Nullable Long stored) {
+    // A user who may read only one service's keys still gets the list.
+    Long age = Refusal.ifAllowed(() -> age(redis, token)).flatMap(read -> read).orElse(null);
+    return new Row(
+        CacheLayout.IN_PLACE, null, null, new PlainPrefix(prefix).text(), stored, Set.of(), age);
+  }
+
+  private static Optional<Long> age(Redis redis, String key) {
+    return Token.read(redis, key).map(token -> (redis.ownerOf(key).now() - token.created()) / 1000);
   }
 }

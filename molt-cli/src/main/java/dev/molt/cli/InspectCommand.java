@@ -2,15 +2,17 @@ package dev.molt.cli;
 
 import dev.molt.cli.redis.Redis;
 import dev.molt.cli.stored.KeySearch;
+import dev.molt.cli.stored.Leases;
+import dev.molt.cli.stored.PlainTarget;
+import dev.molt.cli.stored.PlainValidity;
+import dev.molt.cli.stored.PlainValue;
 import dev.molt.cli.stored.Service;
 import dev.molt.cli.stored.StoredValue;
 import dev.molt.cli.stored.Target;
 import dev.molt.cli.stored.Validity;
 import dev.molt.cli.stored.Verdict;
-import dev.molt.cli.terminal.Exit;
 import dev.molt.cli.terminal.Report;
 import dev.molt.cli.terminal.Terminal;
-import dev.molt.cli.terminal.Text;
 import dev.molt.internal.format.Entries;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,7 +27,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "inspect",
     description =
-        "Shows an entry's age, TTL, version and size, and whether it is valid. It only reads.")
+        "Shows an entry's age, TTL, size and readers or version, and whether it is valid. It only reads.")
 final class InspectCommand extends Subcommand {
   @Mixin KeyOptions entry = new KeyOptions();
 
@@ -40,48 +42,30 @@ final class InspectCommand extends Subcommand {
       description = "Also show the value. An encrypted one needs MOLT_ENCRYPTION_KEYS.")
   boolean showValue;
 
-  record Inspection(
-      Service service,
-      String cache,
-      Verdict.State state,
-      String reason,
-      @Nullable String redisKey,
-      int bytes,
-      List<StoredValue> values)
-      implements Report {
-    @Override
-    public Exit exit() {
-      return Exit.doneIf(state == Verdict.State.VALID);
-    }
-
-    @Override
-    public List<String> lines() {
-      List<List<String>> rows = new ArrayList<>();
-      rows.add(List.of("Cache", "'" + cache + "' of " + service));
-      rows.add(List.of("State", state + ": " + reason));
-      if (redisKey != null) {
-        rows.add(List.of("Redis key", redisKey));
-        rows.add(List.of("Size", Text.size(bytes)));
+  @Override
+  Report run(Terminal terminal) {
+    entry.check();
+    try (Redis redis = connection.open(terminal)) {
+      KeyOptions.Found found = entry.find(redis, terminal, true);
+      KeySearch.Found compact = found.compact();
+      PlainTarget plain = found.plain();
+      List<Inspection> each = new ArrayList<>();
+      if (compact != null) {
+        each.add(inspect(redis, terminal, compact));
       }
-      for (StoredValue value : values) {
-        if (values.size() > 1) {
-          rows.add(List.of("", ""));
-        }
-        rows.addAll(value.rows());
+      if (plain != null) {
+        each.add(inspect(redis, terminal, plain));
       }
-      return Text.table(rows);
+      each.sort(Comparator.comparing(Inspection::state));
+      return each.get(0).with(each.size() > 1 ? each.get(1) : null, found.notes());
     }
   }
 
-  @Override
-  Report run(Terminal terminal) {
-    try (Redis redis = connection.open(terminal)) {
-      KeySearch.Found found = entry.find(redis, terminal, true);
-      return found.targets().stream()
-          .flatMap(target -> inspect(redis, terminal, found.service(), target).stream())
-          .min(Comparator.comparing(Inspection::state))
-          .orElseGet(() -> missing(redis, found));
-    }
+  private Inspection inspect(Redis redis, Terminal terminal, KeySearch.Found found) {
+    return found.targets().stream()
+        .flatMap(target -> inspect(redis, terminal, found.service(), target).stream())
+        .min(Comparator.comparing(Inspection::state))
+        .orElseGet(() -> missing(redis, found));
   }
 
   private Optional<Inspection> inspect(
@@ -92,36 +76,68 @@ final class InspectCommand extends Subcommand {
         .map(
             bytes -> {
               long now = redis.ownerOf(key).now();
-              List<StoredValue> values =
-                  Entries.payloads(bytes).stream()
-                      .map(
-                          payload ->
-                              StoredValue.of(
-                                  payload,
-                                  now,
-                                  showValue ? StoredValue.reveal(payload, key, terminal) : null))
-                      .toList();
               Verdict verdict =
                   new Validity(redis, target, tags, terminal.keySecret()).judge(bytes, now);
-              return new Inspection(
-                  service,
-                  entry.cache,
-                  verdict.state(),
-                  verdict.reason(),
-                  key,
-                  bytes.length,
-                  values);
+              return compact(
+                  service, verdict, key, bytes.length, values(terminal, key, bytes, now));
             });
   }
 
   private Inspection missing(Redis redis, KeySearch.Found found) {
     boolean leased =
-        found.targets().stream().anyMatch(target -> redis.exists(target.address().leaseKey()));
-    String reason =
-        leased
-            ? "a load of this key is under way, or ended without storing a value."
-            : "there is no such entry. " + found.hint();
+        found.targets().stream().anyMatch(target -> Leases.isTaken(redis, target.address()));
+    Verdict verdict = Verdict.missing(leased, "there is no such entry. " + found.hint());
+    return compact(found.service(), verdict, null, 0, List.of());
+  }
+
+  private Inspection compact(
+      Service service, Verdict verdict, @Nullable String key, int bytes, List<StoredValue> values) {
     return new Inspection(
-        found.service(), entry.cache, Verdict.State.MISSING, reason, null, 0, List.of());
+        CacheLayout.COMPACT,
+        service,
+        entry.cache,
+        verdict.state(),
+        verdict.reason(),
+        key,
+        bytes,
+        values,
+        null,
+        null,
+        null,
+        List.of());
+  }
+
+  private Inspection inspect(Redis redis, Terminal terminal, PlainTarget target) {
+    String key = target.address().entryKey();
+    byte[] plainKey = target.key().bytes();
+    byte[] voucher = redis.get(key).orElse(null);
+    byte[] plain = redis.get(plainKey).orElse(null);
+    long pttl = redis.call(plainKey, commands -> commands.pttl(plainKey));
+    long now = redis.ownerOf(key).now();
+    String service = entry.caches.service.named(terminal).map(Service::name).orElse(null);
+    Verdict verdict =
+        new PlainValidity(redis, target, tags, terminal.keySecret()).judge(voucher, plain, now);
+    return new Inspection(
+        CacheLayout.IN_PLACE,
+        null,
+        entry.cache,
+        verdict.state(),
+        verdict.reason(),
+        voucher == null ? null : key,
+        voucher == null ? 0 : voucher.length,
+        voucher == null ? List.of() : values(terminal, key, voucher, now),
+        target.toString(),
+        plain == null ? null : PlainValue.of(plain, pttl, voucher, now, service, showValue),
+        null,
+        List.of());
+  }
+
+  private List<StoredValue> values(Terminal terminal, String key, byte[] bytes, long now) {
+    return Entries.payloads(bytes).stream()
+        .map(
+            payload ->
+                StoredValue.of(
+                    payload, now, showValue ? StoredValue.reveal(payload, key, terminal) : null))
+        .toList();
   }
 }

@@ -1,20 +1,53 @@
 package dev.molt.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.molt.cli.redis.Delivery;
 import dev.molt.cli.redis.Redis;
 import dev.molt.cli.stored.Service;
 import dev.molt.cli.terminal.Exit;
 import dev.molt.cli.terminal.Report;
 import dev.molt.cli.terminal.Terminal;
+import dev.molt.internal.format.Namespace;
 import dev.molt.internal.store.Invalidation;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An invalidation that Redis acknowledged.
+ * Invalidations that Redis acknowledged.
  *
- * @param matched whether Redis held something that it applies to
+ * @param service whose compact caches they were sent to, if anyone's
+ * @param matched whether Redis held something that they apply to
+ * @param layouts the layouts in which it did
+ * @param swept whether an in-place clear deleted the plain keys; null for anything else
  */
-record Invalidated(Service service, boolean matched, String message) implements Report {
+record Invalidated(
+    @Nullable Service service,
+    boolean matched,
+    List<CacheLayout> layouts,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean swept,
+    String message,
+    List<String> notes)
+    implements Report {
+
+  /** What happened in one layout. */
+  record Part(CacheLayout layout, boolean matched, String message) {}
+
+  /** Joins what happened in each layout. */
+  static Invalidated of(
+      @Nullable Service service, List<Part> parts, @Nullable Boolean swept, List<String> notes) {
+    List<Part> matched = parts.stream().filter(Part::matched).toList();
+    return new Invalidated(
+        service,
+        !matched.isEmpty(),
+        matched.stream().map(Part::layout).toList(),
+        swept,
+        parts.stream().map(part -> part.message().strip()).collect(joining(" ")),
+        notes);
+  }
+
   @Override
   public Exit exit() {
     return Exit.doneIf(matched);
@@ -22,27 +55,33 @@ record Invalidated(Service service, boolean matched, String message) implements 
 
   @Override
   public List<String> lines() {
-    return List.of(message);
+    return Stream.concat(Stream.of(message), notes.stream()).toList();
   }
 
   /**
    * Drops the token of a tag or scope in all stripes.
    *
+   * @param service whose token it is, or null for that of the in-place caches
    * @param subject names the entries that depend on it
    */
-  static Invalidated byDropping(
-      Redis redis, Terminal terminal, Service service, Invalidation drop, String subject) {
+  static Part byDropping(
+      Redis redis, @Nullable Service service, Invalidation drop, String subject) {
     boolean matched = redis.exists(drop.name());
-    Delivery.send(redis, service.namespace(), List.of(drop));
-    String hint =
-        terminal.keySecret() == null
-            ? "If the service sets key-secret, set MOLT_KEY_SECRET too."
-            : "MOLT_KEY_SECRET must be the service's key-secret, or unset if it has none.";
-    return new Invalidated(
-        service,
+    Delivery.send(redis, new Namespace(drop.name().head()), List.of(drop));
+    return new Part(
+        service == null ? CacheLayout.IN_PLACE : CacheLayout.COMPACT,
         matched,
-        matched
-            ? "Invalidated the entries %s in %s.".formatted(subject, service)
-            : "Found no entries %s in %s. %s".formatted(subject, service, hint));
+        "%s entries %s in %s."
+            .formatted(
+                matched ? "Invalidated the" : "Found no",
+                subject,
+                service == null ? "the in-place caches" : service));
+  }
+
+  /** Says what may explain that no token of a tag or scope was found. */
+  static String secretHint(Terminal terminal) {
+    return terminal.keySecret() == null
+        ? "If the service sets key-secret, set MOLT_KEY_SECRET too."
+        : "MOLT_KEY_SECRET must be the service's key-secret, or unset if it has none.";
   }
 }

@@ -43,8 +43,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "%nExamples:",
       "  molt doctor redis://localhost:6379",
-      "  export MOLT_REDIS_URL=redis://localhost:6379 MOLT_SERVICE=shop",
-      "  molt inspect products 42"
+      "  export MOLT_REDIS_URL=redis://localhost:6379",
+      "  molt inspect products 42",
+      "  molt clear --prefix acme:products:: --sweep"
     })
 public final class Main {
   private Main() {}

@@ -2,8 +2,9 @@ package dev.molt.cli;
 
 import dev.molt.cli.redis.Node;
 import dev.molt.cli.redis.Redis;
+import dev.molt.cli.redis.Refusal;
 import dev.molt.cli.redis.Scan;
-import dev.molt.cli.stored.StoredKey;
+import dev.molt.cli.stored.InPlaceKeys;
 import dev.molt.cli.terminal.Exit;
 import dev.molt.cli.terminal.Failure;
 import dev.molt.cli.terminal.Report;
@@ -12,6 +13,7 @@ import dev.molt.cli.terminal.Text;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -45,6 +47,7 @@ final class PurgeCommand extends Subcommand {
   private long matched;
   private long removed;
   private long keptMolt;
+  private long keptInPlace;
   private long keptOtherTypes;
 
   record Purged(
@@ -53,6 +56,7 @@ final class PurgeCommand extends Subcommand {
       long matched,
       long removed,
       long keptMolt,
+      long keptInPlace,
       long keptOtherTypes,
       List<String> examples)
       implements Report {
@@ -82,6 +86,12 @@ final class PurgeCommand extends Subcommand {
       if (keptMolt > 0) {
         lines.add("Kept " + Text.count(keptMolt, "key") + " of Molt. Use 'molt clear' for those.");
       }
+      if (keptInPlace > 0) {
+        lines.add(
+            "Kept "
+                + Text.count(keptInPlace, "key")
+                + " that Molt vouches for in place. Use 'molt clear --sweep' for those.");
+      }
       if (keptOtherTypes > 0) {
         lines.add(
             "Kept "
@@ -101,7 +111,8 @@ final class PurgeCommand extends Subcommand {
       throw Failure.usage("The prefix is empty, which would match every key.");
     }
     try (Redis redis = connection.open(terminal)) {
-      new Scan(redis, terminal, rate).run(Text.glob(prefix) + "*", this::purge);
+      new Scan(redis, terminal, rate)
+          .run(Text.glob(prefix) + "*", (node, keys) -> purge(redis, node, keys));
     } catch (Failure e) {
       throw confirmed && matched > 0
           ? new Failure(
@@ -110,11 +121,12 @@ final class PurgeCommand extends Subcommand {
                   .formatted(Text.count(removed, "key"), e.getMessage()))
           : e;
     }
-    return new Purged(prefix, !confirmed, matched, removed, keptMolt, keptOtherTypes, examples);
+    return new Purged(
+        prefix, !confirmed, matched, removed, keptMolt, keptInPlace, keptOtherTypes, examples);
   }
 
-  private boolean purge(Node node, List<byte[]> keys) {
-    List<byte[]> foreign = keys.stream().filter(key -> StoredKey.parse(key).isEmpty()).toList();
+  private boolean purge(Redis redis, Node node, List<byte[]> keys) {
+    List<byte[]> foreign = keys.stream().filter(key -> !InPlaceKeys.isMolts(key)).toList();
     keptMolt += keys.size() - foreign.size();
     List<String> types = node.forEach(foreign, RedisAsyncCommands::type);
     List<byte[]> strings = new ArrayList<>();
@@ -125,17 +137,34 @@ final class PurgeCommand extends Subcommand {
         keptOtherTypes++;
       }
     }
-    matched += strings.size();
-    strings.stream()
+    List<byte[]> leftovers = withoutVouched(redis, strings);
+    keptInPlace += strings.size() - leftovers.size();
+    matched += leftovers.size();
+    leftovers.stream()
         .limit(EXAMPLES - examples.size())
         .forEach(key -> examples.add(Text.shorten(Text.of(key))));
     if (confirmed) {
       // One command a key, as the keys of a Cluster's node lie in different slots.
       removed +=
-          node.forEach(strings, (redis, key) -> redis.unlink(key)).stream()
+          node.forEach(leftovers, (commands, key) -> commands.unlink(key)).stream()
               .mapToLong(Long::longValue)
               .sum();
     }
     return true;
+  }
+
+  private static List<byte[]> withoutVouched(Redis redis, List<byte[]> keys) {
+    try {
+      List<Boolean> hasVoucher = InPlaceKeys.haveVouchers(redis, keys);
+      return IntStream.range(0, keys.size())
+          .filter(i -> !hasVoucher.get(i) || !InPlaceKeys.isVouchedFor(redis, keys.get(i)))
+          .mapToObj(keys::get)
+          .toList();
+    } catch (Refusal e) {
+      throw new Failure(
+          e.exit(),
+          "To tell leftovers from in-place values, purge must read the keys under molt:. "
+              + e.getMessage());
+    }
   }
 }

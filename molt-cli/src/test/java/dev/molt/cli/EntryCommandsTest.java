@@ -9,6 +9,7 @@ import dev.molt.MoltCache;
 import dev.molt.cli.terminal.Text;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.KeyDigest;
+import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.format.Stripes;
@@ -16,6 +17,7 @@ import dev.molt.testkit.RedisServer;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -110,6 +112,34 @@ class EntryCommandsTest {
     molt.close();
     redis.call("DEBUG", "CHANGE-REPL-ID");
     shell.molt("inspect", "products", "1").expect(1, "before a restart or failover");
+  }
+
+  private record Email(String address) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Email email && address.equalsIgnoreCase(email.address);
+    }
+
+    @Override
+    public int hashCode() {
+      return address.length();
+    }
+  }
+
+  @Test
+  void inspectDoesNotCallAKeyWithSeveralSpellingsInvalid() {
+    cache("users", c -> {}).get(new Email("Ann"), key -> "old");
+    String text = new KeyText(Map.of()).of(new Email("Ann"));
+    shell.molt("inspect", "users", text).expect(1, "unknown: valid unless an equal key");
+  }
+
+  @Test
+  void inspectShowsAFingerprintApartFromTheValue() {
+    var key = new LinkedHashSet<>(List.of(2, 1));
+    cache("sets", c -> c.json()).put(key, "old");
+    shell
+        .molt("inspect", "sets", new KeyText(Map.of()).of(key), "--value")
+        .expect(0, "Fingerprint", "\"old\"");
   }
 
   @Test

@@ -56,7 +56,13 @@ record DataChecks(Evidence evidence) {
                         ? ""
                         : " Cached values are among them, so a missed evict stays wrong for ever.",
                     total),
-            "Give cached values a TTL: RedisCacheManager has none unless spring.cache.redis.time-to-live is set. Remove old ones with 'molt purge PREFIX'.")
+            "Give cached values a TTL: RedisCacheManager has none unless spring.cache.redis.time-to-live is set."
+                + (lasting.stream().anyMatch(key -> key.use() == Use.IN_PLACE)
+                    ? " Those that Molt serves in place have the application's TTL: then remove them with 'molt clear CACHE --sweep'."
+                    : "")
+                + (lasting.stream().anyMatch(key -> key.use() != Use.IN_PLACE)
+                    ? " Remove old ones with 'molt purge PREFIX'."
+                    : ""))
         .with("sampled", evidence.sample().size())
         .with("withoutTtl", lasting.size());
   }
@@ -114,7 +120,7 @@ record DataChecks(Evidence evidence) {
             .limit(3)
             .map(
                 key ->
-                    (key.use() == Use.SESSION ? group(key) : Text.shorten(key.name()))
+                    (Use.isNamedLikeSession(key.name()) ? group(key) : Text.shorten(key.name()))
                         + " ("
                         + Text.size(key.value())
                         + ")")

@@ -12,10 +12,9 @@ public final class Doctor {
   private Doctor() {}
 
   public static Report examine(Redis redis, int sampleSize) {
-    int database = redis.endpoint().database();
     return new Diagnosis(
         redis.primaries().stream()
-            .map(node -> examine(new Evidence(node, database, sampleSize)))
+            .map(node -> examine(new Evidence(redis, node, sampleSize)))
             .toList());
   }
 

@@ -1,6 +1,7 @@
 package dev.molt.cli.doctor;
 
 import dev.molt.cli.redis.Node;
+import dev.molt.cli.redis.Redis;
 import dev.molt.cli.redis.Refusal;
 import dev.molt.cli.terminal.Text;
 import io.lettuce.core.api.async.RedisAsyncCommands;
@@ -22,6 +23,7 @@ final class Evidence {
   /** An entry of the slow log. Only the pattern of a KEYS is kept, as other arguments hold data. */
   record Slow(String command, double millis, String client, String pattern) {}
 
+  private final Redis redis;
   private final Node node;
   private final int database;
   private final int sampleSize;
@@ -29,9 +31,10 @@ final class Evidence {
   private @Nullable Sample sample;
   private @Nullable List<Slow> slowLog;
 
-  Evidence(Node node, int database, int sampleSize) {
+  Evidence(Redis redis, Node node, int sampleSize) {
+    this.redis = redis;
     this.node = node;
-    this.database = database;
+    this.database = redis.endpoint().database();
     this.sampleSize = sampleSize;
   }
 
@@ -74,12 +77,12 @@ final class Evidence {
   }
 
   Map<String, String> config(String glob) {
-    return node.call(redis -> redis.configGet(glob));
+    return node.call(commands -> commands.configGet(glob));
   }
 
   Sample sample() {
     if (sample == null) {
-      sample = Sample.take(node, keys(), sampleSize);
+      sample = Sample.take(redis, node, keys(), sampleSize);
     }
     return sample;
   }
@@ -87,7 +90,7 @@ final class Evidence {
   List<Slow> slowLog() {
     if (slowLog == null) {
       slowLog =
-          node.call(redis -> redis.slowlogGet(SLOW_LOG_ENTRIES)).stream()
+          node.call(commands -> commands.slowlogGet(SLOW_LOG_ENTRIES)).stream()
               .map(entry -> slow((List<?>) entry))
               .toList();
     }

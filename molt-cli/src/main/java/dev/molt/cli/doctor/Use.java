@@ -1,12 +1,14 @@
 package dev.molt.cli.doctor;
 
-import dev.molt.cli.stored.StoredKey;
+import dev.molt.cli.stored.InPlaceKeys;
 import dev.molt.cli.terminal.Text;
 import java.util.regex.Pattern;
 
 /** What a key seems to be for, going by its name. */
 enum Use {
   MOLT,
+  /** A plain key that has a voucher, which its name does not show. */
+  IN_PLACE,
   /** RedisCacheManager's {@code cache::key}. */
   SPRING_CACHE,
   OTHER_CACHE,
@@ -27,7 +29,7 @@ enum Use {
 
   static Use of(byte[] key) {
     String name = Text.of(key);
-    if (StoredKey.parse(key).isPresent()) {
+    if (InPlaceKeys.isMolts(key)) {
       return MOLT;
     } else if (SPRING_NAME.matcher(name).find()) {
       return SPRING_CACHE;
@@ -41,7 +43,12 @@ enum Use {
     return LOCK_NAME.matcher(name).find() ? LOCK : UNKNOWN;
   }
 
+  /** An application may also keep its sessions in a cache. */
+  static boolean isNamedLikeSession(String name) {
+    return SESSION_NAME.matcher(name).find();
+  }
+
   boolean isCache() {
-    return this == MOLT || this == SPRING_CACHE || this == OTHER_CACHE;
+    return this == MOLT || this == IN_PLACE || this == SPRING_CACHE || this == OTHER_CACHE;
   }
 }

@@ -4,12 +4,17 @@ import dev.molt.cli.terminal.Exit;
 import dev.molt.cli.terminal.Failure;
 import dev.molt.cli.terminal.Text;
 import dev.molt.internal.format.Namespace;
+import dev.molt.internal.format.Prefix;
 import dev.molt.internal.redis.RedisOptions;
 import dev.molt.internal.redis.RedisStore;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.SystemScheduler;
+import io.lettuce.core.ScanArgs;
 import io.lettuce.core.ScriptOutputType;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** Sends invalidations through the store that applications use, and insists on an answer. */
 public final class Delivery {
@@ -17,15 +22,49 @@ public final class Delivery {
 
   /** Returns only if Redis acknowledged them all. Nothing retries after the command has ended. */
   public static void send(Redis redis, Namespace namespace, List<Invalidation> invalidations) {
+    withStore(redis, namespace, false, store -> deliver(redis, namespace, store, invalidations));
+  }
+
+  /**
+   * Sends the clear of a prefix, and waits for its sweep if one starts.
+   *
+   * @param forceSweep whether to sweep even if no other client has been seen
+   */
+  public static void clear(
+      Redis redis, Prefix prefix, List<Invalidation> clear, boolean forceSweep, Duration wait) {
+    withStore(
+        redis,
+        Namespace.IN_PLACE,
+        forceSweep,
+        store -> {
+          deliver(redis, Namespace.IN_PLACE, store, clear);
+          try {
+            awaitSweep(redis, prefix, store, wait);
+          } catch (Failure e) {
+            throw new Failure(
+                e.exit(),
+                "The cache is cleared for Molt, but the sweep of its plain keys did not end, so clients without Molt may still read old values. Repeat it with --sweep. "
+                    + e.getMessage());
+          }
+        });
+  }
+
+  private static void withStore(
+      Redis redis, Namespace namespace, boolean migrating, Consumer<RedisStore> work) {
     RedisOptions options =
         new RedisOptions(
-            redis.endpoint(), namespace, redis.timeout(), redis.timeout(), false, false);
-    long failed = 0;
+            redis.endpoint(), namespace, redis.timeout(), redis.timeout(), false, migrating);
     try (SystemScheduler scheduler = new SystemScheduler(Delivery.class.getClassLoader());
         RedisStore store = RedisStore.open(options, scheduler)) {
-      for (Invalidation invalidation : invalidations) {
-        failed |= store.invalidate(invalidation).join().failed();
-      }
+      work.accept(store);
+    }
+  }
+
+  private static void deliver(
+      Redis redis, Namespace namespace, RedisStore store, List<Invalidation> invalidations) {
+    long failed = 0;
+    for (Invalidation invalidation : invalidations) {
+      failed |= store.invalidate(invalidation).join().failed();
     }
     if (failed != 0) {
       throw new Failure(
@@ -35,13 +74,36 @@ public final class Delivery {
     }
   }
 
+  /** The store retries a failing sweep for ever, so each second this tries what a sweep needs. */
+  private static void awaitSweep(Redis redis, Prefix prefix, RedisStore store, Duration wait) {
+    long deadline = System.nanoTime() + wait.toNanos();
+    while (!endsWithin(
+        store, Math.min(deadline - System.nanoTime(), TimeUnit.SECONDS.toNanos(1)))) {
+      if (deadline - System.nanoTime() <= 0) {
+        throw new Failure(
+            Exit.REFUSED,
+            "It needs a longer --wait than " + Text.millis((double) wait.toMillis()) + ".");
+      }
+      redis.primaries().forEach(node -> node.call(one -> one.scan(new ScanArgs().limit(1))));
+      redis.get(prefix.pattern());
+    }
+  }
+
+  private static boolean endsWithin(RedisStore store, long nanos) {
+    return store
+        .swept()
+        .thenApply(ended -> true)
+        .completeOnTimeout(false, nanos, TimeUnit.NANOSECONDS)
+        .join();
+  }
+
   /**
    * The store keeps no errors, so this has Redis refuse the deletion of a key that never exists.
    */
   private static String cause(Redis redis, String probe) {
     try {
       redis.call(
-          probe,
+          Text.bytes(probe),
           commands ->
               commands.eval(
                   "redis.call('TIME') redis.call('DEL', KEYS[1]) return redis.call('UNLINK', KEYS[1])",

@@ -22,6 +22,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The primaries of a server, a Sentinel set or a Cluster, as they were when the command began. */
 public final class Redis implements AutoCloseable {
@@ -105,9 +106,12 @@ public final class Redis implements AutoCloseable {
   }
 
   public Node ownerOf(String key) {
+    return ownerOf(Text.bytes(key));
+  }
+
+  private Node ownerOf(byte[] key) {
     return node(
-        Objects.requireNonNull(
-                ownersByFirstSlot.floorEntry((long) SlotHash.getSlot(Text.bytes(key))))
+        Objects.requireNonNull(ownersByFirstSlot.floorEntry((long) SlotHash.getSlot(key)))
             .getValue());
   }
 
@@ -116,21 +120,45 @@ public final class Redis implements AutoCloseable {
   }
 
   public Optional<byte[]> get(String key) {
+    return get(Text.bytes(key));
+  }
+
+  public Optional<byte[]> get(byte[] key) {
     // Unlike GET, MGET takes a key of another type for a missing one, as an application does.
-    return call(key, redis -> redis.mget(Text.bytes(key))).get(0).optional();
+    return call(key, redis -> redis.mget(key)).get(0).optional();
   }
 
   public boolean exists(String key) {
-    return call(key, redis -> redis.exists(Text.bytes(key))) > 0;
+    return call(Text.bytes(key), redis -> redis.exists(Text.bytes(key))) > 0;
   }
 
   /** Says whether a token exists in some stripe. */
   public boolean exists(Name token) {
-    return Stripes.in(Stripes.ALL).anyMatch(stripe -> exists(token.in(stripe)));
+    return exist(Stripes.in(Stripes.ALL).mapToObj(token::in).toList()).contains(true);
+  }
+
+  /** Says for each key whether it exists, in one round trip to each primary. */
+  public List<Boolean> exist(List<String> keys) {
+    Map<String, Boolean> found = new HashMap<>();
+    keys.stream()
+        .collect(Collectors.groupingBy(this::ownerOf))
+        .forEach(
+            (node, own) -> {
+              List<byte[]> names = own.stream().map(Text::bytes).toList();
+              Optional<List<Long>> counts =
+                  Refusal.ifAllowed(() -> node.forEach(names, (redis, key) -> redis.exists(key)));
+              for (int i = 0; i < own.size(); i++) {
+                // Asked alone, a key is followed to its new slot, or fails with Redis's reason.
+                found.put(
+                    own.get(i), counts.isPresent() ? counts.get().get(i) > 0 : exists(own.get(i)));
+              }
+            });
+    return keys.stream().map(key -> found.getOrDefault(key, false)).toList();
   }
 
   /** Runs a command on one key, following it if its slot is on the move. */
-  <T> T call(String key, Function<RedisAsyncCommands<byte[], byte[]>, RedisFuture<T>> command) {
+  public <T> T call(
+      byte[] key, Function<RedisAsyncCommands<byte[], byte[]>, RedisFuture<T>> command) {
     Node owner = ownerOf(key);
     try {
       return owner.call(command);

@@ -35,8 +35,12 @@ public final class Scan {
   }
 
   public void run(String glob, Visitor visitor) {
+    run(Text.bytes(glob), visitor);
+  }
+
+  public void run(byte[] glob, Visitor visitor) {
     int step = Math.min(STEP, rate);
-    ScanArgs arguments = new ScanArgs().match(Text.bytes(glob)).limit(step);
+    ScanArgs arguments = new ScanArgs().match(glob).limit(step);
     try (Progress progress = new Progress(terminal, size())) {
       for (Node node : redis.primaries()) {
         ScanCursor cursor = ScanCursor.INITIAL;

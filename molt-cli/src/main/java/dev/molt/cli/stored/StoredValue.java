@@ -12,15 +12,18 @@ import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of an entry's values. An entry has two while two releases share it.
+ * One of an entry's values. An entry has two while two releases, or two keys with one text, share
+ * it.
  *
  * @param ttlMillis the time left, which is negative once it has expired
+ * @param keyFingerprint tells apart unequal keys that have one text; null if the text is enough
  * @param value null unless it was asked for
  */
 public record StoredValue(
@@ -31,6 +34,7 @@ public record StoredValue(
     String codec,
     int bytes,
     List<String> flags,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String keyFingerprint,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String value) {
   private static final int LARGEST_SHOWN = 16 << 20;
 
@@ -63,7 +67,12 @@ public record StoredValue(
         codec,
         payload.length(),
         flags,
+        fingerprint(payload.fingerprint()),
         value);
+  }
+
+  static @Nullable String fingerprint(long bits) {
+    return bits == 0 ? null : HexFormat.of().toHexDigits(bits);
   }
 
   /** Returns the codec's bytes as text. Making objects of them would need the application. */
@@ -110,6 +119,9 @@ public record StoredValue(
         List.of(
             "Stored as", Text.size(bytes) + ", codec " + codec + ", " + String.join(", ", flags)));
     rows.add(List.of("Load took", Text.millis(loadMillis)));
+    if (keyFingerprint != null) {
+      rows.add(List.of("Fingerprint", keyFingerprint));
+    }
     if (value != null) {
       rows.add(List.of("Value", flags.contains("absent") ? "(the source has none)" : value));
     }

@@ -52,6 +52,6 @@ public record Target(
   public boolean isIn(Redis redis) {
     return layout.hasVariants()
         ? redis.exists(variantsToken().in(stripe()))
-        : redis.exists(address().leaseKey()) || redis.exists(address().entryKey());
+        : Leases.isTaken(redis, address()) || redis.exists(address().entryKey());
   }
 }

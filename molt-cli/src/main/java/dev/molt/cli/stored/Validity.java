@@ -1,70 +1,58 @@
 package dev.molt.cli.stored;
 
 import dev.molt.cli.redis.Redis;
-import dev.molt.cli.stored.Verdict.State;
-import dev.molt.cli.terminal.Text;
-import dev.molt.internal.engine.Tags;
+import dev.molt.cli.stored.Stamp.Dependency;
 import dev.molt.internal.format.Entries;
-import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Payload;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Compares an entry's stamp with the tokens in Redis, as a read does. */
+/** Compares a compact entry's stamp with the tokens in Redis, as a read does. */
 public record Validity(Redis redis, Target target, List<String> tags, @Nullable String secret) {
-
-  /** A token at a place in the stamp, and what it means if the two differ. */
-  private record Dependency(int position, Name token, String otherwise) {}
 
   public Verdict judge(byte[] entry, long now) {
     List<Payload> payloads = Entries.payloads(entry);
     if (payloads.isEmpty()) {
-      return Verdict.invalid(
-          "its bytes are damaged or in another format. The next read replaces them.");
+      return Verdict.DAMAGED;
     }
-    long[] stamp = Entries.stamp(entry);
+    Stamp stamp = new Stamp(redis, target.stripe(), entry);
     List<Dependency> dependencies = dependenciesBeforeTags();
     int first = dependencies.size();
-    boolean endsWithAllTags = !target.scopes().isEmpty() || stamp.length > first;
-    int tagCount = stamp.length - first - (endsWithAllTags ? 1 : 0);
+    boolean expired = payloads.stream().allMatch(payload -> payload.expiresAt() <= now);
+    // Tags add at least two tokens, so a single one is that of a key with several spellings.
+    if (target.scopes().isEmpty() && stamp.size() == first + 1) {
+      return stamp
+          .firstBroken(dependencies)
+          .orElse(
+              expired
+                  ? Verdict.EXPIRED
+                  : new Verdict(
+                      Verdict.State.UNKNOWN,
+                      "valid unless an equal key with another text was evicted."));
+    }
+    boolean endsWithAllTags = !target.scopes().isEmpty() || stamp.size() > first;
+    int tagCount = stamp.size() - first - (endsWithAllTags ? 1 : 0);
     if (tagCount < 0) {
       return Verdict.invalid("it was stored under other scopes or variants.");
     }
     if (endsWithAllTags) {
       dependencies.add(
           new Dependency(
-              stamp.length - 1,
+              stamp.size() - 1,
               target.namespace().allTags(),
               "all tags and scopes of the service were invalidated"));
     }
-    List<Dependency> given = dependenciesOnTags(first);
+    List<Dependency> given = Stamp.onTags(target.namespace(), tags, secret, first);
     if (given.size() == tagCount) {
       dependencies.addAll(given);
     }
-    return dependencies.stream()
-        .flatMap(dependency -> check(dependency, stamp).stream())
-        .findFirst()
-        .orElseGet(() -> withCurrentTokens(payloads, now, tagCount, given.size()));
-  }
-
-  private static Verdict withCurrentTokens(List<Payload> payloads, long now, int tags, int given) {
-    if (payloads.stream().allMatch(payload -> payload.expiresAt() <= now)) {
-      return new Verdict(
-          State.EXPIRED, "its TTL has ended. Only stale-if-error can still serve it.");
-    }
-    return tags == 0 || tags == given
-        ? new Verdict(State.VALID, "readers with its version and codec get it.")
-        : new Verdict(
-            State.UNKNOWN,
-            "valid unless a tag was invalidated. It has "
-                + Text.count(tags, "tag")
-                + ": name each with --tag.");
+    return stamp
+        .firstBroken(dependencies)
+        .orElse(
+            Verdict.withCurrentTokens(
+                expired, tagCount, given.size(), "readers with its version and codec get it."));
   }
 
   private List<Dependency> dependenciesBeforeTags() {
@@ -82,33 +70,5 @@ public record Validity(Redis redis, Target target, List<String> tags, @Nullable 
       all.add(new Dependency(all.size(), target.variantsToken(), "the key was evicted"));
     }
     return all;
-  }
-
-  /** Tags are stamped in the order of their tokens' names. */
-  private List<Dependency> dependenciesOnTags(int first) {
-    Tags naming = new Tags(secret);
-    Map<Name, String> sorted = new TreeMap<>(Comparator.comparing(Name::tail));
-    tags.forEach(tag -> sorted.put(naming.tag(target.namespace(), tag), tag));
-    List<Dependency> all = new ArrayList<>();
-    sorted.forEach(
-        (token, tag) ->
-            all.add(
-                new Dependency(
-                    first + all.size(),
-                    token,
-                    "'" + tag + "' is not its tag, or that tag was invalidated")));
-    return all;
-  }
-
-  private Optional<Verdict> check(Dependency dependency, long[] stamp) {
-    String key = dependency.token.in(target.stripe());
-    Token token = Token.read(redis, key).orElse(null);
-    if (token == null || token.id() != stamp[dependency.position]) {
-      return Optional.of(
-          Verdict.invalid(dependency.otherwise + " after it was loaded, or Redis lost the token."));
-    }
-    return token.predatesHistoryOf(redis.ownerOf(key))
-        ? Optional.of(Verdict.invalid("it is from before a restart or failover of Redis."))
-        : Optional.empty();
   }
 }

@@ -1,0 +1,79 @@
+package dev.molt.cli.stored;
+
+import dev.molt.cli.redis.Redis;
+import dev.molt.internal.engine.Tags;
+import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Namespace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The token ids that an entry was stored under, to be compared with the tokens in Redis. */
+final class Stamp {
+  /** A token at a place in the stamp, and what it means if the two differ. */
+  record Dependency(int position, Name token, Verdict.State state, String otherwise) {
+    Dependency(int position, Name token, String otherwise) {
+      this(position, token, Verdict.State.INVALID, otherwise);
+    }
+  }
+
+  private final Redis redis;
+  private final int stripe;
+  private final long[] ids;
+
+  Stamp(Redis redis, int stripe, byte[] entry) {
+    this.redis = redis;
+    this.stripe = stripe;
+    ids = Entries.stamp(entry);
+  }
+
+  int size() {
+    return ids.length;
+  }
+
+  boolean startsWith(Name token) {
+    return ids.length > 0
+        && Token.read(redis, token.in(stripe)).filter(one -> one.id() == ids[0]).isPresent();
+  }
+
+  /** Tags are stamped in the order of their tokens' names. */
+  static List<Dependency> onTags(
+      Namespace namespace, List<String> tags, @Nullable String secret, int first) {
+    Tags naming = new Tags(secret);
+    Map<Name, String> sorted = new TreeMap<>(Comparator.comparing(Name::tail));
+    tags.forEach(tag -> sorted.put(naming.tag(namespace, tag), tag));
+    List<Dependency> all = new ArrayList<>();
+    sorted.forEach(
+        (token, tag) ->
+            all.add(
+                new Dependency(
+                    first + all.size(),
+                    token,
+                    "'" + tag + "' is not its tag, or that tag was invalidated")));
+    return all;
+  }
+
+  /** Returns why the entry is not valid, going by the first token that is not current. */
+  Optional<Verdict> firstBroken(List<Dependency> dependencies) {
+    return dependencies.stream().flatMap(dependency -> check(dependency).stream()).findFirst();
+  }
+
+  private Optional<Verdict> check(Dependency dependency) {
+    String key = dependency.token.in(stripe);
+    Token token = Token.read(redis, key).orElse(null);
+    if (token == null || token.id() != ids[dependency.position]) {
+      return Optional.of(
+          new Verdict(
+              dependency.state,
+              dependency.otherwise + " after it was loaded, or Redis lost the token."));
+    }
+    return token.predatesHistoryOf(redis.ownerOf(key))
+        ? Optional.of(Verdict.invalid("it is from before a restart or failover of Redis."))
+        : Optional.empty();
+  }
+}
