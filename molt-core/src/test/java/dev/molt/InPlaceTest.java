@@ -176,6 +176,30 @@ class InPlaceTest {
     }
 
     @Test
+    void clearedValuesWithNoTtlAreFreedLaterAndOtherClientsKeysAreNot() {
+      Consumer<CacheBuilder<Object, String>> lasting =
+          c -> c.plain(new TextCache(() -> prefix, null));
+      var cache = fleet.cache(lasting);
+      cache.get("cleared", key -> "v");
+      cache.clear();
+      cache.get("since", key -> "v");
+      setPlain(prefix + "foreign", "v");
+      until(
+          () ->
+              servers().stream()
+                  .flatMap(one -> one.keys().stream())
+                  .anyMatch(key -> key.contains(":d:" + name)));
+
+      // An instance that starts does at once what the first one would do after some minutes.
+      var next = fleet.cache(lasting);
+      until(() -> plain(prefix + "cleared") == null);
+      swept(next);
+
+      assertThat(plain(prefix + "since")).isEqualTo("v");
+      assertThat(plain(prefix + "foreign")).isEqualTo("v");
+    }
+
+    @Test
     void aSlowReaderRestoresNeitherTheVoucherNorThePlainKey() {
       var reader = cache();
       var writer = cache();

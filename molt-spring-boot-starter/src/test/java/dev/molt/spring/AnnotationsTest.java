@@ -55,8 +55,7 @@ class AnnotationsTest {
   }
 
   /** Starts callers on all instances, and returns when each of them waits for the holder. */
-  private List<CompletableFuture<String>> waiters(
-      int count, Function<Catalog, String> call) {
+  private List<CompletableFuture<String>> waiters(int count, Function<Catalog, String> call) {
     long before = waits();
     List<CompletableFuture<String>> callers =
         IntStream.range(0, count)

@@ -15,10 +15,10 @@ import java.util.regex.Pattern;
 
 /** Recognises the keys of the in-place layout: Molt's own, and those that it vouches for. */
 public final class InPlaceKeys {
-  /** Entries, leases, tokens, the four notes, the sweep's turn and Cluster's guards. */
+  /** Entries, leases, tokens, the notes, the sweep's turn and Cluster's guards. */
   private static final Pattern OWN =
       Pattern.compile(
-          "(?s)" + Pattern.quote(Namespace.IN_PLACE.head()) + "\\{\\w{1,4}}:([eltcufosg]:.*)");
+          "(?s)" + Pattern.quote(Namespace.IN_PLACE.head()) + "\\{\\w{1,4}}:([eltcufodsg]:.*)");
 
   private InPlaceKeys() {}
 

@@ -33,7 +33,8 @@ public final class Entries {
     for (Payload payload : payloads) {
       size += PAYLOAD_HEADER + bodyLength(payload);
     }
-    ByteBuffer out = start(FORMAT, stamp, size);
+    byte[] entry = new byte[size];
+    ByteBuffer out = start(entry, FORMAT, stamp);
     for (Payload payload : payloads) {
       int start = out.position();
       out.putInt(bodyLength(payload)).putInt(0);
@@ -45,18 +46,18 @@ public final class Entries {
         out.put((byte) (payload.flags() | HAS_FINGERPRINT)).putLong(payload.fingerprint());
       }
       out.put(payload.bytes(), payload.offset(), payload.length());
-      out.putInt(start + Integer.BYTES, checksum(out.array(), start, bodyLength(payload)));
+      out.putInt(start + Integer.BYTES, checksum(entry, start, bodyLength(payload)));
     }
-    return out.array();
+    return entry;
   }
 
   private static int bodyLength(Payload payload) {
     return payload.length() + (payload.fingerprint() == 0 ? 0 : Long.BYTES);
   }
 
-  /** Returns a buffer of this size that holds the header. */
-  static ByteBuffer start(byte format, long[] stamp, int size) {
-    ByteBuffer out = ByteBuffer.allocate(size).put(format).put((byte) stamp.length);
+  /** Writes the header, and returns a buffer for the rest. */
+  static ByteBuffer start(byte[] entry, byte format, long[] stamp) {
+    ByteBuffer out = ByteBuffer.wrap(entry).put(format).put((byte) stamp.length);
     for (long id : stamp) {
       out.putLong(id);
     }
@@ -105,14 +106,14 @@ public final class Entries {
         break;
       }
       if (in.getInt() == checksum(entry, start, length)) {
-        intact.add(payload(in, start + PAYLOAD_HEADER + length));
+        intact.add(payload(entry, in, start + PAYLOAD_HEADER + length));
       }
       in.position(start + PAYLOAD_HEADER + length);
     }
     return intact;
   }
 
-  private static Payload payload(ByteBuffer in, int end) {
+  private static Payload payload(byte[] entry, ByteBuffer in, int end) {
     long loadedAt = in.getLong();
     long expiresAt = in.getLong();
     int loadMicros = in.getInt();
@@ -132,7 +133,7 @@ public final class Entries {
         codec,
         flags,
         fingerprint,
-        in.array(),
+        entry,
         in.position(),
         end - in.position());
   }

@@ -33,7 +33,9 @@ public record Prefix(String text) {
     /** Some of those never expire. */
     LASTING('f'),
     /** Another client has stored values under it. */
-    SHARED('o');
+    SHARED('o'),
+    /** A clear has left values that never expire, and no sweep has freed them since. */
+    UNTIDY('d');
 
     private final char kind;
 

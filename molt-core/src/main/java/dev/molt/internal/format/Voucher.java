@@ -71,7 +71,8 @@ public record Voucher(
       most += 21 + (reader.own == null ? 0 : reader.own.length);
     }
     long loadMillis = Math.min((loadMicros + 999L) / 1000, 0xFFFF);
-    ByteBuffer out = Entries.start(FORMAT, stamp, most).putLong(loadedAt);
+    byte[] bytes = new byte[most];
+    ByteBuffer out = Entries.start(bytes, FORMAT, stamp).putLong(loadedAt);
     out.putLong(((expiresAt - loadedAt) / 1000) << 24 | loadMillis << 8 | (put ? 1 : 0)).put(hash);
     for (Reader reader : readers) {
       byte[] own = reader.own;
@@ -84,7 +85,7 @@ public record Voucher(
         out.putInt(own.length).putInt(checksum(own)).put(own);
       }
     }
-    return Arrays.copyOf(out.array(), out.position());
+    return Arrays.copyOf(bytes, out.position());
   }
 
   /** Returns nothing for any other bytes. No stored length is trusted or allocated. */

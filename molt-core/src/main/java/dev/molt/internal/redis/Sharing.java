@@ -42,6 +42,10 @@ final class Sharing {
   /** Ends the sweeps soon after a rolling move, whose old entries also look like another's. */
   private static final Duration SHARED_LIFE = Duration.ofHours(1);
 
+  /** The keys of {@code cleared.lua}, in its order. */
+  private static final List<Note> OF_A_CLEAR =
+      List.of(Note.UNSWEPT, Note.FILLED, Note.LASTING, Note.SHARED);
+
   private record Written(Name generation, Note note) {}
 
   private final Router router;
@@ -86,9 +90,7 @@ final class Sharing {
     }
     for (Prefix prefix : lineage(generation)) {
       var unused =
-          router
-              .send(
-                  NOTES_SLOT, WRITE, CommandType.SET, prefix.note(note), "", "PX", life.toMillis())
+          write(prefix, note, life)
               .whenComplete(
                   (reply, failure) -> {
                     if (failure != null) {
@@ -98,13 +100,18 @@ final class Sharing {
     }
   }
 
+  private CompletableFuture<?> write(Prefix prefix, Note note, Duration life) {
+    return router.send(
+        NOTES_SLOT, WRITE, CommandType.SET, prefix.note(note), "", "PX", life.toMillis());
+  }
+
   private static List<Prefix> lineage(Name generation) {
     return Prefix.ofToken(generation).map(Prefix::lineage).orElse(List.of());
   }
 
   /** Notes a clear, and has its keys swept if need be once its tokens are {@code replaced}. */
   CompletableFuture<?> cleared(Prefix prefix, CompletableFuture<?> replaced) {
-    List<String> notes = Stream.of(Note.values()).map(prefix::note).toList();
+    List<String> notes = OF_A_CLEAR.stream().map(prefix::note).toList();
     byte[] id = RedisStore.bytesOf(scheduler.newId());
     return router
         .script(WRITE, Script.CLEARED, notes, id, UNSWEPT_LIFE.toMillis())
@@ -117,24 +124,30 @@ final class Sharing {
               if (migrating || exists(reply, Note.SHARED) || !filled) {
                 sweeper.sweep(prefix);
               } else if (exists(reply, Note.LASTING)) {
+                var unused = write(prefix, Note.UNTIDY, FILLED_LIFE);
                 sweeper.tidyLater(prefix);
               }
             });
   }
 
   private static boolean exists(List<Object> reply, Note note) {
-    return Request.number(reply.get(note.ordinal())) == 1;
+    return Request.number(reply.get(OF_A_CLEAR.indexOf(note))) == 1;
   }
 
   /** Takes up a sweep that an instance did not live to finish. */
   void resume(Prefix prefix) {
     var unused =
         router
-            .get(NOTES_SLOT, List.of(prefix.note(Note.UNSWEPT), prefix.note(Note.SHARED)))
+            .get(
+                NOTES_SLOT,
+                List.of(
+                    prefix.note(Note.UNSWEPT), prefix.note(Note.SHARED), prefix.note(Note.UNTIDY)))
             .thenAccept(
                 notes -> {
                   if (notes[0] != null && (migrating || notes[1] != null)) {
                     sweeper.sweep(prefix);
+                  } else if (notes[2] != null) {
+                    sweeper.tidy(prefix);
                   }
                 });
   }

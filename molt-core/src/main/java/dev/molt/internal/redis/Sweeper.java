@@ -78,16 +78,21 @@ final class Sweeper {
     enqueue(Map.of(prefix, true));
   }
 
-  /** Frees, some minutes from now, the cleared values of Molt's that would never expire. */
+  /** Frees the cleared values of Molt's that would never expire. */
+  void tidy(Prefix prefix) {
+    enqueue(Map.of(prefix, false));
+  }
+
+  /** Does so some minutes from now, once for all the clears until then. */
   synchronized void tidyLater(Prefix prefix) {
     if (untidy.isEmpty()) {
-      var unused = connector.after(TIDY_NANOS, this::tidy);
+      var unused = connector.after(TIDY_NANOS, this::tidyAll);
     }
     untidy.add(prefix);
   }
 
-  private synchronized void tidy() {
-    untidy.forEach(prefix -> enqueue(Map.of(prefix, false)));
+  private synchronized void tidyAll() {
+    untidy.forEach(this::tidy);
     untidy.clear();
   }
 
@@ -186,12 +191,15 @@ final class Sweeper {
                 scan(prefixes.isEmpty() ? List.of() : List.copyOf(primaries.all()), "0");
                 return scanned;
               })
-          .thenCompose(
-              done -> Futures.all(prefixes.stream().filter(due::get).map(this::settle).toList()));
+          .thenCompose(done -> Futures.all(all.stream().map(this::settle).toList()));
     }
 
     /** A clear that came during the pass may not have known of the other client. */
     private CompletableFuture<?> settle(Prefix prefix) {
+      CompletableFuture<?> tidied = router.unlink(prefix.note(Note.UNTIDY));
+      if (!due.getOrDefault(prefix, false) || !clears.containsKey(prefix)) {
+        return tidied;
+      }
       return router
           .script(
               WRITE,
@@ -225,7 +233,7 @@ final class Sweeper {
                     List<Node> rest = next.equals("0") ? nodes.subList(1, nodes.size()) : nodes;
                     long pause =
                         rest.isEmpty() ? 0 : PAUSE_PER_PAGE + PAUSE_PER_KEY * (reply.size() - 1);
-                    var later = connector.after(pause, () -> scan(rest, next));
+                    var unusedTimer = connector.after(pause, () -> scan(rest, next));
                   });
     }
 

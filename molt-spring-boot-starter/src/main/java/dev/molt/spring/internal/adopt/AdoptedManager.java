@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.cache.transaction.TransactionAwareCacheDecorator;
@@ -89,12 +90,13 @@ final class AdoptedManager {
       return cache;
     }
     AtomicReference<AdoptedCache> adopted = new AtomicReference<>();
-    RedisCacheWriter writer = MoltWriter.of(own, any -> adopted.get(), any -> adopted.get());
+    Supplier<AdoptedCache> self = () -> Objects.requireNonNull(adopted.get());
+    RedisCacheWriter writer = MoltWriter.of(own, any -> self.get(), any -> self.get());
     boolean stock = plain.getClass() == RedisCache.class;
-    RedisCache used = stock ? new MoltRedisCache(plain, writer, () -> adopted.get().molt()) : plain;
+    RedisCache used = stock ? new MoltRedisCache(plain, writer, () -> self.get().molt()) : plain;
     adopted.set(add(used, stock));
     Fields.write(plain, RedisCache.class, "cacheWriter", writer);
-    return deferring ? new Undeferred(used, () -> adopted.get().molt() != null) : used;
+    return deferring ? new Undeferred(used, () -> self.get().molt() != null) : used;
   }
 
   private AdoptedCache add(RedisCache plain, boolean stock) {

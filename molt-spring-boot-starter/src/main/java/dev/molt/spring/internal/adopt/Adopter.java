@@ -98,13 +98,9 @@ public final class Adopter
                     () -> beans.getBean(MoltSettings.class),
                     springCaches));
     // A bean of a narrower scope is made again, and its caches must not keep the old configuration.
-    managers.stream()
-        .filter(old -> old.name.equals(name))
-        .forEach(
-            old -> {
-              managers.remove(old);
-              homes.close(old);
-            });
+    List<AdoptedManager> replaced = managers.stream().filter(old -> old.name.equals(name)).toList();
+    managers.removeAll(replaced);
+    replaced.forEach(homes::close);
     managers.add(adopted);
     if (adopted.factory() != null) {
       adopted.install();

@@ -10,6 +10,7 @@ import dev.molt.spring.internal.connection.ApplicationRedis;
 import dev.molt.spring.internal.existing.ExistingCaching;
 import dev.molt.spring.internal.settings.MoltSettings;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -125,7 +126,8 @@ final class Homes {
     onBean.set(manager);
     // Whatever uses the manager is closed before its Molt.
     beans.registerDependentBean(MOLT_BEAN, manager.name);
-    return new Connected(molt, existing.get(), boots, hasPlainKeys(manager));
+    return new Connected(
+        molt, Objects.requireNonNull(existing.get()), boots, hasPlainKeys(manager));
   }
 
   private Connected onOwn(Object factory) {

@@ -87,7 +87,7 @@ public final class SpringCache implements Cache {
   }
 
   public Source source() {
-    return source.get();
+    return Objects.requireNonNull(source.get());
   }
 
   public void learn(Source learned) {

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.molt.Molt;
+import dev.molt.spring.internal.actuator.CacheTable;
+import dev.molt.spring.internal.cache.Adoptions.Row;
 import dev.molt.spring.internal.compat.BootType;
 import dev.molt.testkit.ClusterSet;
 import dev.molt.testkit.Ports;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.RedisSocketConfiguration;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
@@ -122,12 +125,13 @@ class ConnectionTest {
   }
 
   @Test
-  void aFactoryThatMoltCannotFollowStopsStartUpWithTheFix() {
+  void aManagerWhoseFactoryMoltCannotFollowIsLeftAloneWithTheFix() {
     LettuceConnectionFactory socket =
         new LettuceConnectionFactory(new RedisSocketConfiguration("/none.sock"));
     socket.setEarlyStartup(false);
     withOwn(socket)
-        .run(context -> assertThat(problem(context)).contains("Unix socket", "molt.redis.url"));
+        .run(
+            context -> assertThat(whyLeftAlone(context)).contains("Unix socket", "molt.redis.url"));
 
     ClientOptions ownTrust =
         ClientOptions.builder()
@@ -137,8 +141,17 @@ class ConnectionTest {
             new LettuceConnectionFactory(
                 new RedisStandaloneConfiguration("127.0.0.1", redis.port()),
                 LettuceClientConfiguration.builder().clientOptions(ownTrust).useSsl().build()))
-        .run(context -> assertThat(problem(context)).contains("spring.data.redis.ssl.bundle"));
+        .run(context -> assertThat(whyLeftAlone(context)).contains("spring.data.redis.ssl.bundle"));
+  }
 
+  private static String whyLeftAlone(ConfigurableApplicationContext context) {
+    Row row = CacheTable.of(context.getBeanFactory()).rows().get(0);
+    assertThat(row.onMolt()).isFalse();
+    return row.why();
+  }
+
+  @Test
+  void twoFactoriesAndNoManagerStopStartUpWithTheFix() {
     app()
         .withBean(
             "sessions",

@@ -29,7 +29,7 @@ import org.springframework.transaction.support.DefaultTransactionStatus;
 @EnableCaching
 @EnableTransactionManagement
 @ImportAutoConfiguration({MoltAutoConfiguration.class, OutboxAutoConfiguration.class})
-@Import(Rows.class)
+@Import({Rows.class, Writer.OwnManagers.class})
 class Writer {
   /** Stands in for a crash, which comes between the commit and everything that follows it. */
   @SuppressWarnings("serial")
