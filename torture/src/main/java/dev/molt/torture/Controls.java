@@ -1,6 +1,7 @@
 package dev.molt.torture;
 
 import dev.molt.testkit.Postgres;
+import dev.molt.torture.app.Mode;
 import dev.molt.torture.app.Subject;
 import dev.molt.torture.faults.Deployment;
 import dev.molt.torture.faults.Fault;
@@ -9,6 +10,7 @@ import dev.molt.torture.ledger.Count;
 import dev.molt.torture.ledger.Ledger;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Shows that the checker can fail: it must catch every subject but Molt. */
 final class Controls {
@@ -20,21 +22,33 @@ final class Controls {
       throws IOException, SQLException {
     boolean all = true;
     for (Subject subject : Subject.values()) {
-      if (subject != Subject.MOLT) {
-        try (Round round = new Round(fleet, database, redis, subject, seed, 0)) {
-          all &= isCaught(subject, round);
+      for (Mode mode : modesOf(subject)) {
+        try (Round round = new Round(fleet, database, redis, subject, mode, seed, 0)) {
+          all &= isCaught(subject, mode, round);
         }
       }
     }
     return all;
   }
 
-  private static boolean isCaught(Subject subject, Round round) {
+  /** To save time, a safeguard whose code both layouts share is tried in one of them. */
+  private static List<Mode> modesOf(Subject subject) {
+    return switch (subject) {
+      case MOLT -> List.of();
+      case NO_FILL_FENCE -> subject.modes();
+      case NO_PUT_FENCE, NO_TTL_FROM_READ -> List.of(Mode.COMPACT, Mode.IN_PLACE);
+      case NO_BYTE_CHECK -> List.of(Mode.MIXED);
+      default -> List.of(Mode.IN_PLACE);
+    };
+  }
+
+  private static boolean isCaught(Subject subject, Mode mode, Round round) {
     Ledger ledger = round.ledger();
     Count promise =
         switch (subject) {
           case NO_HISTORY_CHECK -> Count.P3;
           case NO_TTL_FROM_READ -> Count.P7;
+          case NO_BYTE_CHECK -> Count.P8;
           default -> Count.P2;
         };
     for (int tick = 0; ledger.count(promise) == 0 && round.millis() < PATIENCE_MILLIS; tick++) {
@@ -48,8 +62,9 @@ final class Controls {
     }
     boolean caught = ledger.count(promise) > 0;
     System.out.printf(
-        "%-20s %s %s after %.1f s and %,d operations%n",
+        "%-20s %-9s %s %s after %.1f s and %,d operations%n",
         subject,
+        mode,
         caught ? "caught breaking" : "NOT CAUGHT breaking",
         promise,
         round.millis() / 1e3,

@@ -23,12 +23,15 @@ final class Fleet implements AutoCloseable {
   }
 
   void start(Assignment assignment, Scene scene) {
-    workers.forEach(worker -> assign(worker, assignment, scene));
+    for (int place = 0; place < workers.size(); place++) {
+      assign(place, assignment, scene);
+    }
     awaitRunning();
   }
 
-  private void assign(JavaProcess worker, Assignment assignment, Scene scene) {
-    worker.send(assignment.withSeed(scene.random().nextLong()).toLine());
+  private void assign(int place, Assignment assignment, Scene scene) {
+    JavaProcess worker = workers.get(place);
+    worker.send(assignment.forProcess(place, scene.random().nextLong()).toLine());
     starting.add(worker);
   }
 
@@ -46,7 +49,7 @@ final class Fleet implements AutoCloseable {
     }
     workers.get(victim).close();
     workers.set(victim, JavaProcess.start(Worker.class, JVM));
-    assign(workers.get(victim), assignment, scene);
+    assign(victim, assignment, scene);
   }
 
   /** Pauses one process, sometimes for longer than a lease's deadline. */

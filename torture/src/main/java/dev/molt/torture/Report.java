@@ -1,5 +1,6 @@
 package dev.molt.torture;
 
+import dev.molt.torture.app.Mode;
 import dev.molt.torture.faults.Fault;
 import dev.molt.torture.ledger.Count;
 import java.util.Arrays;
@@ -9,11 +10,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 
-/** The figures of a run, with a column for each round. */
+/** The figures of one mode, with a column for each round. */
 final class Report {
   private static final String LABEL = "%-74s";
 
+  private final Mode mode;
   private final Map<String, Round> rounds = new LinkedHashMap<>();
+
+  Report(Mode mode) {
+    this.mode = mode;
+  }
 
   void add(String name, Round round) {
     rounds.put(name, round);
@@ -23,14 +29,8 @@ final class Report {
     return Arrays.stream(Count.values()).filter(Count::isViolation).mapToLong(this::total).sum();
   }
 
-  /** A round in which the cache never answered, or nothing was written, has checked nothing. */
   boolean isConclusive() {
-    return rounds.values().stream()
-        .map(Round::ledger)
-        .allMatch(
-            ledger ->
-                ledger.count(Count.WRITES) > 0
-                    && ledger.count(Count.READS) > 1.1 * ledger.count(Count.LOADS));
+    return rounds.values().stream().allMatch(Round::isConclusive);
   }
 
   private long total(Count count) {
@@ -39,7 +39,7 @@ final class Report {
 
   @Override
   public String toString() {
-    StringBuilder text = new StringBuilder(LABEL.formatted(""));
+    StringBuilder text = new StringBuilder(LABEL.formatted(mode));
     rounds.keySet().forEach(name -> text.append("%12s".formatted(name)));
     text.append("%12s%n".formatted("all"));
     line(text, "faults", round -> round.struck().size());
@@ -47,7 +47,9 @@ final class Report {
       line(text, "  " + fault, round -> Collections.frequency(round.struck(), fault));
     }
     for (Count count : Count.values()) {
-      line(text, count.label(), round -> round.ledger().count(count));
+      if (mode == Mode.MIXED || !count.needsPlainProcess()) {
+        line(text, count.label(), round -> round.ledger().count(count));
+      }
     }
     return text.toString();
   }

@@ -2,6 +2,7 @@ package dev.molt.torture;
 
 import dev.molt.testkit.Postgres;
 import dev.molt.torture.app.Assignment;
+import dev.molt.torture.app.Mode;
 import dev.molt.torture.app.Subject;
 import dev.molt.torture.faults.Deployment;
 import dev.molt.torture.faults.Fault;
@@ -33,7 +34,14 @@ final class Round implements AutoCloseable {
   private final long start;
   private final List<Fault> struck = new ArrayList<>();
 
-  Round(Fleet fleet, Postgres database, Deployment redis, Subject subject, long seed, int shown)
+  Round(
+      Fleet fleet,
+      Postgres database,
+      Deployment redis,
+      Subject subject,
+      Mode mode,
+      long seed,
+      int shown)
       throws IOException, SQLException {
     this.fleet = fleet;
     this.redis = redis;
@@ -44,7 +52,7 @@ final class Round implements AutoCloseable {
     file.toFile().deleteOnExit();
     scene = new Scene(new SplittableRandom(seed), new Ledger(file));
     ledger().set(Signal.VIOLATIONS_TO_SHOW, shown);
-    assignment = new Assignment(subject, seed, redis.url(), jdbcUrl, file);
+    assignment = new Assignment(subject, mode, 0, seed, redis.url(), jdbcUrl, file);
     fleet.start(assignment, scene);
     start = ledger().millis();
   }
@@ -69,6 +77,17 @@ final class Round implements AutoCloseable {
   /** Returns the time since all processes were running. */
   long millis() {
     return ledger().millis() - start;
+  }
+
+  /** A round in which Molt never answered, or nothing was written, has checked nothing. */
+  boolean isConclusive() {
+    Ledger ledger = ledger();
+    boolean ownBytes =
+        assignment.mode() != Mode.COMPACT && assignment.subject() != Subject.REDIS_CACHE_MANAGER;
+    return ledger.count(Count.WRITES) > 0
+        && ledger.count(Count.READS) > 1.1 * ledger.count(Count.LOADS)
+        && (!ownBytes || ledger.count(Count.DECODED) > 0)
+        && (assignment.mode() != Mode.MIXED || ledger.count(Count.PLAIN_WRITES) > 0);
   }
 
   List<Fault> struck() {

@@ -1,6 +1,7 @@
 package dev.molt.torture;
 
 import dev.molt.testkit.Postgres;
+import dev.molt.torture.app.Mode;
 import dev.molt.torture.app.Subject;
 import dev.molt.torture.faults.Deployment;
 import dev.molt.torture.faults.Fault;
@@ -12,8 +13,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -32,7 +35,7 @@ public final class Torture implements Callable<Integer> {
   private static final int PROCESSES = 3;
   private static final int VIOLATIONS_TO_SHOW = 5;
 
-  @Option(names = "--time", description = "Such as 90s or 20m, for all topologies. Default: 1m.")
+  @Option(names = "--time", description = "Such as 90s or 20m, for all rounds. Default: 1m.")
   Duration time = Duration.ofMinutes(1);
 
   @Option(
@@ -50,6 +53,17 @@ public final class Torture implements Callable<Integer> {
       splitSynopsisLabel = ",",
       description = "${COMPLETION-CANDIDATES}. Default: each in turn.")
   List<Topology> topologies = new ArrayList<>();
+
+  @Option(
+      names = "--layout",
+      paramLabel = "<name>",
+      split = "\\s*,\\s*",
+      splitSynopsisLabel = ",",
+      description = {
+        "${COMPLETION-CANDIDATES}. Default: each in turn.",
+        "Mixed is in place, with one process on plain RedisCacheManager."
+      })
+  List<Mode> layouts = new ArrayList<>();
 
   @Option(names = "--subject", description = "${COMPLETION-CANDIDATES}. Default: molt.")
   Subject subject = Subject.MOLT;
@@ -78,20 +92,27 @@ public final class Torture implements Callable<Integer> {
       System.err.println("The subject " + subject + " is set up for the standalone topology only.");
       return 2;
     }
+    if (!subject.modes().containsAll(layouts)) {
+      System.err.println("The subject " + subject + " needs a --layout of " + subject.modes());
+      return 2;
+    }
+    Map<Mode, Report> reports = new EnumMap<>(Mode.class);
+    (layouts.isEmpty() ? subject.modes() : layouts)
+        .forEach(mode -> reports.put(mode, new Report(mode)));
     System.out.printf("Torturing %s for %d s with --seed %d%n", subject, time.toSeconds(), seed);
     try (Fleet fleet = new Fleet(PROCESSES);
         Postgres database = Postgres.start()) {
-      Report report = new Report();
       try {
-        torture(fleet, database, List.copyOf(chosen), report);
+        torture(fleet, database, List.copyOf(chosen), reports);
       } finally {
-        System.out.printf("%n%s%n", report);
+        reports.values().forEach(report -> System.out.printf("%n%s%n", report));
       }
-      if (report.violations() > 0) {
-        System.out.printf("FAILED: %d violations with --seed %d%n", report.violations(), seed);
+      long violations = reports.values().stream().mapToLong(Report::violations).sum();
+      if (violations > 0) {
+        System.out.printf("FAILED: %d violations with --seed %d%n", violations, seed);
         return 1;
       }
-      if (!report.isConclusive()) {
+      if (!reports.values().stream().allMatch(Report::isConclusive)) {
         System.out.println("The cache answered too few reads for this run to show anything.");
         return 2;
       }
@@ -100,25 +121,34 @@ public final class Torture implements Callable<Integer> {
     }
   }
 
-  private void torture(Fleet fleet, Postgres database, List<Topology> chosen, Report report)
+  private void torture(
+      Fleet fleet, Postgres database, List<Topology> chosen, Map<Mode, Report> reports)
       throws IOException, SQLException {
     long left = time.toMillis();
+    int rounds = chosen.size() * reports.size();
+    int done = 0;
     CompletableFuture<Deployment> next = CompletableFuture.supplyAsync(chosen.get(0)::start);
     for (int i = 0; i < chosen.size(); i++) {
-      try (Deployment redis = next.join();
-          Round round = new Round(fleet, database, redis, subject, seed + i, VIOLATIONS_TO_SHOW)) {
+      try (Deployment redis = next.join()) {
         if (i + 1 < chosen.size()) {
           next = CompletableFuture.supplyAsync(chosen.get(i + 1)::start);
         }
-        report.add(chosen.get(i).toString(), round);
-        strikeUntil(left / (chosen.size() - i), chosen.get(i), round);
-        left -= round.millis();
+        for (Map.Entry<Mode, Report> report : reports.entrySet()) {
+          Mode mode = report.getKey();
+          try (Round round =
+              new Round(fleet, database, redis, subject, mode, seed + done, VIOLATIONS_TO_SHOW)) {
+            report.getValue().add(chosen.get(i).toString(), round);
+            strikeUntil(left / (rounds - done), chosen.get(i), mode, round);
+            left -= round.millis();
+            done++;
+          }
+        }
       }
     }
   }
 
   /** A fault that has begun is seen through, and every round has at least one. */
-  private void strikeUntil(long millis, Topology topology, Round round) {
+  private void strikeUntil(long millis, Topology topology, Mode mode, Round round) {
     Queue<Fault> faults = new ArrayDeque<>();
     round.awaitHits();
     do {
@@ -127,8 +157,8 @@ public final class Torture implements Callable<Integer> {
       }
       Fault fault = faults.remove();
       System.out.printf(
-          "%8.1f s  %-10s %-22s %,12d operations so far%n",
-          round.millis() / 1e3, topology, fault, round.ledger().count(Count.OPERATIONS));
+          "%8.1f s  %-10s %-8s %-22s %,12d operations so far%n",
+          round.millis() / 1e3, topology, mode, fault, round.ledger().count(Count.OPERATIONS));
       round.strike(fault);
       round.awaitHits();
       Scene.sleep(calm.toMillis());

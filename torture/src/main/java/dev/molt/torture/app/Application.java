@@ -1,15 +1,14 @@
 package dev.molt.torture.app;
 
-import dev.molt.CacheBuilder;
-import dev.molt.DecoratedMolt;
 import dev.molt.Molt;
-import dev.molt.MoltBuilder;
+import dev.molt.spi.RedisEndpoint;
 import dev.molt.torture.ledger.Ledger;
 import dev.molt.torture.ledger.Table;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.Banner;
@@ -20,6 +19,8 @@ import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 
@@ -47,18 +48,25 @@ class Application {
     properties.put("spring.datasource.url", assignment.jdbcUrl());
     properties.put("spring.datasource.hikari.connection-init-sql", "set lock_timeout = 200");
     properties.put("torture.subject", assignment.subject().toString());
-    if (assignment.subject() == Subject.REDIS_CACHE_MANAGER) {
+    connect(RedisEndpoint.parse(assignment.redisUrl()), properties);
+    boolean own =
+        assignment.mode() != Mode.COMPACT && assignment.subject() != Subject.REDIS_CACHE_MANAGER;
+    properties.put("torture.own-manager", own);
+    properties.put("spring.cache.type", "redis");
+    properties.put("spring.cache.redis.time-to-live", Table.PLAIN.ttl().toString());
+    if (!assignment.hasMolt()) {
       properties.put("molt.enabled", false);
-      properties.put("spring.cache.type", "redis");
-      properties.put("spring.cache.redis.time-to-live", Table.PLAIN.ttl().toString());
-      properties.put("spring.data.redis.url", assignment.redisUrl());
+      // On its defaults, Lettuce would sit out most faults and never find a new primary.
+      properties.put("spring.data.redis.timeout", "1s");
+      properties.put("spring.data.redis.lettuce.cluster.refresh.period", "1s");
       return properties;
     }
-    properties.put("torture.weakened", assignment.subject() != Subject.MOLT);
+    properties.put(
+        "torture.wrapped", assignment.subject() != Subject.MOLT || assignment.mode() == Mode.MIXED);
     properties.put("molt.service", "torture");
-    properties.put("molt.redis.url", assignment.redisUrl());
-    for (Table table : Table.values()) {
-      properties.put("molt.caches." + table.cache() + ".ttl", table.ttl().toSeconds() + "s");
+    if (assignment.mode() == Mode.COMPACT) {
+      properties.put("molt.defaults.layout", "compact");
+      properties.put("molt.caches.brief.ttl", Table.BRIEF.ttl().toString());
     }
     properties.put("molt.caches.scoped.scopes", "tenant");
     properties.put("molt.caches.varied.variants", "locale");
@@ -70,28 +78,29 @@ class Application {
     return properties;
   }
 
-  @Bean
-  @ConditionalOnProperty("torture.weakened")
-  Molt weakenedMolt(Assignment assignment) {
-    MoltBuilder builder =
-        Molt.builder("torture")
-            .redis(assignment.redisUrl())
-            .trustFailover(assignment.subject() == Subject.NO_HISTORY_CHECK)
-            .overrides(Application::sameAsProperties);
-    return DecoratedMolt.build(
-        builder, (store, scheduler) -> new WeakenedStore(store, scheduler, assignment.subject()));
+  private static void connect(RedisEndpoint redis, Map<String, Object> properties) {
+    String hosts = redis.hosts().stream().map(Object::toString).collect(Collectors.joining(","));
+    switch (redis.topology()) {
+      case STANDALONE -> properties.put("spring.data.redis.url", redis.toString());
+      case SENTINEL -> {
+        properties.put("spring.data.redis.sentinel.master", Objects.requireNonNull(redis.master()));
+        properties.put("spring.data.redis.sentinel.nodes", hosts);
+      }
+      case CLUSTER -> properties.put("spring.data.redis.cluster.nodes", hosts);
+    }
   }
 
-  private static void sameAsProperties(CacheBuilder<?, ?> cache) {
-    Table table = Table.valueOf(cache.name().toUpperCase(Locale.ROOT));
-    cache.ttl(table.ttl());
-    switch (table) {
-      case SCOPED -> cache.scopes("tenant");
-      case VARIED -> cache.variants("locale").refreshAfter(REFRESH_AFTER);
-      case NEAR -> cache.nearMaxSize(NEAR_SIZE);
-      case BRIEF -> cache.jitter(0).earlyRefresh(false);
-      default -> {}
-    }
+  @Bean
+  @ConditionalOnProperty("torture.own-manager")
+  RedisCacheManager cacheManager(
+      RedisConnectionFactory factory, Assignment assignment, Ledger ledger) {
+    return OwnManager.create(factory, assignment, ledger);
+  }
+
+  @Bean
+  @ConditionalOnProperty("torture.wrapped")
+  static StoreSwap storeSwap(Assignment assignment) {
+    return new StoreSwap(assignment);
   }
 
   @Bean
@@ -108,13 +117,16 @@ class Application {
   }
 
   @Bean
-  Witness witness(Ledger ledger, ObjectProvider<Molt> molt) {
-    return new Witness(ledger, molt.getIfAvailable());
+  Witness witness(
+      Ledger ledger, ObjectProvider<Molt> molt, Assignment assignment, Database database) {
+    return assignment.isPlainProcess()
+        ? new PlainWitness(ledger, database)
+        : new Witness(ledger, molt.getIfAvailable());
   }
 
   @Bean
-  Database database(JdbcTemplate jdbc, Ledger ledger) {
-    return new Database(jdbc, ledger);
+  Database database(JdbcTemplate jdbc, Ledger ledger, Assignment assignment) {
+    return new Database(jdbc, ledger, assignment);
   }
 
   @Bean

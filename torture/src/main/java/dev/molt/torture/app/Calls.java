@@ -15,7 +15,8 @@ final class Calls {
   private final Catalog catalog;
   private final Database database;
   private final Tenants tenants;
-  private final Cache plain;
+  private final CacheManager caches;
+  private final boolean blockingOnly;
   private final SplittableRandom random;
 
   Calls(BeanFactory beans, SplittableRandom random) {
@@ -23,13 +24,24 @@ final class Calls {
     catalog = beans.getBean(Catalog.class);
     database = beans.getBean(Database.class);
     tenants = beans.getBean(Tenants.class);
-    plain = Objects.requireNonNull(beans.getBean(CacheManager.class).getCache(Table.PLAIN.cache()));
+    caches = beans.getBean(CacheManager.class);
+    blockingOnly = beans.getBean(Assignment.class).isPlainProcess();
+  }
+
+  /** Draws whether the next read of the row is a {@link #getThenPut}. */
+  boolean drawsBareRead(int id) {
+    return (Table.of(id) == Table.PLAIN || Table.of(id).isOnlyCleared()) && random.nextInt(10) == 0;
+  }
+
+  private Cache cacheOf(int id) {
+    return Objects.requireNonNull(caches.getCache(Table.of(id).cache()));
   }
 
   Row find(int id) {
     return switch (Table.of(id)) {
       case PLAIN -> findPlain(id);
       case CLEARED -> catalog.findCleared(id);
+      case NESTED -> catalog.findNested(id);
       case TAGGED -> catalog.findTagged(id);
       case SCOPED -> tenants.asOwnerOf(id, () -> catalog.findScoped(id));
       case VARIED -> catalog.findVaried(id);
@@ -43,6 +55,7 @@ final class Calls {
     return switch (Table.of(id)) {
       case PLAIN -> updatePlain(id, doomed);
       case CLEARED -> catalog.updateAndClear(id, doomed);
+      case NESTED -> catalog.updateAndClearShorterPrefix(id, doomed);
       case TAGGED -> catalog.updateAndInvalidateTag(id, doomed);
       case SCOPED ->
           tenants.asOwnerOf(
@@ -66,24 +79,23 @@ final class Calls {
   }
 
   void evictPlain(int id) {
-    plain.evict(id);
+    cacheOf(id).evict(id);
   }
 
   private Row findPlain(int id) {
-    return switch (random.nextInt(10)) {
+    return switch (random.nextInt(9)) {
       case 0, 1 -> catalog.findSync(id);
-      case 2 -> join(catalog.findFuture(id));
+      case 2 -> blockingOnly ? catalog.find(id) : join(catalog.findFuture(id));
       case 3 -> mayChangeThreads() ? join(catalog.findMono(id).toFuture()) : catalog.find(id);
-      case 4 -> getThenPut(id);
       default -> catalog.find(id);
     };
   }
 
-  private Row getThenPut(int id) {
-    Row row = plain.get(id, Row.class);
+  Row getThenPut(int id) {
+    Row row = cacheOf(id).get(id, Row.class);
     if (row == null) {
       row = database.find(id);
-      plain.put(id, row);
+      cacheOf(id).put(id, row);
     }
     return row;
   }
@@ -100,7 +112,7 @@ final class Calls {
 
   /** A statement on another thread would not be part of this one's transaction. */
   private boolean mayChangeThreads() {
-    return !database.isInTransaction();
+    return !blockingOnly && !database.isInTransaction();
   }
 
   private static Row join(CompletableFuture<Row> row) {

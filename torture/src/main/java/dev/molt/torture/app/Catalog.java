@@ -85,6 +85,16 @@ class Catalog {
     return database.update(id, doomed);
   }
 
+  @Cacheable("nested")
+  public Row findNested(int id) {
+    return database.find(id);
+  }
+
+  @CacheEvict(cacheNames = "role", allEntries = true)
+  public Row updateAndClearShorterPrefix(int id, boolean doomed) {
+    return database.update(id, doomed);
+  }
+
   @Cacheable("tagged")
   @CacheTags("'group:' + #id % 64")
   public Row findTagged(int id) {

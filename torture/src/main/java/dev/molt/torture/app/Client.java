@@ -4,6 +4,7 @@ import dev.molt.spi.SourceOverloadedException;
 import dev.molt.torture.app.Witness.Reading;
 import dev.molt.torture.ledger.Count;
 import dev.molt.torture.ledger.Ledger;
+import dev.molt.torture.ledger.MixedClaim.Reader;
 import dev.molt.torture.ledger.Row;
 import dev.molt.torture.ledger.Table;
 import java.util.List;
@@ -34,6 +35,7 @@ final class Client {
   private final TransactionTemplate apart;
   private final List<Table> tables;
   private final SplittableRandom random;
+  private final boolean plainProcess;
 
   Client(BeanFactory beans, List<Table> tables, SplittableRandom random) {
     this.tables = tables;
@@ -42,6 +44,7 @@ final class Client {
     database = beans.getBean(Database.class);
     witness = beans.getBean(Witness.class);
     ledger = beans.getBean(Ledger.class);
+    plainProcess = beans.getBean(Assignment.class).isPlainProcess();
     calls = new Calls(beans, random);
     PlatformTransactionManager manager = beans.getBean(PlatformTransactionManager.class);
     transaction = new TransactionTemplate(manager);
@@ -62,9 +65,14 @@ final class Client {
       ledger.add(Count.REFUSED, 1);
     } catch (DataAccessException | TransactionException e) {
       // A paused process can hold a row's lock for longer than the others wait.
-      ledger.add(Count.FAILED, 1);
+      ledger.add(plainProcess ? Count.PLAIN_FAILED : Count.FAILED, 1);
     } catch (RuntimeException e) {
-      ledger.violation(Count.OTHER, e + " at " + Stream.of(e.getStackTrace()).limit(5).toList());
+      if (plainProcess) {
+        // Spring does not translate all that Lettuce throws in a fault.
+        ledger.add(Count.PLAIN_FAILED, 1);
+      } else {
+        ledger.violation(Count.OTHER, e + " at " + Stream.of(e.getStackTrace()).limit(5).toList());
+      }
     }
     ledger.add(Count.OPERATIONS, 1);
   }
@@ -78,11 +86,11 @@ final class Client {
       } else {
         read(id);
       }
-    } else if (dice < (table == Table.CLEARED ? 1 : 25)) {
+    } else if (dice < (table.isOnlyCleared() ? 1 : 25)) {
       write(id);
-    } else if (dice < 27 && table != Table.CLEARED) {
+    } else if (dice < 27 && !table.isOnlyCleared()) {
       loseRace(id);
-    } else if (dice < 960) {
+    } else if (dice < 960 || plainProcess) {
       read(id);
     } else if (dice < 965) {
       readInSnapshot(id);
@@ -105,31 +113,41 @@ final class Client {
 
   private void read(int id) {
     Reading reading = witness.begin(id);
-    witness.end(reading, calls.find(id));
+    Reader reader = drawReader(id);
+    witness.end(reading, reader, find(id, reader));
+  }
+
+  private Reader drawReader(int id) {
+    return calls.drawsBareRead(id) ? Reader.BARE : Reader.ANNOTATED;
+  }
+
+  private Row find(int id, Reader reader) {
+    return reader == Reader.BARE ? calls.getThenPut(id) : calls.find(id);
   }
 
   private void readInBulk() {
     List<Integer> ids = Stream.generate(() -> id(Table.PLAIN)).limit(BULK).distinct().toList();
     List<Reading> readings = ids.stream().map(witness::begin).toList();
     Map<Integer, Row> rows = catalog.findAll(ids);
-    readings.forEach(reading -> witness.end(reading, rows.get(reading.claim().id())));
+    readings.forEach(reading -> witness.end(reading, Reader.ANNOTATED, rows.get(reading.id())));
   }
 
   /** The reader may get what its snapshot holds, but must not leave that in the cache. */
   private void readInSnapshot(int id) {
     Reading reading = witness.begin(id);
+    Reader reader = drawReader(id);
     snapshot.setReadOnly(random.nextBoolean());
     Row row =
         snapshot.execute(
             status -> {
               database.takeSnapshot();
-              if (Table.of(id) != Table.CLEARED && random.nextInt(4) == 0) {
+              if (!Table.of(id).isOnlyCleared() && random.nextInt(4) == 0) {
                 witness.write(
                     () -> Objects.requireNonNull(apart.execute(own -> calls.update(id, false))));
               }
-              return calls.find(id);
+              return find(id, reader);
             });
-    witness.end(reading, row);
+    witness.end(reading, reader, row);
   }
 
   /** Has a whole write overtake a load or another write, which chance alone seldom arranges. */
@@ -139,7 +157,7 @@ final class Client {
         () ->
             CompletableFuture.runAsync(() -> attempt(write), task -> new Thread(task).start())
                 .join();
-    switch (random.nextInt(5)) {
+    switch (random.nextInt(plainProcess ? 4 : 5)) {
       case 0, 1 -> {
         write.run();
         database.overtaken(() -> read(id), rival);
@@ -164,7 +182,8 @@ final class Client {
 
   private void write(int id) {
     int dice = random.nextInt(10);
-    if (dice < 6) {
+    // RedisCacheManager would evict before the commit, and put what is then rolled back.
+    if (dice < 6 || plainProcess) {
       witness.write(() -> calls.update(id, false));
     } else if (dice < 9) {
       witness.write(() -> updateInTransaction(id, false));
@@ -183,7 +202,7 @@ final class Client {
               }
               Row row = calls.update(id, doomed);
               if (random.nextBoolean()) {
-                witness.endOwnRead(row, calls.find(id));
+                witness.endOwnRead(row, find(id, drawReader(id)));
               }
               Database.dawdle();
               if (doomed) {

@@ -3,16 +3,20 @@ package dev.molt.torture.app;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.stream.Collectors.toMap;
 
+import dev.molt.torture.ledger.Arrivals.Sender;
 import dev.molt.torture.ledger.Count;
 import dev.molt.torture.ledger.Ledger;
+import dev.molt.torture.ledger.Ledger.Stage;
 import dev.molt.torture.ledger.Row;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
+import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The rows in PostgreSQL. Some statements return late, which is when caches go wrong. */
@@ -22,18 +26,43 @@ final class Database {
 
   private final JdbcTemplate jdbc;
   private final Ledger ledger;
+  private final Assignment assignment;
 
   @SuppressWarnings("ThreadLocalUsage") // There is one of these beans in a context.
   private final ThreadLocal<Runnable> rivals = new ThreadLocal<>();
 
-  Database(JdbcTemplate jdbc, Ledger ledger) {
+  @SuppressWarnings("ThreadLocalUsage") // As above.
+  private final ThreadLocal<Row> written = new ThreadLocal<>();
+
+  Database(JdbcTemplate jdbc, Ledger ledger, Assignment assignment) {
+    this.assignment = assignment;
     this.jdbc = jdbc;
     this.ledger = ledger;
   }
 
   Row find(int id) {
-    ledger.add(Count.LOADS, 1);
-    return one("select * from item where id = ?", id);
+    if (!assignment.isPlainProcess()) {
+      ledger.add(Count.LOADS, 1);
+    }
+    Row row = one("select * from item where id = ?", id);
+    if (assignment.mode() == Mode.MIXED
+        && !row.doomed()
+        && TransactionSynchronizationManager.isSynchronizationActive()) {
+      pendUntilCompletion(row);
+    }
+    return row;
+  }
+
+  /** A transaction's load ends with the transaction, which may read the value again until then. */
+  private void pendUntilCompletion(Row row) {
+    ledger.arrivals().sending(row, Sender.MOLT);
+    TransactionSynchronizationManager.registerSynchronization(
+        new TransactionSynchronization() {
+          @Override
+          public void afterCompletion(int status) {
+            ledger.arrivals().arrived(row, Sender.MOLT);
+          }
+        });
   }
 
   Map<Integer, Row> findAll(Collection<Integer> ids) {
@@ -45,8 +74,23 @@ final class Database {
   }
 
   Row update(int id, boolean doomed) {
-    return one(
-        "update item set version = version + 1, doomed = ? where id = ? returning *", doomed, id);
+    Row row =
+        one(
+            "update item set version = version + 1, doomed = ? where id = ? returning *",
+            doomed,
+            id);
+    if (!doomed) {
+      ledger.enter(row, Stage.WRITTEN, ledger.millis());
+      written.set(row);
+    }
+    return row;
+  }
+
+  /** Returns what this thread has last written, once. A call that throws does not return it. */
+  Optional<Row> takeWritten() {
+    Optional<Row> row = Optional.ofNullable(written.get());
+    written.remove();
+    return row;
   }
 
   boolean isInTransaction() {

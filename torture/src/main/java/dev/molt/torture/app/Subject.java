@@ -1,5 +1,6 @@
 package dev.molt.torture.app;
 
+import java.util.List;
 import java.util.Locale;
 
 /** The cache that is tortured: Molt, or a control that the checker must catch. */
@@ -23,7 +24,21 @@ public enum Subject {
   /** The near cache does not hear of other instances' changes. */
   NO_TRACKING,
   /** The TTL counts from the fill, not from when the source was read. */
-  NO_TTL_FROM_READ;
+  NO_TTL_FROM_READ,
+  /** Entries do not depend on the tokens of the shorter prefixes that their keys start with. */
+  NO_PREFIX_TOKENS,
+  /** A valid voucher is a hit, even if its plain key has been deleted or replaced. */
+  NO_BYTE_CHECK;
+
+  /** Returns the modes in which the subject can show what it lacks. */
+  public List<Mode> modes() {
+    return switch (this) {
+      case REDIS_CACHE_MANAGER -> List.of(Mode.IN_PLACE);
+      case NO_PREFIX_TOKENS -> List.of(Mode.IN_PLACE, Mode.MIXED);
+      case NO_BYTE_CHECK -> List.of(Mode.MIXED);
+      default -> List.of(Mode.values());
+    };
+  }
 
   @Override
   public String toString() {

@@ -5,6 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Payload;
+import dev.molt.internal.format.Prefix;
+import dev.molt.internal.format.Voucher;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
@@ -17,34 +19,61 @@ import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
-import dev.molt.spi.StoreStats;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** The real Redis store with one safeguard undone from outside. */
-final class WeakenedStore implements Store {
-  private final Store real;
+final class WeakenedStore extends ForwardingStore {
   private final Scheduler scheduler;
   private final Subject subject;
+  private final Map<String, byte[]> lastVouched = new ConcurrentHashMap<>();
 
   WeakenedStore(Store real, Scheduler scheduler, Subject subject) {
-    this.real = real;
+    super(real);
     this.scheduler = scheduler;
     this.subject = subject;
   }
 
   private Address weakened(Address address) {
-    return subject == Subject.NO_TAG_TOKENS
-        ? new Address(
-            address.stripe(), address.entry(), List.of(address.generation()), address.witness())
-        : address;
+    List<Name> tokens =
+        address.tokens().stream()
+            .filter(token -> token.equals(address.generation()) || isKept(token))
+            .toList();
+    return new Address(
+        address.stripe(),
+        address.entry(),
+        address.entryKey(),
+        tokens,
+        address.plain(),
+        address.witness());
+  }
+
+  private boolean isKept(Name token) {
+    return subject
+        != (Prefix.ofToken(token).isPresent() ? Subject.NO_PREFIX_TOKENS : Subject.NO_TAG_TOKENS);
   }
 
   @Override
   public CompletableFuture<Read> read(Address address) {
-    return real.read(weakened(address));
+    return real.read(weakened(address))
+        .thenApply(
+            read ->
+                subject == Subject.NO_BYTE_CHECK && read instanceof Read.Found found
+                    ? withVouchedBytes(address, found)
+                    : read);
+  }
+
+  /** Answers as if the plain key still held the bytes that last matched its voucher. */
+  private Read withVouchedBytes(Address address, Read.Found found) {
+    byte[] plain = found.plain();
+    if (plain != null && Voucher.read(found.entry()).filter(it -> it.isFor(plain)).isPresent()) {
+      lastVouched.put(address.entryKey(), plain);
+    }
+    return new Read.Found(found.entry(), lastVouched.get(address.entryKey()), found.now());
   }
 
   @Override
@@ -75,15 +104,27 @@ final class WeakenedStore implements Store {
   @Override
   public CompletableFuture<Answer> fill(Address address, Lease lease, Content content) {
     if (subject == Subject.NO_TTL_FROM_READ) {
-      Payload late =
-          Entries.payloads(content.entry()).get(0).timed(lease.timeAt(scheduler.nanos()), 0);
-      return real.fill(
-          address,
-          lease,
-          Content.of(Entries.write(lease.stamp(), List.of(late)), late.expiresAt()));
+      return real.fill(address, lease, loadedNow(lease, content));
     }
     return under(
         Subject.NO_FILL_FENCE, address, lease, own -> real.fill(weakened(address), own, content));
+  }
+
+  private Content loadedNow(Lease lease, Content content) {
+    long now = lease.timeAt(scheduler.nanos());
+    Voucher voucher = Voucher.read(content.entry()).orElse(null);
+    if (voucher == null) {
+      Payload late = Entries.payloads(content.entry()).get(0).timed(now, 0);
+      return Content.of(Entries.write(lease.stamp(), List.of(late)), late.expiresAt());
+    }
+    long expiresAt = now + voucher.expiresAt() - voucher.loadedAt();
+    Voucher late = new Voucher(now, expiresAt, 0, voucher.put(), voucher.hash(), voucher.readers());
+    return new Content(
+        late.toBytes(lease.stamp()),
+        expiresAt,
+        content.action(),
+        content.plain(),
+        content.condition());
   }
 
   @Override
@@ -131,52 +172,7 @@ final class WeakenedStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Answer> isHeld(Address address, Lease lease) {
-    return real.isHeld(address, lease);
-  }
-
-  @Override
-  public void release(Address address, long holder, Lease.Ending ending) {
-    real.release(address, holder, ending);
-  }
-
-  @Override
-  public CompletableFuture<?> keep(Name generation) {
-    return real.keep(generation);
-  }
-
-  @Override
-  public boolean canReach(Invalidation invalidation) {
-    return real.canReach(invalidation);
-  }
-
-  @Override
-  public long trackingEpoch(Address address, long nowNanos) {
-    return real.trackingEpoch(address, nowNanos);
-  }
-
-  @Override
-  public boolean isOpen() {
-    return real.isOpen();
-  }
-
-  @Override
   public String describe() {
     return real.describe() + " as " + subject;
-  }
-
-  @Override
-  public boolean isHealthy() {
-    return real.isHealthy();
-  }
-
-  @Override
-  public List<StoreStats.Node> nodes() {
-    return real.nodes();
-  }
-
-  @Override
-  public void close() {
-    real.close();
   }
 }

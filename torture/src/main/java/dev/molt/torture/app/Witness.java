@@ -3,11 +3,12 @@ package dev.molt.torture.app;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isActualTransactionActive;
 
 import dev.molt.Molt;
-import dev.molt.torture.ledger.Claim;
 import dev.molt.torture.ledger.Count;
 import dev.molt.torture.ledger.Ledger;
 import dev.molt.torture.ledger.Ledger.Signal;
 import dev.molt.torture.ledger.Ledger.Stage;
+import dev.molt.torture.ledger.MixedClaim;
+import dev.molt.torture.ledger.MixedClaim.Reader;
 import dev.molt.torture.ledger.Row;
 import dev.molt.torture.ledger.Table;
 import java.util.ArrayList;
@@ -19,9 +20,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Enters one process's writes in the ledger, and has its reads judged. */
-final class Witness {
+sealed class Witness permits PlainWitness {
   /** A read that has begun. */
-  record Reading(Claim claim, boolean deposed) {}
+  record Reading(int id, MixedClaim claim, boolean deposed) {}
 
   private record Written(Row row, boolean deposed, long depositions) {}
 
@@ -37,16 +38,17 @@ final class Witness {
   }
 
   Reading begin(int id) {
-    Claim claim = Claim.of(ledger, id, own.get(id));
-    return new Reading(claim, talksToDeposedPrimary());
+    MixedClaim claim = MixedClaim.of(ledger, id, own.get(id));
+    return new Reading(id, claim, talksToDeposedPrimary());
   }
 
-  void end(Reading reading, @Nullable Row row) {
+  void end(Reading reading, Reader reader, @Nullable Row row) {
     Count verdict =
         row == null
             ? Count.OTHER
-            : reading.claim.verdict(ledger, row, reading.deposed || talksToDeposedPrimary());
-    record(verdict, () -> "got " + row + " with " + reading.claim);
+            : reading.claim.verdict(
+                ledger, row, reader, reading.deposed || talksToDeposedPrimary());
+    record(verdict, () -> reader + " got " + row + " with " + reading.claim);
   }
 
   /** A transaction holds the lock of a row that it has written, so it must read just that. */
@@ -56,7 +58,9 @@ final class Witness {
   }
 
   private void record(Count verdict, Supplier<String> description) {
-    ledger.add(Count.READS, 1);
+    if (verdict != Count.PLAIN_CURRENT && verdict != Count.PLAIN_OLD) {
+      ledger.add(Count.READS, 1);
+    }
     if (verdict.isViolation()) {
       String where = isActualTransactionActive() ? ", in a transaction, " : " ";
       ledger.violation(

@@ -3,6 +3,7 @@ package dev.molt.torture.app;
 import static dev.molt.torture.ledger.Table.BRIEF;
 import static dev.molt.torture.ledger.Table.CLEARED;
 import static dev.molt.torture.ledger.Table.NEAR;
+import static dev.molt.torture.ledger.Table.NESTED;
 import static dev.molt.torture.ledger.Table.PLAIN;
 import static dev.molt.torture.ledger.Table.SCOPED;
 import static dev.molt.torture.ledger.Table.TAGGED;
@@ -55,19 +56,30 @@ public final class Worker {
 
   private void start(ConfigurableApplicationContext context, Assignment assignment) {
     SplittableRandom random = new SplittableRandom(assignment.seed());
-    boolean molt = assignment.subject() != Subject.REDIS_CACHE_MANAGER;
-    List<Table> tables =
-        molt
-            ? List.of(PLAIN, PLAIN, PLAIN, CLEARED, TAGGED, SCOPED, VARIED, NEAR)
-            : List.of(PLAIN, CLEARED);
+    Adoption.check(context, assignment);
+    List<Table> tables = tables(assignment);
     for (int i = 0; i < CLIENTS; i++) {
       repeat(new Client(context, tables, random.split())::operate, 0);
     }
-    if (molt) {
+    if (assignment.hasMolt()) {
       // Its slow loads get a thread of their own, or all the others would queue behind them.
       repeat(new Client(context, List.of(BRIEF), random.split())::operate, 2);
     }
     repeat(context.getBean(Witness.class)::settle, 10);
+  }
+
+  private static List<Table> tables(Assignment assignment) {
+    if (assignment.subject() == Subject.REDIS_CACHE_MANAGER) {
+      return List.of(PLAIN, CLEARED);
+    }
+    if (assignment.isPlainProcess()) {
+      // It knows no tags, scopes or variants.
+      return List.of(PLAIN, PLAIN, PLAIN, CLEARED, NESTED, NEAR);
+    }
+    // Compact caches have no prefixes, so a clear of one reaches no other.
+    return assignment.mode() == Mode.COMPACT
+        ? List.of(PLAIN, PLAIN, PLAIN, CLEARED, TAGGED, SCOPED, VARIED, NEAR)
+        : List.of(PLAIN, PLAIN, PLAIN, CLEARED, NESTED, TAGGED, SCOPED, VARIED, NEAR);
   }
 
   private void repeat(Runnable step, long pauseMillis) {

@@ -58,11 +58,16 @@ public record Claim(
 
   private Count afterAcknowledgement(Ledger ledger, Row row) {
     long acknowledgedAt = ledger.supersededAt(row, Stage.ACKNOWLEDGED).orElse(start);
-    // A process that was paused has not read its reports either.
-    long couldHearFrom = Math.max(acknowledgedAt, ledger.signal(Signal.RESUMED_AT));
-    if (Table.of(id) == Table.NEAR && row.version() >= own && start - couldHearFrom < NEAR_MILLIS) {
+    if (row.version() >= own && mayNotHaveHeard(ledger, acknowledgedAt)) {
       return Count.NEAR;
     }
     return ledger.signal(Signal.KEYS_LOST_AT) > acknowledgedAt ? Count.P3 : Count.P2;
+  }
+
+  /** Says whether a near cache may have missed another process's invalidation so far. */
+  boolean mayNotHaveHeard(Ledger ledger, long acknowledgedAt) {
+    // A process that was paused has not read its reports either.
+    long couldHearFrom = Math.max(acknowledgedAt, ledger.signal(Signal.RESUMED_AT));
+    return Table.of(id) == Table.NEAR && start - couldHearFrom < NEAR_MILLIS;
   }
 }

@@ -14,9 +14,18 @@ public enum Count {
   UNACKNOWLEDGED("  old: the invalidation was waiting in a journal"),
   DEPOSED("  old: the reader or the writer was talking to a deposed primary"),
   NEAR("  old: the near cache had not heard yet"),
+  OVERLAPPED("  old: its load or put overlapped the plain process's invalidation"),
+  PLAIN_BYTES("  old: a bare get took bytes that the plain process had stored"),
+  PLAIN_LOST("  old: the plain process's invalidation had failed"),
+  DECODED("values that Molt read with the application's serializer"),
+  PLAIN_WRITES("acknowledged invalidations of the plain process"),
+  PLAIN_FAILED("failed operations of the plain process"),
+  PLAIN_CURRENT("current values that the plain process read"),
+  PLAIN_OLD("old values that the plain process read"),
   P2("violations of P2 (old after an acknowledged invalidation, or uncommitted)"),
   P3("violations of P3 (old after keys were lost or came back)"),
   P7("violations of P7 (older than the TTL, or a key that never expires)"),
+  P8("violations of P8 (old after the plain process's acknowledged invalidation)"),
   OTHER("other violations (an exception, or another row's value)");
 
   private final String label;
@@ -27,6 +36,10 @@ public enum Count {
 
   public String label() {
     return label;
+  }
+
+  public boolean needsPlainProcess() {
+    return this == OVERLAPPED || this == P8 || name().startsWith("PLAIN_");
   }
 
   public boolean isViolation() {

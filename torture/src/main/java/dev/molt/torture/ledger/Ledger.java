@@ -24,12 +24,19 @@ import java.util.OptionalLong;
 public final class Ledger {
   /** How far a write has got. */
   public enum Stage {
+    /** The statement has returned, so its invalidation may be on its way. */
+    WRITTEN,
     COMMITTED,
     /** The call that wrote and invalidated has returned. */
     RETURNED,
     /** The invalidation was acknowledged, but perhaps by a deposed primary. */
     DOUBTFUL,
-    ACKNOWLEDGED
+    ACKNOWLEDGED,
+    /** The plain process wrote it, and its invalidation threw. */
+    PLAIN_FAILED,
+    /** The plain process's invalidation returned while there was a deposed primary. */
+    PLAIN_DOUBTFUL,
+    PLAIN_ACKNOWLEDGED
   }
 
   /** What the run tells the processes. Times are those of {@link #millis}. */
@@ -46,7 +53,7 @@ public final class Ledger {
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   /** Each stage of a row has its newest version, and then the times of this many recent ones. */
-  private static final int RECENT = 64;
+  static final int RECENT = 64;
 
   private static final int TIME_BITS = 36;
   private static final int ORIGIN = 0;
@@ -54,13 +61,14 @@ public final class Ledger {
   private static final int SIGNALS = COUNTS + Count.values().length;
   private static final int ROWS = SIGNALS + Signal.values().length;
   private static final int STAGES = Stage.values().length;
+  private static final int ARRIVALS = ROWS + Table.ROWS * STAGES * (1 + RECENT);
 
   private final ByteBuffer memory;
 
   /** Opens a file that is empty or that another process has opened. */
   public Ledger(Path file) {
     try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
-      long size = (long) Long.BYTES * cell(Table.ROWS, Stage.COMMITTED);
+      long size = (long) Long.BYTES * (ARRIVALS + Arrivals.CELLS);
       memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, size);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -121,6 +129,11 @@ public final class Ledger {
     return earliest == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(earliest);
   }
 
+  /** Returns the record of when values reached Redis. */
+  public Arrivals arrivals() {
+    return new Arrivals(this, ARRIVALS);
+  }
+
   private static int cell(int id, Stage stage) {
     return ROWS + (id * STAGES + stage.ordinal()) * (1 + RECENT);
   }
@@ -132,11 +145,11 @@ public final class Ledger {
     }
   }
 
-  private boolean replace(int index, long expected, long value) {
+  boolean replace(int index, long expected, long value) {
     return LONGS.compareAndSet(memory, index * Long.BYTES, expected, value);
   }
 
-  private long get(int index) {
+  long get(int index) {
     return (long) LONGS.getVolatile(memory, index * Long.BYTES);
   }
 }

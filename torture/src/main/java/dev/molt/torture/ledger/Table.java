@@ -8,6 +8,8 @@ public enum Table {
   /** Evicted, put and read in bulk. */
   PLAIN,
   CLEARED,
+  /** Its keys start with {@code role:7:}, and go when the cache at {@code role:} is cleared. */
+  NESTED,
   TAGGED,
   SCOPED,
   /** Has an entry for each locale, and refreshes them all the time. */
@@ -31,6 +33,11 @@ public enum Table {
 
   public String cache() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Says whether every write empties the cache, so that writes must be rare. */
+  public boolean isOnlyCleared() {
+    return this == CLEARED || this == NESTED;
   }
 
   public Duration ttl() {

@@ -1,0 +1,117 @@
+package dev.molt.torture.app;
+
+import dev.molt.internal.format.Name;
+import dev.molt.internal.store.Acquired;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Contest;
+import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.store.Lease;
+import dev.molt.internal.store.LeaseRequest;
+import dev.molt.internal.store.Read;
+import dev.molt.internal.store.Store;
+import dev.molt.internal.store.Tracker;
+import dev.molt.spi.StoreStats;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Passes every call on to another store, also those for which the interface has a default. */
+abstract class ForwardingStore implements Store {
+  final Store real;
+
+  ForwardingStore(Store real) {
+    this.real = real;
+  }
+
+  @Override
+  public CompletableFuture<Read> read(Address address) {
+    return real.read(address);
+  }
+
+  @Override
+  public CompletableFuture<Acquired> acquire(Address address, LeaseRequest request) {
+    return real.acquire(address, request);
+  }
+
+  @Override
+  public CompletableFuture<Answer> isHeld(Address address, Lease lease) {
+    return real.isHeld(address, lease);
+  }
+
+  @Override
+  public CompletableFuture<Answer> fill(Address address, Lease lease, Content content) {
+    return real.fill(address, lease, content);
+  }
+
+  @Override
+  public CompletableFuture<Answer> put(
+      Address address, Lease lease, Content content, Contest contest) {
+    return real.put(address, lease, content, contest);
+  }
+
+  @Override
+  public CompletableFuture<Answer> sawForeign(Address address, Read.Loose bytes, boolean wanted) {
+    return real.sawForeign(address, bytes, wanted);
+  }
+
+  @Override
+  public CompletableFuture<?> swept() {
+    return real.swept();
+  }
+
+  @Override
+  public void release(Address address, long holder, Lease.Ending ending) {
+    real.release(address, holder, ending);
+  }
+
+  @Override
+  public CompletableFuture<Invalidation.Result> invalidate(Invalidation invalidation) {
+    return real.invalidate(invalidation);
+  }
+
+  @Override
+  public CompletableFuture<?> keep(Name generation) {
+    return real.keep(generation);
+  }
+
+  @Override
+  public boolean canReach(Invalidation invalidation) {
+    return real.canReach(invalidation);
+  }
+
+  @Override
+  public void track(Tracker tracker) {
+    real.track(tracker);
+  }
+
+  @Override
+  public long trackingEpoch(Address address, long nowNanos) {
+    return real.trackingEpoch(address, nowNanos);
+  }
+
+  @Override
+  public boolean isOpen() {
+    return real.isOpen();
+  }
+
+  @Override
+  public String describe() {
+    return real.describe();
+  }
+
+  @Override
+  public boolean isHealthy() {
+    return real.isHealthy();
+  }
+
+  @Override
+  public List<StoreStats.Node> nodes() {
+    return real.nodes();
+  }
+
+  @Override
+  public void close() {
+    real.close();
+  }
+}
