@@ -15,6 +15,7 @@ import dev.molt.internal.store.Witness;
 import dev.molt.spi.PlainCache;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -48,9 +49,11 @@ final class PlainKeys {
     PlainKey key = new PlainKey(plain.key(user));
     Prefix prefix = Prefix.ofPattern(plain.pattern());
     List<Name> names = tokensOf(prefix.starts(key.bytes()) ? prefix : Prefix.NONE).names;
-    if (!moreTokens.isEmpty()) {
+    Optional<Name> history = engine.store.historyOf(key);
+    if (!moreTokens.isEmpty() || history.isPresent()) {
       names = new ArrayList<>(names);
       names.addAll(moreTokens);
+      history.ifPresent(names::add);
     }
     return new Address(key, names, witness);
   }

@@ -63,6 +63,11 @@ public record Namespace(String head) {
     return token("", "", "");
   }
 
+  /** The token of the entries whose plain keys lie on a server with this history. */
+  public Name history(long history) {
+    return token("", "history", Long.toHexString(history));
+  }
+
   /** A key that never exists. Deleting it shows whether a server takes writes. */
   public Name probe() {
     return new Name(head, "p:::");

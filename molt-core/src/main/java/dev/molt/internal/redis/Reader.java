@@ -82,7 +82,7 @@ final class Reader {
         .thenCombine(
             router.run(plainSlot, READ, step(address, plainSlot, List.of(plain), reply -> reply)),
             (entry, bytes) -> {
-              Read read = judge(address, entry, bytes.values[0]);
+              Read read = judgeApart(address, entry, bytes);
               long first = Math.min(entry.reportsBefore, bytes.reportsBefore);
               // A change that was reported between the two replies found no copy to remove. The
               // second look is for one that comes while this thread keeps the copy.
@@ -112,6 +112,16 @@ final class Reader {
       session.link.send(fetch);
       return result;
     };
+  }
+
+  /** The plain key's server may have got another history since the address was made. */
+  private static Read judgeApart(Address address, Reply entry, Reply bytes) {
+    Read read = judge(address, entry, bytes.values[0]);
+    return read instanceof Read.Found found
+            && found.plain() != null
+            && !bytes.session.trust().token().map(address.tokens()::contains).orElse(true)
+        ? new Read.Loose(found.entry(), found.plain())
+        : read;
   }
 
   private static Read judge(Address address, Reply reply, byte @Nullable [] plain) {

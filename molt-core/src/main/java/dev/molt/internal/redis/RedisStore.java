@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Acquired;
@@ -26,6 +27,7 @@ import dev.molt.spi.StoreStats;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -71,6 +73,12 @@ public final class RedisStore implements Store {
   @Override
   public CompletableFuture<Read> read(Address address) {
     return reader.read(address);
+  }
+
+  @Override
+  public Optional<Name> historyOf(PlainKey plain) {
+    Session session = router.isCluster() ? router.session(Primaries.slotOf(plain), WRITE) : null;
+    return session == null ? Optional.empty() : session.trust().token();
   }
 
   @Override

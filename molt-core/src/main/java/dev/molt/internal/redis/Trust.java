@@ -1,7 +1,10 @@
 package dev.molt.internal.redis;
 
+import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Tokens;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,11 @@ record Trust(long history, long notBefore) {
     }
     boolean sameHistory = history == 0 || Tokens.history(token) == history;
     return sameHistory && Tokens.created(token) >= notBefore ? Tokens.id(token) : 0;
+  }
+
+  /** Returns the token that stands for this history on other servers, if it is known. */
+  Optional<Name> token() {
+    return history == 0 ? Optional.empty() : Optional.of(Namespace.IN_PLACE.history(history));
   }
 
   byte[] toBytes() {

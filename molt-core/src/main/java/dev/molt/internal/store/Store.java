@@ -1,8 +1,10 @@
 package dev.molt.internal.store;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.PlainKey;
 import dev.molt.spi.StoreStats;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -48,6 +50,15 @@ public interface Store extends AutoCloseable {
 
   /** Says that Molt's own loads fill a prefix, so that its being empty shows no other client. */
   default void expectFills(Name generation) {}
+
+  /**
+   * Returns one more token for the entry of a plain key that may lie on another server. It has
+   * another name once that server has restarted or failed over, which can bring back deleted bytes
+   * while the voucher's own tokens stand (P3).
+   */
+  default Optional<Name> historyOf(PlainKey plain) {
+    return Optional.empty();
+  }
 
   /** Completes when the sweeps that this instance's clears have started so far have ended. */
   default CompletableFuture<?> swept() {

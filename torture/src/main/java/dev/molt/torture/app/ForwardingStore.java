@@ -1,6 +1,7 @@
 package dev.molt.torture.app;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
@@ -14,6 +15,7 @@ import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
 import dev.molt.spi.StoreStats;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Passes every call on to another store, also those for which the interface has a default. */
@@ -53,6 +55,11 @@ abstract class ForwardingStore implements Store {
   @Override
   public CompletableFuture<Answer> sawForeign(Address address, Read.Loose bytes, boolean wanted) {
     return real.sawForeign(address, bytes, wanted);
+  }
+
+  @Override
+  public Optional<Name> historyOf(PlainKey plain) {
+    return real.historyOf(plain);
   }
 
   @Override

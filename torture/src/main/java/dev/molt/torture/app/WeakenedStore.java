@@ -21,6 +21,7 @@ import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,7 +42,11 @@ final class WeakenedStore extends ForwardingStore {
   private Address weakened(Address address) {
     List<Name> tokens =
         address.tokens().stream()
-            .filter(token -> token.equals(address.generation()) || isKept(token))
+            .filter(
+                token ->
+                    token.equals(address.generation())
+                        || isHistory(address, token)
+                        || isKept(token))
             .toList();
     return new Address(
         address.stripe(),
@@ -50,6 +55,10 @@ final class WeakenedStore extends ForwardingStore {
         tokens,
         address.plain(),
         address.witness());
+  }
+
+  private boolean isHistory(Address address, Name token) {
+    return address.plain() != null && historyOf(address.plain()).equals(Optional.of(token));
   }
 
   private boolean isKept(Name token) {
