@@ -26,6 +26,7 @@ import java.util.SplittableRandom;
 /** The application on one deployment, from fresh rows, an empty Redis and an empty ledger. */
 final class Round implements AutoCloseable {
   private static final long LONGEST_RECOVERY_MILLIS = 15_000;
+  private static final long LEAST_READS = 50;
 
   private final Fleet fleet;
   private final Deployment redis;
@@ -33,6 +34,7 @@ final class Round implements AutoCloseable {
   private final Scene scene;
   private final long start;
   private final List<Fault> struck = new ArrayList<>();
+  private int recoveries;
 
   Round(
       Fleet fleet,
@@ -79,13 +81,13 @@ final class Round implements AutoCloseable {
     return ledger().millis() - start;
   }
 
-  /** A round in which Molt never answered, or nothing was written, has checked nothing. */
+  /** A round in which Molt did not hit after most faults, or nothing was written, shows nothing. */
   boolean isConclusive() {
     Ledger ledger = ledger();
     boolean ownBytes =
         assignment.mode() != Mode.COMPACT && assignment.subject() != Subject.REDIS_CACHE_MANAGER;
     return ledger.count(Count.WRITES) > 0
-        && ledger.count(Count.READS) > 1.1 * ledger.count(Count.LOADS)
+        && 2 * recoveries > struck.size()
         && (!ownBytes || ledger.count(Count.DECODED) > 0)
         && (assignment.mode() != Mode.MIXED || ledger.count(Count.PLAIN_WRITES) > 0);
   }
@@ -132,7 +134,11 @@ final class Round implements AutoCloseable {
       long reads = ledger().count(Count.READS);
       long loads = ledger().count(Count.LOADS);
       Scene.sleep(200);
-      hitting = 2 * (ledger().count(Count.LOADS) - loads) < ledger().count(Count.READS) - reads;
+      long read = ledger().count(Count.READS) - reads;
+      hitting = read >= LEAST_READS && 2 * (ledger().count(Count.LOADS) - loads) < read;
+    }
+    if (hitting && !struck.isEmpty()) {
+      recoveries++;
     }
   }
 
