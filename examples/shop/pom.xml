@@ -11,7 +11,7 @@
 
   <artifactId>shop</artifactId>
   <name>Molt example: shop</name>
-  <description>A small catalogue service that caches with Molt.</description>
+  <description>A small catalogue service whose RedisCacheManager Molt adopts.</description>
 
   <dependencyManagement>
     <dependencies>

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The program behind {@code scripts/demo}: the shop on {@code RedisCacheManager} and on Molt, side
- * by side.
+ * The program behind {@code scripts/demo}: the shop and its own {@code RedisCacheManager}, without
+ * and with Molt's jars on the class path.
  *
  * <pre>{@code
  * scripts/demo
@@ -38,22 +38,26 @@ public final class Demo {
   }
 
   private String onRedis() throws SQLException {
-    console.progress("Starting Redis with a million unrelated keys");
-    try (RedisServer redis = RedisServer.start()) {
-      redis.populate(OTHER_KEYS);
-      for (Contender contender : List.of(Contender.SPRING, Contender.MOLT)) {
+    String version = "";
+    for (Contender contender : List.of(Contender.SPRING, Contender.MOLT)) {
+      // Both columns use the same keys, so neither may find what the other has left.
+      console.progress("Starting Redis with a million unrelated keys");
+      try (RedisServer redis = RedisServer.start()) {
+        redis.populate(OTHER_KEYS);
         console.progress(
             "Starting " + Database.engine() + " and two shops on " + contender.label());
         measure(2, contender, "--spring.data.redis.url=" + redis.url(), redis);
+        version = redis.info("server").getOrDefault("redis_version", "");
       }
-      return "Two shops and Redis %s with a million unrelated keys, on %s."
-          .formatted(redis.info("server").get("redis_version"), Console.machine());
     }
+    return "Two shops and Redis %s with a million unrelated keys, on %s.%n"
+            .formatted(version, Console.machine())
+        + "The columns run the same classes and properties. Only one has Molt's jars.";
   }
 
   private String inProcess() throws SQLException {
     console.progress("There is no redis-server, so one shop runs on Molt's in-process store");
-    measure(1, Contender.MOLT, "--spring.profiles.active=in-process", null);
+    measure(1, Contender.MOLT, Shops.IN_PROCESS, null);
     return "One shop on Molt's in-process store, on %s.%n".formatted(Console.machine())
         + "Install redis-server to compare Molt with RedisCacheManager.";
   }

@@ -37,6 +37,7 @@ final class ExpiryDrill implements Drill {
         stage.pace().pass(2);
         traffic.add(shops.readAll(PRODUCTS));
         long at = System.currentTimeMillis() + 100;
+        stage.vouchers().forEach(key -> stage.redis().commands().pexpireat(key, at));
         for (String key : stage.productEntries()) {
           expired += stage.redis().commands().pexpireat(key, at) ? 1 : 0;
         }

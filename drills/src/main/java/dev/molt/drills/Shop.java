@@ -10,6 +10,7 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
@@ -34,8 +35,11 @@ final class Shop implements AutoCloseable {
   private volatile int port;
 
   /** Launches the process. {@link #awaitStart} must follow. */
-  Shop(List<String> arguments, Duration patience, Prices prices) {
-    this.process = JavaProcess.start(ProbedShop.class, JVM, arguments.toArray(String[]::new));
+  Shop(String classPath, List<String> arguments, Duration patience, Prices prices) {
+    List<String> command = new ArrayList<>(JVM);
+    command.addAll(List.of("-cp", classPath, ProbedShop.class.getName()));
+    command.addAll(arguments);
+    this.process = JavaProcess.start(command);
     this.patience = patience;
     this.prices = prices;
   }

@@ -1,5 +1,6 @@
 package dev.molt.drills;
 
+import dev.molt.drills.probe.ProbedShop;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,9 @@ import java.util.stream.LongStream;
 
 /** The instances of the shop, on a fresh database of their own. */
 final class Shops implements AutoCloseable {
+  /** The argument for a shop with no Redis. */
+  static final String IN_PROCESS = "--spring.profiles.include=in-process";
+
   private final Database database;
   private final List<Shop> instances = new ArrayList<>();
   private final ExecutorService clients =
@@ -35,14 +39,11 @@ final class Shops implements AutoCloseable {
     Prices prices = new Prices();
     try {
       for (int i = 0; i < count; i++) {
-        instances.add(new Shop(arguments, pace.patience(), prices));
+        instances.add(new Shop(ClassPath.of(contender), arguments, pace.patience(), prices));
       }
       instances.forEach(Shop::awaitStart);
-      String manager = get(0).ask("manager");
-      if (!manager.equals(contender.isMolt() ? "MoltCacheManager" : "RedisCacheManager")) {
-        throw new IllegalStateException(contender.label() + " runs on " + manager);
-      }
       warmUp(pace);
+      requireCaching(contender, cacheArguments.contains(IN_PROCESS));
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -108,12 +109,25 @@ final class Shops implements AutoCloseable {
     database.close();
   }
 
+  private void requireCaching(Contender contender, boolean inProcess) {
+    String expected =
+        inProcess
+            ? "MoltCacheManager COMPACT"
+            : "RedisCacheManager " + (contender.isMolt() ? "IN_PLACE" : ProbedShop.NO_MOLT);
+    String actual = get(0).ask("caching");
+    if (!actual.equals(expected)) {
+      throw new IllegalStateException(
+          contender.label() + " runs on " + actual + ", not on " + expected);
+    }
+  }
+
   /** Runs every path, so that no measurement pays for loading and compiling classes. */
   private void warmUp(Pace pace) {
     int products = 1000 / (pace.shortening() * pace.shortening());
     for (Shop shop : instances) {
-      shop.reloadAll();
+      // Reads come first, as in service. Molt would sweep Redis for a cache that it never filled.
       readAll(products);
+      shop.reloadAll();
       readAll(products);
       LongStream.rangeClosed(1, 10).forEach(shop::update);
     }

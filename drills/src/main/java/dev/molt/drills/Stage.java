@@ -48,9 +48,17 @@ record Stage(Contender contender, Pace pace, RedisServer redis, FaultyProxy netw
     }
   }
 
+  /** Returns the keys of the cached products, which are the same with and without Molt. */
   List<String> productEntries() {
     return redis.keys().stream()
-        .filter(key -> contender.isProductEntry(key) && !key.endsWith(":" + CANARY))
+        .filter(key -> key.startsWith("products::") && !key.endsWith(":" + CANARY))
+        .toList();
+  }
+
+  /** Returns the keys of Molt's own entries, which vouch for the products' bytes. */
+  List<String> vouchers() {
+    return redis.keys().stream()
+        .filter(key -> key.startsWith("molt:") && key.contains("}:e:"))
         .toList();
   }
 

@@ -27,11 +27,13 @@ final class UnknownVersionDrill implements Drill {
     stage.redis().call("FLUSHALL", "SYNC");
     shops.readAll(PRODUCTS);
     shops.readAll(PRODUCTS);
-    List<String> entries = stage.productEntries();
+    boolean molt = stage.contender().isMolt();
+    List<String> entries = molt ? stage.vouchers() : stage.productEntries();
     long countedBefore = unreadable(shops);
     try (Traffic traffic = new Traffic(shops, Popularity.even(PRODUCTS), stage.pace())) {
       stage.pace().pass(2);
-      int offset = stage.contender().versionOffset();
+      // JDK serialization has its version after two magic bytes.
+      int offset = molt ? 0 : 2;
       traffic.during(
           "planted",
           () -> entries.forEach(key -> stage.redis().commands().setrange(key, offset, "~")));

@@ -3,8 +3,6 @@ package dev.molt.drills.probe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.molt.shop.ShopApplication;
-import dev.molt.spi.CacheEvent;
-import dev.molt.spring.MoltCacheManager;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -13,6 +11,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.ClassUtils;
 
 /**
  * The shop with its hooks, steered by lines on standard input: a shop whose request threads all
@@ -32,6 +31,13 @@ public final class ProbedShop {
 
   /** A response header: nanoseconds in the catalogue outside the database, so in the cache. */
   public static final String CACHE_NANOS = "Probe-Cache-Nanos";
+
+  /** Stands for the layout in a shop that has none of Molt's jars. */
+  public static final String NO_MOLT = "without Molt";
+
+  private static final boolean HAS_MOLT =
+      ClassUtils.isPresent("dev.molt.Molt", null)
+          || ProbedShop.class.getResource("/dev/molt/spring/MoltCacheManager.class") != null;
 
   private ProbedShop() {}
 
@@ -58,21 +64,16 @@ public final class ProbedShop {
       case "queries" -> {
         return queries.drain();
       }
-      case "manager" -> {
-        return shop.getBean(CacheManager.class).getClass().getSimpleName();
+      case "caching" -> {
+        return shop.getBean(CacheManager.class).getClass().getSimpleName()
+            + " "
+            + (HAS_MOLT ? MoltProbe.layout(shop) : NO_MOLT);
       }
       case "unreadable" -> {
-        return Long.toString(unreadable(shop.getBean(CacheManager.class)));
+        return Long.toString(HAS_MOLT ? MoltProbe.unreadable(shop) : 0);
       }
       default -> throw new IllegalArgumentException("Unknown command: " + command);
     }
     return "ok";
-  }
-
-  /** Returns the entries that the cache has counted as unreadable. The peer has no such count. */
-  private static long unreadable(CacheManager manager) {
-    return manager instanceof MoltCacheManager molt
-        ? molt.getMoltCache("products").stats().count(CacheEvent.CORRUPT)
-        : 0;
   }
 }

@@ -1,6 +1,8 @@
 package dev.molt.shop;
 
 import java.util.Optional;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.annotation.Profile;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -11,7 +13,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** Personal data, of which Redis sees neither the key nor the value. The profile needs secrets. */
 @RestController
 @Profile("customers")
-@OnMolt
+@ConditionalOnClass(name = "dev.molt.Molt") // Nothing else would hash or encrypt.
+@ConditionalOnProperty(name = "molt.enabled", matchIfMissing = true)
 class Customers {
   record Customer(String email, String name, String address) {}
 

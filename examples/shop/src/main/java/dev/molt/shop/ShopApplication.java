@@ -8,8 +8,8 @@ import org.springframework.cache.annotation.EnableCaching;
  * Starts the shop.
  *
  * <pre>{@code
- * java -jar shop-exec.jar                       # on Molt
- * java -jar shop-exec.jar --molt.enabled=false  # on RedisCacheManager
+ * java -jar shop-exec.jar
+ * java -jar shop-exec.jar --spring.profiles.active=extras  # with what only Molt has
  * }</pre>
  */
 @SpringBootApplication

@@ -14,7 +14,7 @@ import org.springframework.stereotype.Service;
 
 /** What is built on top of the catalogue, each part cached as far as it can bear to be old. */
 @Service
-@OnMolt
+@Extra
 class Storefront {
   private final Catalog catalog;
   private final ProductRepository products;

@@ -10,7 +10,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** The storefront over HTTP. */
 @RestController
 @RequestMapping("/products/{id}")
-@OnMolt
+@Extra
 class StorefrontController {
   private final Catalog catalog;
   private final Storefront storefront;

@@ -1,7 +1,6 @@
 /**
- * A small catalogue service that caches with Molt. Start at {@link dev.molt.shop.Catalog}, which
- * also runs on {@code RedisCacheManager}; the classes marked {@code @OnMolt} add what only Molt
- * has.
+ * A small catalogue service with a {@code RedisCacheManager} of its own, which Molt adopts. Start
+ * at {@link dev.molt.shop.Catalog}; the classes marked {@code @Extra} add what only Molt has.
  */
 @NullMarked
 package dev.molt.shop;

@@ -63,7 +63,7 @@ class AuditTest {
       await()
           .atMost(Duration.ofSeconds(60))
           .untilAsserted(
-              () -> assertThat(log.getAll()).containsPattern("differs.*products:.*:42\\b"));
+              () -> assertThat(log.getAll()).containsPattern("differs.*products.*:42\\b"));
       assertThat(count(shop, CacheEvent.AUDIT_STALE)).isOne();
     }
   }

@@ -15,7 +15,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.SpringApplication;
+import org.springframework.cache.CacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.http.HttpMethod;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.test.web.servlet.assertj.MockMvcTester;
@@ -29,7 +31,7 @@ class ShopTest {
       SpringApplication.run(
           ShopApplication.class,
           "--server.port=0",
-          "--spring.profiles.active=customers",
+          "--spring.profiles.active=extras,customers",
           "--spring.data.redis.url=" + NETWORK.url(),
           "--molt.redis.read-timeout=5s",
           "--molt.redis.write-timeout=10s",
@@ -52,6 +54,15 @@ class ShopTest {
     assertThat(price(1)).isEqualTo(price);
     assertThat(http.put().uri("/products/1/price?cents=2")).hasStatus(204);
     assertThat(price(1)).isEqualTo(2);
+  }
+
+  @Test
+  void productLiesWhereTheShopsOwnManagerPutsItSoADeleteReachesIt() {
+    assertThat(SHOP.getBean(CacheManager.class)).isExactlyInstanceOf(RedisCacheManager.class);
+    price(7);
+    importPrice(7, 1);
+    assertThat(REDIS.commands().del("products::7")).isOne();
+    assertThat(price(7)).isEqualTo(1);
   }
 
   @Test
@@ -118,9 +129,7 @@ class ShopTest {
     }
     REDIS.restart();
     awaitHits();
-    await()
-        .atMost(Duration.ofSeconds(60))
-        .until(() -> REDIS.keys().stream().anyMatch(key -> key.matches(".*:e:products:.*:30")));
+    await().atMost(Duration.ofSeconds(60)).until(() -> REDIS.keys().contains("products::30"));
   }
 
   @Test

@@ -12,7 +12,7 @@ import org.springframework.cache.support.NoOpCacheManager;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Import;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.context.ActiveProfiles;
 
 /** An application's own tests get no caching and need no Redis, as without Molt. */
 class TestSlicesTest {
@@ -37,7 +37,7 @@ class TestSlicesTest {
   @Nested
   @SpringBootTest
   @AutoConfigureCache
-  @MockitoBean(types = Storefront.class) // It asks for a MoltCacheManager, and there is none.
+  @ActiveProfiles("in-process") // Boot does not replace a manager that the application declares.
   class WholeApplicationWithAutoConfigureCache {
     @Test
     void cachesNothing(ApplicationContext context) {
