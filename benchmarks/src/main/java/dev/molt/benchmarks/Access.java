@@ -6,6 +6,7 @@ enum Access {
   ZIPF("Zipf keys"),
   MIX("5% puts"),
   MISS("misses"),
+  PUT("puts"),
   BULK("100 keys a call"),
   ASYNC("100 async reads at a time");
 

@@ -66,6 +66,11 @@ final class Arena implements AutoCloseable {
         .toList();
   }
 
+  /** Saves up a full warm-up for each of so many trials, whose caches start in new contexts. */
+  void allowWarmUp(int trials) {
+    warmUpSecondsLeft = Math.max(warmUpSecondsLeft, trials * options.warmUp);
+  }
+
   /** Gives all the same limit. Time that one load does not need is saved for later ones. */
   private void warmUp(List<Trial> trials) {
     warmUpSecondsLeft += trials.size() * options.warmUp / 4;
@@ -88,7 +93,7 @@ final class Arena implements AutoCloseable {
     System.err.printf(Locale.ROOT, "%4.0f s  %s%n", (System.nanoTime() - started) / 1e9, step);
   }
 
-  private static double cpuSeconds(List<RedisServer> servers) {
+  static double cpuSeconds(List<RedisServer> servers) {
     return servers.stream()
         .map(server -> server.info("cpu"))
         .flatMap(cpu -> Stream.of(cpu.get("used_cpu_sys"), cpu.get("used_cpu_user")))

@@ -4,12 +4,16 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 
-/** One contender's cache on one Redis. */
-record CacheSetup(Contender contender, String url, Value value) {
+/** One contender's cache on one Redis. Only {@link Contender#ONE_APPLICATION} heeds the usage. */
+record CacheSetup(Contender contender, String url, Value value, Usage usage) {
   /** The same for all, and long enough that nothing expires during a run. */
   static final Duration TTL = Duration.ofHours(1);
 
   private static final String CLUSTER = "redis-cluster://";
+
+  CacheSetup(Contender contender, String url, Value value) {
+    this(contender, url, value, Usage.USUAL);
+  }
 
   /** Keeps contenders apart, at a usual length that is the same for all. */
   String cacheName() {

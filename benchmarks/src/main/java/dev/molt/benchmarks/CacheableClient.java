@@ -19,7 +19,7 @@ import org.springframework.context.support.GenericApplicationContext;
 /** Calls through Spring's proxy and cache interceptor. */
 final class CacheableClient implements Client {
   private static final String ACTUATOR = "org.springframework.boot.actuate.autoconfigure.";
-  private static final String REGISTRIES =
+  static final String REGISTRIES =
       String.join(
           ",",
           ACTUATOR + "metrics.MetricsAutoConfiguration",
@@ -71,11 +71,18 @@ final class CacheableClient implements Client {
                     beans.registerBean(Catalog.class, () -> new Catalog(source)))
             .properties(
                 Map.of(
-                    "spring.main.banner-mode", "off",
-                    "spring.autoconfigure.exclude", metrics ? "" : REGISTRIES,
-                    "spring.data.redis.url", setup.url(),
-                    "molt.service", setup.cacheName(),
-                    "molt.defaults.ttl", CacheSetup.TTL.toString()))
+                    "spring.main.banner-mode",
+                    "off",
+                    "spring.autoconfigure.exclude",
+                    metrics ? "" : REGISTRIES,
+                    "spring.data.redis.url",
+                    setup.url(),
+                    "molt.service",
+                    setup.cacheName(),
+                    "molt.defaults.layout",
+                    "compact",
+                    "molt.defaults.ttl",
+                    CacheSetup.TTL.toString()))
             .run();
     if (context.getBeanNamesForType(Molt.class).length == 0) {
       throw new IllegalStateException("The starter did not set Molt up.");

@@ -23,7 +23,7 @@ final class Chart {
           new Line(Contender.SPRING, "RedisCacheManager (KEYS)", "#d55e00", "none"),
           new Line(Contender.SCAN, "RedisCacheManager with SCAN", "#b8860b", "7 4"),
           new Line(Contender.REDISSON, "Redisson", "#6e7781", "2 4"),
-          new Line(Contender.MOLT, "Molt", "#0072b2", "none"));
+          new Line(Contender.MOLT, "Molt, compact", "#0072b2", "none"));
 
   private final StringBuilder svg = new StringBuilder();
 

@@ -15,6 +15,7 @@ interface Client extends AutoCloseable {
       case JETCACHE -> new JetCacheClient(setup);
       case RAW -> new RawClient(setup);
       case MOLT_CACHEABLE, MOLT_METRICS, MOLT_OBSERVED -> CacheableClient.onStarter(setup);
+      case IN_PLACE, UNADOPTED, SWITCHED -> new OwnManagerClient(setup);
       case SPRING_CACHEABLE, TUNED_CACHEABLE ->
           CacheableClient.on(setup, Managers.springData(setup));
     };

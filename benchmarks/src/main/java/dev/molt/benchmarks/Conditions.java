@@ -17,7 +17,8 @@ final class Conditions {
     var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     Options options = arena.options;
     return ("Measured on %s, %d cores, %d GB, %s on %s.\nJava %s (`%s`), Redis %s, Lettuce %s, Redisson %s.\n"
-            + "Rounds: %d of %s s, after up to %s s of warm-up for each load.")
+            + "Rounds: %d of %s s, after up to %s s of warm-up for each load.\n"
+            + "Molt has the compact layout wherever a row does not say \"in place\".")
         .formatted(
             processor(),
             system.getAvailableProcessors(),

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** A library in one configuration. */
 enum Contender {
-  MOLT("Molt", "molt"),
+  MOLT("Molt, compact", "molt"),
   SPRING("RedisCacheManager", "spring"),
   JACKSON("RedisCacheManager, Jackson", "jackson"),
   TUNED("RedisCacheManager, hand-tuned", "tuned"),
@@ -12,12 +12,18 @@ enum Contender {
   JETCACHE("JetCache", "jetcache"),
   RAW("raw pipelined GET", "raw"),
   SCAN("RedisCacheManager, SCAN", "spring"),
-  NEAR("Molt, near cache", "molt"),
-  MOLT_CACHEABLE("Molt", "molt"),
-  MOLT_METRICS("Molt with metrics", "molt"),
-  MOLT_OBSERVED("Molt with metrics, inside an observation", "molt"),
+  NEAR("Molt, compact, near cache", "molt"),
+  MOLT_CACHEABLE("Molt, compact", "molt"),
+  MOLT_METRICS("Molt, compact, with metrics", "molt"),
+  MOLT_OBSERVED("Molt, compact, with metrics, inside an observation", "molt"),
   SPRING_CACHEABLE("RedisCacheManager", "spring"),
-  TUNED_CACHEABLE("RedisCacheManager, hand-tuned", "tuned");
+  TUNED_CACHEABLE("RedisCacheManager, hand-tuned", "tuned"),
+  IN_PLACE("Molt, in place", "in place"),
+  UNADOPTED("RedisCacheManager", "unadopted"),
+  SWITCHED("Molt, compact", "switched");
+
+  /** One application with its own manager: adopted, without Molt, and switched to compact. */
+  static final List<Contender> ONE_APPLICATION = List.of(IN_PLACE, UNADOPTED, SWITCHED);
 
   /** Molt and the peers that it is compared with, Molt first. */
   static final List<Contender> COMPARED = List.of(MOLT, SPRING, JACKSON, TUNED, REDISSON, JETCACHE);

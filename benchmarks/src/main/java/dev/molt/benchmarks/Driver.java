@@ -175,12 +175,13 @@ final class Driver {
           random -> {
             long key = random.nextInt(keys);
             if (random.nextInt(100) < 5) {
-              client.put(key, trial.setup().value().of(key));
+              put(client, trial, key);
             } else {
               read(client, key);
             }
           };
       case MISS -> random -> read(client, unusedKeys.getAndIncrement());
+      case PUT -> random -> put(client, trial, random.nextInt(keys));
       case BULK -> random -> client.getAll(batch(trial, random));
       case ASYNC ->
           random -> {
@@ -195,6 +196,10 @@ final class Driver {
 
   private static void read(Client client, long key) {
     Value.check(key, client.get(key));
+  }
+
+  private static void put(Client client, Trial trial, long key) {
+    client.put(key, trial.setup().value().of(key));
   }
 
   private static List<Long> batch(Trial trial, SplittableRandom random) {

@@ -51,10 +51,7 @@ final class Managers {
       settings =
           settings.serializeValuesWith(SerializationPair.fromSerializer(new ForySerializer()));
     } else if (contender == Contender.JACKSON) {
-      var json =
-          new GenericJackson2JsonRedisSerializer()
-              .configure(mapper -> mapper.registerModule(new JavaTimeModule()));
-      settings = settings.serializeValuesWith(SerializationPair.fromSerializer(json));
+      settings = settings.serializeValuesWith(json());
     }
     if (contender == Contender.SPRING_CACHEABLE || contender == Contender.TUNED_CACHEABLE) {
       // Both run the same annotations, and so have the same cache names.
@@ -72,6 +69,12 @@ final class Managers {
           factory.destroy();
           resources.shutdown(0, 1, TimeUnit.SECONDS).syncUninterruptibly();
         });
+  }
+
+  static SerializationPair<Object> json() {
+    return SerializationPair.fromSerializer(
+        new GenericJackson2JsonRedisSerializer()
+            .configure(mapper -> mapper.registerModule(new JavaTimeModule())));
   }
 
   /** With no idle time and no size limit, Redisson takes its quicker read path. */

@@ -69,7 +69,7 @@ final class Memory {
     arena.report.paragraph(table.toString());
   }
 
-  private static double flush(RedisServer redis) {
+  static double flush(RedisServer redis) {
     double before = redis.figure("memory", "used_memory");
     redis.call("FLUSHALL", "SYNC");
     return before - redis.figure("memory", "used_memory");

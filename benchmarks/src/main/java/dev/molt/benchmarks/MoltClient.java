@@ -8,7 +8,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Molt without Spring. Only the TTL, and for one contender the near cache, is set. */
+/**
+ * Molt without Spring, and so compact. Only the TTL, and for one contender the near cache, is set.
+ */
 final class MoltClient implements Client {
   private final Molt molt;
   private final MoltCache<Long, Object> cache;

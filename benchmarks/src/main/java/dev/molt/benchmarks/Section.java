@@ -15,7 +15,8 @@ enum Section {
   FLAT,
   MEMORY,
   CLEAR,
-  JMH;
+  JMH,
+  IN_PLACE;
 
   void run(Arena arena) {
     switch (this) {
@@ -31,11 +32,12 @@ enum Section {
       case MEMORY -> Memory.run(arena);
       case CLEAR -> Clears.run(arena);
       case JMH -> Jmh.run(arena);
+      case IN_PLACE -> InPlace.run(arena);
     }
   }
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

@@ -11,6 +11,14 @@ record Trial(CacheSetup setup, Access access, int threads, int keys) {
     return new Trial(setup, access, threads, count);
   }
 
+  Trial withUsage(Usage usage) {
+    return new Trial(
+        new CacheSetup(setup.contender(), setup.url(), setup.value(), usage),
+        access,
+        threads,
+        keys);
+  }
+
   Trial withThreads(int count) {
     return new Trial(setup, access, count, keys);
   }
@@ -21,6 +29,9 @@ record Trial(CacheSetup setup, Access access, int threads, int keys) {
         + ", "
         + threads
         + (threads == 1 ? " thread" : " threads")
+        + (Contender.ONE_APPLICATION.contains(setup.contender())
+            ? ", " + setup.usage().label()
+            : "")
         + (access == Access.UNIFORM ? "" : ", " + access.label)
         + (keys == setup.value().usualKeys ? "" : ", " + Text.count(keys) + " keys");
   }
