@@ -16,9 +16,12 @@ final class Conditions {
   static String of(Arena arena) throws IOException {
     var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     Options options = arena.options;
-    return ("Measured on %s, %d cores, %d GB, %s on %s.\nJava %s (`%s`), Redis %s, Lettuce %s, Redisson %s.\n"
-            + "Rounds: %d of %s s, after up to %s s of warm-up for each load.\n"
-            + "Molt has the compact layout wherever a row does not say \"in place\".")
+    return """
+        Measured on %s, %d cores, %d GB, %s on %s.
+        Java %s (`%s`), Redis %s, Lettuce %s, Redisson %s.
+        Rounds: %d of %s s, after up to %s s of warm-up for each load.
+        Molt has the compact layout wherever a row does not say "in place".\
+        """
         .formatted(
             processor(),
             system.getAvailableProcessors(),

@@ -111,6 +111,8 @@ final class InPlaceClears {
     redis.commands().set(foreign, "another client's value");
     // Molt sees the other client when it reads that key. It then loads the value for itself.
     arena.workers.tell(Request.Task.FILL, trial);
+    // That sight starts a sweep for the earlier clears, which must not count towards this one.
+    awaitQuiet(searches());
     long before = searches();
     double millis = clearMillis(trial);
     Searching sweep = awaitQuiet(before);
