@@ -321,6 +321,26 @@ class InPlaceTest {
     }
 
     @Test
+    void aBareGetMissesClearedBytesWhenRedisHasLostTheirVoucherAndTheNotes() {
+      var cache = cache();
+      cache.get("k", key -> "old");
+      cache.clear();
+      for (RedisServer server : servers()) {
+        server.keys().stream()
+            .filter(key -> key.startsWith("molt:") && !key.contains(":t:"))
+            .forEach(key -> server.call("DEL", key));
+      }
+
+      assertThat(plain(prefix + "k")).isEqualTo("old");
+      assertThat(bareGet(cache, "k")).isNull();
+      until(() -> plain(prefix + "k") == null);
+      swept(cache);
+
+      setPlain(prefix + "code", "1234");
+      assertThat(bareGet(cache, "code")).isEqualTo("1234");
+    }
+
+    @Test
     void oneInstancesSightOfAnotherClientMakesEveryInstancesClearSweep() {
       var reader = cache();
       var writer = cache();

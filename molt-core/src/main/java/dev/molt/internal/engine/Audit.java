@@ -1,11 +1,14 @@
 package dev.molt.internal.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.codec.Sameness;
 import dev.molt.internal.engine.Admission.Pressure;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Payload;
+import dev.molt.internal.format.PlainKey;
+import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.Read;
@@ -68,9 +71,14 @@ final class Audit {
             cache.report.count(CacheEvent.AUDIT_STALE);
             cache.report.warn(
                 "holds a value that differs from the source, under the key %s. Some update does not evict it."
-                    .formatted(key.address().entryKey()));
+                    .formatted(redisKeyOf(key.address())));
           }
         });
+  }
+
+  private static String redisKeyOf(Address address) {
+    PlainKey plain = address.plain();
+    return plain == null ? address.entryKey() : new String(plain.bytes(), UTF_8);
   }
 
   private final class Comparison implements Destination {

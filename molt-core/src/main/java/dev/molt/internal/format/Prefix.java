@@ -28,6 +28,8 @@ public record Prefix(String text) {
   public enum Note {
     /** A clear has replaced its tokens, and no sweep has deleted its plain keys since. */
     UNSWEPT('c'),
+    /** A sweep has followed its last clear. */
+    SWEPT('w'),
     /** Molt has stored values under it. */
     FILLED('u'),
     /** Some of those never expire. */

@@ -1,6 +1,7 @@
 package dev.molt.internal.format;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the bytes of a token, which the scripts write.
@@ -32,5 +33,10 @@ public final class Tokens {
   /** Returns microseconds on the store's clock. */
   public static long created(byte[] token) {
     return ByteBuffer.wrap(token).getLong(16);
+  }
+
+  /** Says whether these bytes are a token that a clear made, which gives it an odd time. */
+  public static boolean isFromClear(byte @Nullable [] bytes) {
+    return bytes != null && isToken(bytes) && created(bytes) % 2 == 1;
   }
 }

@@ -21,6 +21,7 @@ enum Script {
   PLACE("place"),
   CLEARED("cleared"),
   SWEEP("sweep"),
+  SWEPT("swept"),
   CLAIM("claim");
 
   private final String source;

@@ -8,9 +8,11 @@ import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Prefix.Note;
+import dev.molt.internal.format.Tokens;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Scheduler;
 import io.lettuce.core.protocol.CommandType;
@@ -20,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 
 /**
  * Keeps the notes on who uses a prefix's plain keys, and decides by them when to sweep.
@@ -35,7 +36,7 @@ final class Sharing {
   private static final Duration RENEWED_EVERY = Duration.ofMinutes(1);
 
   /** Bytes with no TTL can outlast any shorter note. */
-  private static final Duration UNSWEPT_LIFE = Duration.ofDays(3650);
+  static final Duration CLEAR_LIFE = Duration.ofDays(3650);
 
   private static final Duration FILLED_LIFE = Duration.ofDays(30);
 
@@ -44,7 +45,7 @@ final class Sharing {
 
   /** The keys of {@code cleared.lua}, in its order. */
   private static final List<Note> OF_A_CLEAR =
-      List.of(Note.UNSWEPT, Note.FILLED, Note.LASTING, Note.SHARED);
+      List.of(Note.UNSWEPT, Note.FILLED, Note.LASTING, Note.SHARED, Note.SWEPT);
 
   private record Written(Name generation, Note note) {}
 
@@ -111,10 +112,7 @@ final class Sharing {
 
   /** Notes a clear, and has its keys swept if need be once its tokens are {@code replaced}. */
   CompletableFuture<?> cleared(Prefix prefix, CompletableFuture<?> replaced) {
-    List<String> notes = OF_A_CLEAR.stream().map(prefix::note).toList();
-    byte[] id = RedisStore.bytesOf(scheduler.newId());
-    return router
-        .script(WRITE, Script.CLEARED, notes, id, UNSWEPT_LIFE.toMillis())
+    return noteClear(prefix)
         .thenAcceptBoth(
             replaced,
             (reply, tokens) -> {
@@ -128,6 +126,12 @@ final class Sharing {
                 sweeper.tidyLater(prefix);
               }
             });
+  }
+
+  private CompletableFuture<List<Object>> noteClear(Prefix prefix) {
+    List<String> notes = OF_A_CLEAR.stream().map(prefix::note).toList();
+    byte[] id = RedisStore.bytesOf(scheduler.newId());
+    return router.script(WRITE, Script.CLEARED, notes, id, CLEAR_LIFE.toMillis());
   }
 
   private static boolean exists(List<Object> reply, Note note) {
@@ -165,7 +169,13 @@ final class Sharing {
               }
               // A bare get cannot reload what a late sweep takes, so its clears stay prompt longer.
               note(generation, Note.SHARED, wanted ? FILLED_LIFE : SHARED_LIFE);
-              return sweepUnswept(lineage(generation));
+              List<CompletableFuture<Boolean>> swept =
+                  lineage(generation).stream()
+                      .map(prefix -> isSwept(prefix, address.stripe()))
+                      .toList();
+              return Futures.all(swept)
+                  .<Answer>thenApply(
+                      all -> Answer.Given.of(swept.stream().allMatch(CompletableFuture::join)));
             })
         .exceptionally(Router::outcome);
   }
@@ -186,21 +196,27 @@ final class Sharing {
                     && Arrays.equals(entry[0], bytes.entry()));
   }
 
-  /** Says whether none of the prefixes has a clear that is yet to be swept. */
-  private CompletableFuture<Answer> sweepUnswept(List<Prefix> prefixes) {
-    if (prefixes.isEmpty()) {
-      return completedFuture(Answer.Given.YES);
-    }
+  /**
+   * Says whether a prefix has no clear that is yet to be swept, and starts the sweep otherwise. A
+   * full Redis soon drops a note that nobody reads, so a token from a clear counts as one too,
+   * until another note says that the sweep is done (P3).
+   */
+  private CompletableFuture<Boolean> isSwept(Prefix prefix, int stripe) {
+    Name token = prefix.token();
     return router
-        .get(NOTES_SLOT, prefixes.stream().map(prefix -> prefix.note(Note.UNSWEPT)).toList())
-        .thenApply(
-            notes -> {
-              for (int i = 0; i < notes.length; i++) {
-                if (notes[i] != null) {
-                  sweeper.sweep(prefixes.get(i));
-                }
+        .get(NOTES_SLOT, List.of(prefix.note(Note.UNSWEPT), prefix.note(Note.SWEPT), token.in(0)))
+        .thenCombine(
+            router.get(Primaries.slotOf(stripe), List.of(token.in(stripe))),
+            (notes, own) -> {
+              boolean cleared = Tokens.isFromClear(notes[2]) || Tokens.isFromClear(own[0]);
+              if (notes[0] != null) {
+                sweeper.sweep(prefix);
+              } else if (cleared && notes[1] == null) {
+                var unused = noteClear(prefix).thenRun(() -> sweeper.sweep(prefix));
+              } else {
+                return true;
               }
-              return Answer.Given.of(Stream.of(notes).allMatch(Objects::isNull));
+              return false;
             });
   }
 }

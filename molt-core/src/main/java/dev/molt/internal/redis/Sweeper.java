@@ -197,16 +197,17 @@ final class Sweeper {
     /** A clear that came during the pass may not have known of the other client. */
     private CompletableFuture<?> settle(Prefix prefix) {
       CompletableFuture<?> tidied = router.unlink(prefix.note(Note.UNTIDY));
-      if (!due.getOrDefault(prefix, false) || !clears.containsKey(prefix)) {
+      byte[] clear = clears.get(prefix);
+      if (clear == null || !due.getOrDefault(prefix, false)) {
         return tidied;
       }
       return router
           .script(
               WRITE,
-              Script.CLAIM,
-              List.of(prefix.note(Note.UNSWEPT)),
-              clears.getOrDefault(prefix, id),
-              0)
+              Script.SWEPT,
+              List.of(prefix.note(Note.UNSWEPT), prefix.note(Note.SWEPT)),
+              clear,
+              Sharing.CLEAR_LIFE.toMillis())
           .thenAccept(
               reply -> {
                 if (Request.number(reply.get(1)) == 0 && shared.contains(prefix)) {

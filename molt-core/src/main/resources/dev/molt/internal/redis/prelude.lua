@@ -12,8 +12,9 @@ local function isTrusted(token)
     and struct.unpack('>i8', token, 17) >= struct.unpack('>i8', ARGV[1], 9)
 end
 
-local function newToken(id)
-  return id .. history .. struct.pack('>i8i8', now, now)
+-- An odd time of creation says that a clear made the token.
+local function newToken(id, cleared)
+  return id .. history .. struct.pack('>i8i8', now - now % 2 + (cleared and 1 or 0), now)
 end
 
 local function setMark(key, token)

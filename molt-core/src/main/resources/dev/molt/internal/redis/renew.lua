@@ -7,7 +7,7 @@ if replace then
   -- Deleting first lets the script write when Redis is out of memory.
   redis.call('DEL', KEYS[1])
 end
-local token = newToken(ARGV[2])
+local token = newToken(ARGV[2], replace)
 local stored = replace and {} or redis.call('MGET', unpack(KEYS))
 for i, key in ipairs(KEYS) do
   if not isTrusted(stored[i]) then

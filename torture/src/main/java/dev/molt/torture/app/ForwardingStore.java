@@ -58,6 +58,11 @@ abstract class ForwardingStore implements Store {
   }
 
   @Override
+  public void expectFills(Name generation) {
+    real.expectFills(generation);
+  }
+
+  @Override
   public Optional<Name> historyOf(PlainKey plain) {
     return real.historyOf(plain);
   }
