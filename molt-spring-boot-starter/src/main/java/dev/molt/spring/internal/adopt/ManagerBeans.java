@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.CacheManager;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Tells from the bean definitions who has declared the cache managers and the Molt. */
 public final class ManagerBeans {
@@ -58,7 +60,24 @@ public final class ManagerBeans {
         Stream.of(beans.getBeanNamesForType(CacheManager.class, true, false))
             .filter(other -> !other.equals(FACADE))
             .toList();
-    return names.equals(List.of(name))
-        || (beans.containsBeanDefinition(name) && beans.getBeanDefinition(name).isPrimary());
+    return names.equals(List.of(name)) || isPrimary(beans, name);
+  }
+
+  /** Says whether Boot's manager would fail, for want of one connection factory to inject. */
+  public static boolean hasRivalFactories(ConfigurableListableBeanFactory beans) {
+    List<String> names =
+        List.of(beans.getBeanNamesForType(RedisConnectionFactory.class, true, false));
+    return !names.contains("redisConnectionFactory")
+        && names.stream()
+                .filter(beans::containsBeanDefinition)
+                .map(beans::getBeanDefinition)
+                .filter(BeanDefinition::isAutowireCandidate)
+                .count()
+            > 1
+        && names.stream().noneMatch(name -> isPrimary(beans, name));
+  }
+
+  private static boolean isPrimary(ConfigurableListableBeanFactory beans, String name) {
+    return beans.containsBeanDefinition(name) && beans.getBeanDefinition(name).isPrimary();
   }
 }

@@ -47,7 +47,7 @@ record ManagerChoice(Environment environment) implements BeanDefinitionRegistryP
     return Stream.of("Caffeine", "Simple")
             .anyMatch(provider -> ManagerBeans.isBoots(beans, ManagerBeans.BOOTS, provider))
         || (ManagerBeans.isBoots(beans, ManagerBeans.BOOTS, "Redis")
-            && !ManagerBeans.hasStartersMolt(beans));
+            && (!ManagerBeans.hasStartersMolt(beans) || ManagerBeans.hasRivalFactories(beans)));
   }
 
   private MoltCacheManager create(ConfigurableListableBeanFactory beans) {

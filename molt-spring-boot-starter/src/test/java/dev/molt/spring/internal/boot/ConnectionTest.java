@@ -151,17 +151,21 @@ class ConnectionTest {
   }
 
   @Test
-  void twoFactoriesAndNoManagerStopStartUpWithTheFix() {
-    app()
-        .withBean(
-            "sessions",
-            LettuceConnectionFactory.class,
-            () -> new LettuceConnectionFactory("127.0.0.1", redis.port()))
-        .withBean(
-            "queues",
-            LettuceConnectionFactory.class,
-            () -> new LettuceConnectionFactory("127.0.0.1", redis.port()))
-        .run(context -> assertThat(problem(context)).contains("[sessions, queues]", "@Primary"));
+  void twoFactoriesAndNoManagerNeedAPrimaryOrMoltsOwnUrl() {
+    var app =
+        app()
+            .withBean(
+                "sessions",
+                LettuceConnectionFactory.class,
+                () -> new LettuceConnectionFactory("127.0.0.1", redis.port()))
+            .withBean(
+                "queues",
+                LettuceConnectionFactory.class,
+                () -> new LettuceConnectionFactory("127.0.0.1", redis.port()));
+
+    app.run(context -> assertThat(problem(context)).contains("[sessions, queues]", "@Primary"));
+    app.withPropertyValues("molt.redis.url=" + redis.url() + "/9")
+        .run(context -> assertCachesIn(context, "db9"));
   }
 
   @Test
