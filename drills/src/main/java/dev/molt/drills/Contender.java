@@ -11,6 +11,7 @@ enum Contender {
       "--probe.ignore-cache-errors=true"),
   /** Differs from {@link #SPRING} by its class path alone. */
   MOLT("Molt"),
+  COMPACT("Molt, compact", "--molt.defaults.layout=compact"),
   WARMING("Molt with warm-up", "--spring.profiles.include=extras");
 
   private final String label;
@@ -32,6 +33,6 @@ enum Contender {
   }
 
   boolean isMolt() {
-    return this == MOLT || this == WARMING;
+    return this == MOLT || this == COMPACT || this == WARMING;
   }
 }

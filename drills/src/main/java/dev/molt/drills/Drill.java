@@ -11,7 +11,7 @@ interface Drill {
   List<Outcome> run(Stage stage, Results earlier) throws InterruptedException;
 
   default boolean appliesTo(Contender contender) {
-    return contender != Contender.WARMING;
+    return contender != Contender.COMPACT && contender != Contender.WARMING;
   }
 
   static List<Drill> all() {

@@ -88,7 +88,7 @@ final class DrillOptions {
   Set<Contender> contenders() {
     Set<Contender> contenders = EnumSet.copyOf(on);
     if (contenders.contains(Contender.MOLT)) {
-      contenders.add(Contender.WARMING);
+      contenders.addAll(List.of(Contender.COMPACT, Contender.WARMING));
     }
     return contenders;
   }

@@ -23,6 +23,11 @@ final class EvictionDrill implements Drill {
   }
 
   @Override
+  public boolean appliesTo(Contender contender) {
+    return contender != Contender.WARMING;
+  }
+
+  @Override
   public List<Outcome> run(Stage stage, Results earlier) throws InterruptedException {
     RedisServer redis = stage.redis();
     stage.prepare(0, Duration.ZERO);

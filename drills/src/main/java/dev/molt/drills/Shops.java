@@ -110,10 +110,11 @@ final class Shops implements AutoCloseable {
   }
 
   private void requireCaching(Contender contender, boolean inProcess) {
+    String layout = contender == Contender.COMPACT ? "COMPACT" : "IN_PLACE";
     String expected =
         inProcess
             ? "MoltCacheManager COMPACT"
-            : "RedisCacheManager " + (contender.isMolt() ? "IN_PLACE" : ProbedShop.NO_MOLT);
+            : "RedisCacheManager " + (contender.isMolt() ? layout : ProbedShop.NO_MOLT);
     String actual = get(0).ask("caching");
     if (!actual.equals(expected)) {
       throw new IllegalStateException(

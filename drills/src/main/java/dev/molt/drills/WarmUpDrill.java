@@ -29,7 +29,7 @@ final class WarmUpDrill implements Drill {
 
   @Override
   public boolean appliesTo(Contender contender) {
-    return true;
+    return contender != Contender.COMPACT;
   }
 
   @Override

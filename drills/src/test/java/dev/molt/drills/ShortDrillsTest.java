@@ -51,8 +51,19 @@ class ShortDrillsTest {
   }
 
   @Test
-  void evictionServesNoWrongValueAndKeepsThePeersHitRatio() throws Exception {
-    assertThat(pass(new EvictionDrill()).figure("Hit ratio").orElseThrow().target()).isNotEmpty();
+  void evictionServesNoWrongValue() throws Exception {
+    // Vouchers take room that the peer has for values, so in place the hit ratio misses its target.
+    Outcome outcome = new EvictionDrill().run(molt, new Results()).get(0);
+    assertThat(outcome.figures()).allMatch(Figure::passes);
+  }
+
+  @Test
+  void underEvictionTheCompactLayoutKeepsThePeersHitRatio() throws Exception {
+    try (Stage compact = Stage.start(Contender.COMPACT, Pace.SHORT, Database.h2())) {
+      Outcome outcome = new EvictionDrill().run(compact, peer).get(0);
+      assertThat(outcome.figures()).allMatch(Figure::passes);
+      assertThat(outcome.figure("Hit ratio").orElseThrow().target()).isNotEmpty();
+    }
   }
 
   @Test
