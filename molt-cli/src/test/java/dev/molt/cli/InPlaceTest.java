@@ -396,6 +396,13 @@ class InPlaceTest {
       there.molt("purge", "products::", "--yes").expect(1, "Kept 30 keys");
       there.molt("inspect", "products", "7").expect(0);
       there.molt("evict", "products", "7").expect(0);
+      for (RedisServer node : cluster.primaries()) {
+        node.keys().stream()
+            .filter(key -> key.contains(":t::history:"))
+            .forEach(key -> node.call("DEL", key));
+      }
+      there.molt("inspect", "products", "8").expect(1, "restarted or failed over");
+      fill(cache, 8);
       assertThat(plainKeys(cluster)).hasSize(29).doesNotContain("products::7");
       there.molt("inspect", "products", "7").expect(1, "missing");
       there.molt("evict", "products", "7").expect(1);

@@ -109,7 +109,7 @@ public final class Redis implements AutoCloseable {
     return ownerOf(Text.bytes(key));
   }
 
-  private Node ownerOf(byte[] key) {
+  public Node ownerOf(byte[] key) {
     return node(
         Objects.requireNonNull(ownersByFirstSlot.floorEntry((long) SlotHash.getSlot(key)))
             .getValue());

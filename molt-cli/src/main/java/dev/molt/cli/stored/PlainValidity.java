@@ -8,6 +8,7 @@ import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Voucher;
+import dev.molt.spi.RedisEndpoint;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -66,10 +67,10 @@ public record PlainValidity(
             .filter(prefix -> stamp.startsWith(prefix.token()))
             .findFirst()
             .orElse(null);
+    boolean hasHistory = own != null && keepsHistory(own);
+    int size = stamp.size() - (hasHistory ? 1 : 0);
     // Tokens that were created together have one id, so a shorter prefix can match after a clear.
-    if (own == null
-        || stamp.size() < own.lineage().size()
-        || stamp.size() == own.lineage().size() + 1) {
+    if (own == null || size < own.lineage().size() || size == own.lineage().size() + 1) {
       return new Verdict(
           State.CLEARED, "the cache was cleared after it was loaded, or Redis lost the token.");
     }
@@ -78,20 +79,37 @@ public record PlainValidity(
       String cleared = "the prefix '" + new PlainPrefix(prefix).text() + "' was cleared";
       dependencies.add(new Dependency(dependencies.size(), prefix.token(), State.CLEARED, cleared));
     }
-    int tagCount = Math.max(0, stamp.size() - dependencies.size() - 1);
+    int tagCount = Math.max(0, size - dependencies.size() - 1);
     List<Dependency> given = Stamp.onTags(Namespace.IN_PLACE, tags, secret, dependencies.size());
     if (tagCount > 0) {
       dependencies.add(
           new Dependency(
-              stamp.size() - 1,
+              size - 1,
               Namespace.IN_PLACE.allTags(),
               "the cache was cleared or all tags were invalidated"));
     }
     if (given.size() == tagCount) {
       dependencies.addAll(given);
     }
+    if (hasHistory) {
+      Token.historyOf(redis.ownerOf(target.key().bytes()))
+          .map(Namespace.IN_PLACE::history)
+          .ifPresent(
+              token ->
+                  dependencies.add(
+                      new Dependency(
+                          size, token, "the plain key's server restarted or failed over")));
+    }
     return stamp
         .firstBroken(dependencies)
         .orElse(Verdict.withCurrentTokens(expired, tagCount, given.size(), served));
+  }
+
+  /** On Cluster a stamp ends with a token for the plain key's server, unless none is kept. */
+  private boolean keepsHistory(Prefix own) {
+    return redis.endpoint().topology() == RedisEndpoint.Topology.CLUSTER
+        && Token.read(redis, own.token().in(target.key().stripe()))
+            .filter(token -> token.history() != 0)
+            .isPresent();
   }
 }

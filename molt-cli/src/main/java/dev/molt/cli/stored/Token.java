@@ -5,7 +5,6 @@ import dev.molt.cli.redis.Redis;
 import dev.molt.cli.redis.Refusal;
 import dev.molt.internal.format.Tokens;
 import java.util.HexFormat;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -24,12 +23,13 @@ public record Token(long id, long history, long created) {
 
   /** Says whether the token is known to be from before a restart or failover of its server. */
   boolean predatesHistoryOf(Node node) {
-    String current =
-        Refusal.ifAllowed(() -> node.info("replication"))
-            .orElse(Map.of())
-            .getOrDefault("master_replid", "");
-    return history != 0
-        && !current.isEmpty()
-        && !current.startsWith(HexFormat.of().toHexDigits(history));
+    return history != 0 && historyOf(node).filter(current -> current != history).isPresent();
+  }
+
+  /** Returns the history that a token made on this server now would have, if it can be read. */
+  static Optional<Long> historyOf(Node node) {
+    return Refusal.ifAllowed(() -> node.info("replication"))
+        .map(info -> info.get("master_replid"))
+        .map(id -> HexFormat.fromHexDigitsToLong(id, 0, 16));
   }
 }
