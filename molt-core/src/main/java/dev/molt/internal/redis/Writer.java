@@ -18,6 +18,7 @@ import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Unavailable;
 import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +37,7 @@ final class Writer {
   private static final long GUARD_MILLIS = 10_000;
   private static final int MOST_ATTEMPTS = 20;
   private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final int COMPACT_FILL_ARGUMENTS = 4;
   private static final long STORED = 1;
   private static final long START_AGAIN = -1;
 
@@ -96,7 +98,7 @@ final class Writer {
       if (plain != null) {
         keys.add(plain);
       }
-      Object[] arguments = {
+      Object[] all = {
         bytesOf(lease.id()),
         content.entry(),
         content.keepUntil(),
@@ -108,6 +110,11 @@ final class Writer {
         plain == null ? "" : bytes,
         content.condition()
       };
+      // Each argument costs Redis time, and the commonest write needs only the first few.
+      Object[] arguments =
+          purpose == READ && address.plain() == null
+              ? Arrays.copyOf(all, COMPACT_FILL_ARGUMENTS)
+              : all;
       Consumer<List<Object>> witness =
           reply -> {
             if (address.witness() != null && Request.number(reply.get(1)) == STORED) {

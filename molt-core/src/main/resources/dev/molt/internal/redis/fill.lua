@@ -1,15 +1,16 @@
 -- Stores an entry if the lease and its tokens are unchanged. A put evicts otherwise, and sets the mark.
 -- KEYS: entry, lease, generation token, other tokens, and the plain key if it is HERE
 -- ARGV: trust, lease id, entry, when the keys expire, FILL or a put's Contest, where the value starts in the entry,
---       how long a spent lease stays (ms), the plain key (NONE, HERE, ELSEWHERE), what happens to it, its bytes, its Condition
+--       how long a spent lease stays (ms), the plain key (NONE, HERE, ELSEWHERE), what happens to it, its bytes, its Condition.
+--       A compact FILL ends after that word.
 -- Returns {now, 1 if it was stored, 2 if the same value was there, else 0}.
 local id, entry, rule = ARGV[2], ARGV[3], ARGV[5]
 local plain = ARGV[8] == 'HERE' and KEYS[#KEYS]
 local last = plain and #KEYS - 1 or #KEYS
 local stored = redis.call('MGET', unpack(KEYS, 2, last))
 local lease = stored[1] or ''
-local spent = string.rep('\0', 32) .. id
-local own = lease:sub(1, 8) == id or rule == 'LAST_WINS' or (rule == 'AFTER_MISS' and lease == spent)
+local spent = rule == 'AFTER_MISS' and string.rep('\0', 32) .. id
+local own = lease:sub(1, 8) == id or rule == 'LAST_WINS' or lease == spent
 local life = math.floor((tonumber(ARGV[4]) - now) / 1000)
 local current = own and life > 0 and not (plain and ARGV[11] == 'IF_ABSENT' and redis.call('PTTL', plain) ~= -2)
 for i = 2, #stored do
@@ -40,7 +41,7 @@ if current then
     end
   end
 end
-if current and rule == 'AFTER_MISS' then
+if current and spent then
   redis.call('SET', KEYS[2], spent, 'PX', ARGV[7])
 elseif own and rule == 'FILL' and not (current and (ARGV[8] == 'ELSEWHERE' or ARGV[11] == 'KEEPING_LEASE')) then
   -- Where the bytes are yet to come, others go on waiting until the client ends the lease.

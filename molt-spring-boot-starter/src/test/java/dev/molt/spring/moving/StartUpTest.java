@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import javax.cache.configuration.MutableConfiguration;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -142,6 +143,17 @@ class StartUpTest {
       ehcache.createCache("user", new MutableConfiguration<>());
       warm(instance.catalog()::user, "ann", "loaded");
       assertThat(ehcache.getCache("user").get("ann")).isEqualTo("loaded");
+    }
+  }
+
+  @Test
+  void aLayoutPutsSpringsCachesOnMoltWhereBootWouldChooseJCache() throws Exception {
+    addLibraries("ehcache");
+    App app = App.in(Mode.MOLT).with(SecondLevelCache.class).set("molt.defaults.layout=compact");
+    try (Instance instance = fleet.start(app)) {
+      Reads.assertFenced(instance.catalog()::user, instance.catalog()::evictUser);
+      assertThat(instance.bean(javax.cache.CacheManager.class).getCacheNames())
+          .containsExactly(Country.class.getName());
     }
   }
 

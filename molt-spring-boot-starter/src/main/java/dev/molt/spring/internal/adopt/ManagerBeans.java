@@ -23,12 +23,14 @@ public final class ManagerBeans {
 
   private ManagerBeans() {}
 
-  /** Says whether Boot has declared the bean for a provider such as {@code Redis}. */
+  /**
+   * Says whether Boot has declared the bean for a provider such as {@code Redis}, or "" for any.
+   */
   public static boolean isBoots(
       ConfigurableListableBeanFactory beans, String name, String provider) {
     String declaredBy = declaredBy(beans, name);
     return declaredBy.startsWith("org.springframework.boot.")
-        && declaredBy.endsWith('.' + provider + "CacheConfiguration");
+        && declaredBy.endsWith(provider + "CacheConfiguration");
   }
 
   /**

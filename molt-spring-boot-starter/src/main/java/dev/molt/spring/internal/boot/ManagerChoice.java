@@ -18,8 +18,8 @@ import org.springframework.core.env.Environment;
 
 /**
  * Supplies a {@link MoltCacheManager} where there is no {@code RedisCacheManager} to adopt and Boot
- * would only cache in memory. It decides after all configurations have had their turn, so their
- * order does not matter.
+ * would only cache in memory, or has chosen another library although Molt is given a layout. It
+ * decides after all configurations have had their turn, so their order does not matter.
  */
 record ManagerChoice(Environment environment) implements BeanDefinitionRegistryPostProcessor {
   @Override
@@ -43,11 +43,13 @@ record ManagerChoice(Environment environment) implements BeanDefinitionRegistryP
     if (beans.getBeanNamesForType(CacheManager.class, true, false).length == 0) {
       return beans.getBeanNamesForType(CacheAspectSupport.class, true, false).length > 0;
     }
-    // A Molt of the application's own may be on any server, where no plain keys are.
-    return Stream.of("Caffeine", "Simple")
-            .anyMatch(provider -> ManagerBeans.isBoots(beans, ManagerBeans.BOOTS, provider))
-        || (ManagerBeans.isBoots(beans, ManagerBeans.BOOTS, "Redis")
-            && (!ManagerBeans.hasStartersMolt(beans) || ManagerBeans.hasRivalFactories(beans)));
+    if (ManagerBeans.isBoots(beans, ManagerBeans.BOOTS, "Redis")) {
+      // A Molt of the application's own may be on any server, where no plain keys are.
+      return !ManagerBeans.hasStartersMolt(beans) || ManagerBeans.hasRivalFactories(beans);
+    }
+    boolean askedFor = Binder.get(environment).bind("molt.defaults.layout", String.class).isBound();
+    return (askedFor ? Stream.of("") : Stream.of("Caffeine", "Simple"))
+        .anyMatch(provider -> ManagerBeans.isBoots(beans, ManagerBeans.BOOTS, provider));
   }
 
   private MoltCacheManager create(ConfigurableListableBeanFactory beans) {
