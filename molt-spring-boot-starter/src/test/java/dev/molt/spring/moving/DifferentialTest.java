@@ -251,7 +251,6 @@ class DifferentialTest {
     }
 
     private void readUntilItHits(Step step, Supplier<Object> read, List<Origin> answers) {
-
       await(
           "the read to hit",
           () -> {
