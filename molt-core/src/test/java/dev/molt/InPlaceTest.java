@@ -264,7 +264,7 @@ class InPlaceTest {
           6,
           racer -> {
             var cache = caches.get(racer % 2);
-            for (int i = 0; i < 200; i++) {
+            for (int i = 0; i < 1000; i++) {
               switch ((racer + i) % 8) {
                 case 0 -> cache.evict("k");
                 case 1 -> cache.put("k", "put " + i);

@@ -47,6 +47,14 @@ final class Sharing {
   private static final List<Note> OF_A_CLEAR =
       List.of(Note.UNSWEPT, Note.FILLED, Note.LASTING, Note.SHARED, Note.SWEPT);
 
+  /** Where bytes come from that no voucher is for. */
+  private enum Origin {
+    FOREIGN,
+    /** One of Molt's writes has just ended, and a rival's may not have. */
+    PERHAPS_MOLT,
+    CHANGING
+  }
+
   private record Written(Name generation, Note note) {}
 
   private final Router router;
@@ -161,14 +169,17 @@ final class Sharing {
     if (!wanted && recent.containsKey(new Written(generation, Note.SHARED))) {
       return completedFuture(Answer.Given.NO);
     }
-    return isSettled(address, bytes)
+    return originOf(address, bytes)
         .thenCompose(
-            settled -> {
-              if (!settled) {
+            origin -> {
+              if (origin == Origin.CHANGING || (origin == Origin.PERHAPS_MOLT && !wanted)) {
                 return completedFuture(Answer.Given.NO);
               }
-              // A bare get cannot reload what a late sweep takes, so its clears stay prompt longer.
-              note(generation, Note.SHARED, wanted ? FILLED_LIFE : SHARED_LIFE);
+              if (origin == Origin.FOREIGN) {
+                // A bare get cannot reload what a late sweep takes, so its clears stay prompt
+                // longer.
+                note(generation, Note.SHARED, wanted ? FILLED_LIFE : SHARED_LIFE);
+              }
               List<CompletableFuture<Boolean>> swept =
                   lineage(generation).stream()
                       .map(prefix -> isSwept(prefix, address.stripe()))
@@ -181,19 +192,24 @@ final class Sharing {
   }
 
   /** On Cluster, Molt's own write looks like another's while only one of its keys has changed. */
-  private CompletableFuture<Boolean> isSettled(Address address, Read.Loose bytes) {
+  private CompletableFuture<Origin> originOf(Address address, Read.Loose bytes) {
     if (!router.isCluster()) {
-      return completedFuture(true);
+      return completedFuture(Origin.FOREIGN);
     }
     PlainKey plain = Objects.requireNonNull(address.plain());
     return router
         .get(Primaries.slotOf(plain), List.of(plain, Guards.of(plain)))
         .thenCombine(
             router.get(Primaries.slotOf(address.stripe()), List.of(address.entryKey())),
-            (values, entry) ->
-                values[1] == null
-                    && Arrays.equals(values[0], bytes.plain())
-                    && Arrays.equals(entry[0], bytes.entry()));
+            (values, entry) -> {
+              byte[] guard = values[1];
+              if ((guard != null && guard.length > 0)
+                  || !Arrays.equals(values[0], bytes.plain())
+                  || !Arrays.equals(entry[0], bytes.entry())) {
+                return Origin.CHANGING;
+              }
+              return guard == null ? Origin.FOREIGN : Origin.PERHAPS_MOLT;
+            });
   }
 
   /**

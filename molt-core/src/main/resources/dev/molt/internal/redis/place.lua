@@ -9,7 +9,9 @@ if vouched and not own and rule ~= 'FILL' and rule ~= 'FENCED' then
   return {now, -1}
 end
 if own or rule ~= 'FILL' then
+  -- A write that has lost the guard may have vouched for other bytes, and be yet to take them back.
   redis.call('DEL', KEYS[1])
+  redis.call('SET', KEYS[1], '', 'PX', 1000)
 end
 if ARGV[8] == 'IF_ABSENT' and redis.call('PTTL', KEYS[2]) ~= -2 then
   return {now, 0}
