@@ -6,10 +6,8 @@ import dev.molt.cli.redis.Delivery;
 import dev.molt.cli.redis.Redis;
 import dev.molt.cli.terminal.Text;
 import dev.molt.internal.format.Prefix;
-import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Invalidation;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,12 +31,7 @@ public record PlainPrefix(Prefix prefix) {
 
   /** Clears as an application does, and returns whether the plain keys were swept too. */
   public boolean clear(Redis redis, boolean forceSweep, Duration wait) {
-    List<Invalidation> clear = new ArrayList<>();
-    clear.add(Invalidation.renew(prefix.token(), Stripes.ALL));
-    prefix
-        .doubled()
-        .map(Prefix::token)
-        .ifPresent(token -> clear.add(Invalidation.drop(token, Stripes.ALL, token)));
+    List<Invalidation> clear = Invalidation.clearOf(prefix);
     // An application frees values with no TTL minutes later, when this command is long gone.
     Delivery.clear(redis, prefix, clear, forceSweep || has(redis, Prefix.Note.LASTING), wait);
     return prefix.isUsable() && !has(redis, Prefix.Note.UNSWEPT);

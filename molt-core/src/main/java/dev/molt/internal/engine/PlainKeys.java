@@ -7,7 +7,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Prefix;
-import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
@@ -72,12 +71,6 @@ final class PlainKeys {
   Clearing clearing() {
     byte[] pattern = plain.pattern();
     Prefix prefix = Prefix.ofPattern(pattern);
-    List<Invalidation> invalidations = new ArrayList<>();
-    invalidations.add(Invalidation.renew(prefix.token(), Stripes.ALL));
-    prefix
-        .doubled()
-        .map(Prefix::token)
-        .ifPresent(token -> invalidations.add(Invalidation.drop(token, Stripes.ALL, token)));
-    return new Clearing(invalidations, prefix.isUsable() ? null : pattern);
+    return new Clearing(Invalidation.clearOf(prefix), prefix.isUsable() ? null : pattern);
   }
 }

@@ -4,7 +4,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32C;
 
 /**
  * Reads and writes the bytes of an entry. Numbers are big-endian.
@@ -170,8 +169,6 @@ public final class Entries {
   }
 
   private static int checksum(byte[] entry, int start, int bodyLength) {
-    CRC32C crc = new CRC32C();
-    crc.update(entry, start + CHECKED_FROM, PAYLOAD_HEADER - CHECKED_FROM + bodyLength);
-    return (int) crc.getValue();
+    return Hashes.crc32c(entry, start + CHECKED_FROM, PAYLOAD_HEADER - CHECKED_FROM + bodyLength);
   }
 }

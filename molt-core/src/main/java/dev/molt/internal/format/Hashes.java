@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.zip.CRC32C;
 
-/** SHA-256, whole or cut short. */
+/** SHA-256, whole or cut short, and the checksum of stored bytes. */
 public final class Hashes {
   private Hashes() {}
 
@@ -21,5 +22,11 @@ public final class Hashes {
   /** Returns the first 64 bits of the text's hash. */
   public static long of(String text) {
     return ByteBuffer.wrap(sha256(text.getBytes(UTF_8))).getLong();
+  }
+
+  static int crc32c(byte[] bytes, int offset, int length) {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes, offset, length);
+    return (int) crc.getValue();
   }
 }

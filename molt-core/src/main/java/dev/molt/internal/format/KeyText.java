@@ -217,11 +217,8 @@ public final class KeyText {
     if (converters.isEmpty() || key instanceof KeyParts) {
       return key;
     }
-    // The plain look-up comes first because the method reference would be allocated on every call.
     Optional<Function<Object, Object>> converter =
-        nearestConverters.containsKey(key.getClass())
-            ? nearestConverters.getOrDefault(key.getClass(), Optional.empty())
-            : nearestConverters.computeIfAbsent(key.getClass(), this::nearestConverter);
+        nearestConverters.computeIfAbsent(key.getClass(), this::nearestConverter);
     return converter.isPresent() ? converter.get().apply(key) : key;
   }
 

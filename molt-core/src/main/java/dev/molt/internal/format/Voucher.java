@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,7 +81,7 @@ public record Voucher(
         out.putLong(reader.fingerprint);
       }
       if (own != null) {
-        out.putInt(own.length).putInt(checksum(own)).put(own);
+        out.putInt(own.length).putInt(Hashes.crc32c(own, 0, own.length)).put(own);
       }
     }
     return Arrays.copyOf(bytes, out.position());
@@ -121,7 +120,7 @@ public record Voucher(
     int length = in.getInt();
     int checksum = in.getInt();
     byte[] own = take(in, length);
-    return checksum == checksum(own)
+    return checksum == Hashes.crc32c(own, 0, length)
         ? Optional.of(new Reader(service, fingerprint, own))
         : Optional.empty();
   }
@@ -133,11 +132,5 @@ public record Voucher(
     byte[] bytes = new byte[length];
     in.get(bytes);
     return bytes;
-  }
-
-  private static int checksum(byte[] bytes) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes);
-    return (int) crc.getValue();
   }
 }

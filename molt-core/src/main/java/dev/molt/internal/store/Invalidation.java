@@ -5,6 +5,7 @@ import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Stripes;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,16 @@ public record Invalidation(
 
   public static Invalidation drop(Name token, long stripes, Name parent) {
     return new Invalidation(Kind.DROP, token, stripes, parent, null);
+  }
+
+  /** Returns what clears a prefix in place, and the doubled one that its pattern also matches. */
+  public static List<Invalidation> clearOf(Prefix prefix) {
+    Invalidation own = renew(prefix.token(), Stripes.ALL);
+    return prefix
+        .doubled()
+        .map(Prefix::token)
+        .map(token -> List.of(own, drop(token, Stripes.ALL, token)))
+        .orElse(List.of(own));
   }
 
   public static Invalidation foreign(String key, Name generation) {
