@@ -399,24 +399,41 @@ class InPlaceTest {
     }
 
     @Test
-    void servicesAndKeysThatShareAPlainKeyKeepTheirOwnValuesUntilItGoes() {
+    void servicesAndKeysThatLoadTheSameBytesAllHitUntilThePlainKeyGoes() {
       var shop = cache();
-      var admin =
-          Fleet.open(
-              fleet.instance("admin", molt -> molt), "items", c -> c.plain(new TextCache(prefix)));
-      shop.get(new Query("tea", 1), key -> "shop 1");
-      shop.get(new Query("tea", 2), key -> "shop 2");
-      admin.get(new Query("tea", 1), key -> "admin 1");
+      var admin = admin();
+      shop.get(new Query("tea", 1), key -> "same");
+      shop.get(new Query("tea", 2), key -> "same");
+      admin.get(new Query("tea", 1), key -> "same");
 
-      assertThat(shop.getIfPresent(new Query("tea", 1))).isEqualTo("shop 1");
-      assertThat(shop.getIfPresent(new Query("tea", 2))).isEqualTo("shop 2");
-      assertThat(admin.getIfPresent(new Query("tea", 1))).isEqualTo("admin 1");
+      assertThat(shop.getIfPresent(new Query("tea", 1))).isEqualTo("same");
+      assertThat(shop.getIfPresent(new Query("tea", 2))).isEqualTo("same");
+      assertThat(admin.getIfPresent(new Query("tea", 1))).isEqualTo("same");
       assertThat(admin.getIfPresent(new Query("tea", 2))).isNull();
-      assertThat(plain(prefix + "tea")).isEqualTo("shop 1");
 
       other(prefix + "tea").del(bytes(prefix + "tea"));
       assertThat(shop.getIfPresent(new Query("tea", 2))).isNull();
       assertThat(admin.getIfPresent(new Query("tea", 1))).isNull();
+    }
+
+    private MoltCache<Object, String> admin() {
+      return Fleet.open(
+          fleet.instance("admin", molt -> molt), "items", c -> c.plain(new TextCache(prefix)));
+    }
+
+    @Test
+    void anotherClientsEvictHoldsWhenItStoresTheFirstServicesBytesAgain() {
+      var shop = cache();
+      var admin = admin();
+      shop.get("k", key -> "published");
+      admin.get("k", key -> "old draft");
+      assertThat(admin.getIfPresent("k")).isEqualTo("old draft");
+
+      other(prefix + "k").del(bytes(prefix + "k"));
+      setPlain(prefix + "k", "published");
+
+      assertThat(admin.get("k", key -> "new draft")).isEqualTo("new draft");
+      assertThat(shop.get("k", key -> "published")).isEqualTo("published");
     }
 
     @Test
@@ -595,7 +612,7 @@ class InPlaceTest {
       byte[] name = Fleet.entryKey(cache, keys.get(0));
       for (int round = 0; round < 300; round++) {
         cache.evict(keys.get(0));
-        keys.forEach(key -> cache.get(key, query -> "page " + ((Query) query).page));
+        keys.forEach(key -> cache.get(key, query -> "empty"));
         byte[] voucher = server.binary().get(name);
         assertThat(Voucher.read(voucher).orElseThrow().readers()).hasSize(2);
         voucher[random.nextInt(voucher.length)] ^= (byte) (1 << random.nextInt(8));
@@ -607,8 +624,8 @@ class InPlaceTest {
                     voucher,
                     random.nextBoolean() ? voucher.length : random.nextInt(voucher.length)));
 
-        assertThat(cache.get(keys.get(1), key -> "page 2")).isEqualTo("page 2");
-        assertThat(cache.getIfPresent(keys.get(1))).isEqualTo("page 2");
+        assertThat(cache.get(keys.get(1), key -> "empty")).isEqualTo("empty");
+        assertThat(cache.getIfPresent(keys.get(1))).isEqualTo("empty");
       }
     }
 

@@ -80,7 +80,6 @@ class StoredFormatTest {
     return List.of(
         new Sample(inPlace, 42, "Teapot"),
         new Sample(inPlace, new InPlaceTest.Query("tea", 1), "page 1"),
-        new Sample(inPlace, new InPlaceTest.Query("tea", 2), "page 2"),
         new Sample(inPlace, "not text", PRODUCT),
         new Sample(
             molt.cache("plain", Object.class),

@@ -79,7 +79,7 @@ class InPlaceTest {
   void inspectShowsThePlainKeyItsTtlAndItsReaders() {
     filled("products::");
     try (Molt admin = Shell.application("admin", redis.url()).build()) {
-      new TextCache("products::").openIn(admin).get(1, key -> "theirs");
+      new TextCache("products::").openIn(admin).get(1, key -> "old");
     }
 
     var text =
@@ -91,15 +91,14 @@ class InPlaceTest {
                 "State valid",
                 "min left",
                 "'shop', version 1",
-                "Reader service #",
-                "own value of 6 B");
+                "Reader service #");
     JsonNode json = shell.molt("inspect", "products", "1", "--json", "--value").expect(0).json();
 
-    assertThat(text.out()).doesNotContain("theirs", "Value");
+    assertThat(text.out()).doesNotContain("Value");
     assertThat(json.get("layout").asText()).isEqualTo("in-place");
     assertThat(json.at("/plain/ttlMillis").asLong()).isBetween(200_000L, 300_000L);
     assertThat(json.at("/plain/value").asText()).isEqualTo("old");
-    assertThat(json.at("/plain/readers/1/value").asText()).isEqualTo("theirs");
+    assertThat(json.at("/plain/readers")).hasSize(2);
   }
 
   @Test

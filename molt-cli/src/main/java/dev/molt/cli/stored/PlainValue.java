@@ -32,26 +32,21 @@ public record PlainValue(
    * A service that has loaded the key. A voucher has only a hash of its name and version.
    *
    * @param service the name, if it is the one that was given
-   * @param ownBytes the size of what it loaded, if that differs from the plain key's bytes
    */
   public record Reader(
       String id,
       @Nullable String service,
       @Nullable Integer version,
-      @Nullable String keyFingerprint,
-      @Nullable Integer ownBytes,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String value) {
+      @Nullable String keyFingerprint) {
 
-    static Reader of(Voucher.Reader reader, @Nullable String named, boolean showValue) {
+    static Reader of(Voucher.Reader reader, @Nullable String named) {
       Integer version = named == null ? null : versionOf(named, reader.service());
-      byte[] own = reader.own();
+
       return new Reader(
           HexFormat.of().toHexDigits(reader.service()),
           version == null ? null : named,
           version,
-          StoredValue.fingerprint(reader.fingerprint()),
-          own == null ? null : own.length,
-          own != null && showValue ? Text.of(own) : null);
+          StoredValue.fingerprint(reader.fingerprint()));
     }
 
     private static @Nullable Integer versionOf(String service, int id) {
@@ -64,9 +59,7 @@ public record PlainValue(
 
     String describe() {
       return (service == null ? "service #" + id : "service '" + service + "', version " + version)
-          + (keyFingerprint == null ? "" : ", key fingerprint " + keyFingerprint)
-          + (ownBytes == null ? "" : ", with its own value of " + Text.size(ownBytes))
-          + (value == null ? "" : ": " + value);
+          + (keyFingerprint == null ? "" : ", key fingerprint " + keyFingerprint);
     }
   }
 
@@ -96,7 +89,7 @@ public record PlainValue(
                         one.put()))
             .orElse(null),
         voucher.map(Voucher::readers).orElse(List.of()).stream()
-            .map(reader -> Reader.of(reader, service, showValue))
+            .map(reader -> Reader.of(reader, service))
             .toList(),
         showValue ? Text.of(plain) : null);
   }

@@ -213,19 +213,19 @@ final class Values {
     if (voucher.readers().isEmpty()) {
       return new Reading.Unusable(null, null);
     }
-    List<Payload> payloads = vouchers.payloads(key, voucher, found, bare);
+    Payload payload =
+        vouchers.admits(key, voucher, bare)
+            ? Vouchers.payload(key, voucher, Objects.requireNonNull(found.plain()))
+            : null;
     if (voucher.expiresAt() <= found.now()) {
-      boolean inGrace =
-          !payloads.isEmpty() && voucher.expiresAt() + lifetimes.grace() > found.now();
-      return new Reading.Unusable(inGrace ? payloads.get(0) : null, null);
+      boolean inGrace = voucher.expiresAt() + lifetimes.grace() > found.now();
+      return new Reading.Unusable(inGrace ? payload : null, null);
     }
-    for (Payload payload : payloads) {
-      Optional<Hit> hit = decode(key, payload, type);
-      if (hit.isPresent()) {
-        return new Reading.Usable(hit.get().value(), payload, null);
-      }
+    Optional<Hit> hit = payload == null ? Optional.empty() : decode(key, payload, type);
+    if (payload != null && hit.isPresent()) {
+      return new Reading.Usable(hit.get().value(), payload, null);
     }
-    report.count(payloads.isEmpty() ? CacheEvent.OTHER_VERSION : CacheEvent.UNDECODABLE);
+    report.count(payload == null ? CacheEvent.OTHER_VERSION : CacheEvent.UNDECODABLE);
     if (voucher.readers().stream().noneMatch(reader -> reader.fingerprint() == key.fingerprint())) {
       pointOutNamesake(key);
     }
@@ -244,11 +244,8 @@ final class Values {
         plainBytes == null
             ? Entries.payloads(entry).stream().filter(payload -> isOurs(key, payload))
             : Vouchers.matching(entry, plainBytes).stream()
-                .flatMap(
-                    voucher ->
-                        vouchers
-                            .payloads(key, voucher, new Read.Found(entry, plainBytes, 0), false)
-                            .stream());
+                .filter(voucher -> vouchers.admits(key, voucher, false))
+                .map(voucher -> Vouchers.payload(key, voucher, plainBytes));
     return payloads.flatMap(payload -> decode(key, payload, type).stream()).findFirst();
   }
 

@@ -5,21 +5,18 @@ import dev.molt.internal.format.Payload;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.format.Voucher;
 import dev.molt.internal.store.Content;
-import dev.molt.internal.store.Read;
 import dev.molt.spi.CacheSettings;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which of a voucher's bytes a caller may have, and writes vouchers.
+ * Decides whether a caller may have the bytes that a voucher is for, and writes vouchers.
  *
- * <p>A read with a source takes only what its own service has loaded for its own key. If the plain
- * key holds another's value, the load joins that voucher and leaves the plain key alone. So the two
- * both hit, and whatever deletes the plain key ends both.
+ * <p>A read with a source takes only bytes that its own service has loaded for its own key. A load
+ * that gives the same bytes joins the voucher, so both hit. A load that gives other bytes replaces
+ * the plain key: a value kept anywhere else would survive another client's delete (P8).
  */
 final class Vouchers {
   private static final int MOST_READERS = 4;
@@ -41,28 +38,19 @@ final class Vouchers {
     return Voucher.read(entry).filter(voucher -> voucher.isFor(plain));
   }
 
-  /** Returns what the caller may try to decode, its own and the newest first. */
-  List<Payload> payloads(Key key, Voucher voucher, Read.Found found, boolean bare) {
+  /** Says whether the caller may have the voucher's bytes. */
+  boolean admits(Key key, Voucher voucher, boolean bare) {
     boolean awaitsRollout = key.address().stripe() >= settings.versionRollout() * Stripes.COUNT;
-    List<Payload> payloads = new ArrayList<>(1);
     for (Voucher.Reader reader : voucher.readers()) {
       boolean sameKey = reader.fingerprint() == key.fingerprint();
       boolean ours =
           reader.service() == service || (awaitsRollout && reader.service() == previousVersion);
-      if (sameKey && ours) {
-        payloads.add(0, payload(key, voucher, reader, found));
-      } else if (bare && (sameKey || reader.fingerprint() == 0 || key.fingerprint() == 0)) {
-        // Text says no more than the plain key does, so it names any key that is spelt so.
-        payloads.add(payload(key, voucher, reader, found));
+      // A scalar key says no more than the plain key does, so it stands for any key spelt so.
+      if (bare ? sameKey || reader.fingerprint() == 0 || key.fingerprint() == 0 : sameKey && ours) {
+        return true;
       }
     }
-    return payloads;
-  }
-
-  private static Payload payload(
-      Key key, Voucher voucher, Voucher.Reader reader, Read.Found found) {
-    byte[] bytes = reader.own() != null ? reader.own() : Objects.requireNonNull(found.plain());
-    return payload(key, voucher, bytes);
+    return false;
   }
 
   /** With the entry as its bytes, this stands for a voucher that a fill may join. */
@@ -83,23 +71,29 @@ final class Vouchers {
 
   Content content(long[] stamp, Payload own, @Nullable Payload standing) {
     byte[] hash = Voucher.hashOf(own.bytes());
+    Voucher.Reader reader = new Voucher.Reader(service, own.fingerprint());
     Optional<Voucher> joined =
         Optional.ofNullable(standing)
             .flatMap(payload -> Voucher.read(payload.bytes()))
+            .filter(voucher -> Arrays.equals(hash, voucher.hash()))
             // Joining must not let a value outlive its own TTL, or cost a put its full one.
             .filter(voucher -> voucher.expiresAt() <= own.expiresAt() && !own.is(Payload.PUT))
             .filter(voucher -> voucher.readers().size() < MOST_READERS);
     if (joined.isPresent()) {
       Voucher voucher = joined.get();
-      byte[] differing = Arrays.equals(hash, voucher.hash()) ? null : own.bytes();
-      Voucher.Reader reader = new Voucher.Reader(service, own.fingerprint(), differing);
+
       return Content.of(
           voucher.with(reader).toBytes(stamp), voucher.expiresAt() + lifetimes.grace());
     }
-    List<Voucher.Reader> readers = List.of(new Voucher.Reader(service, own.fingerprint(), null));
+
     Voucher voucher =
         new Voucher(
-            own.loadedAt(), own.expiresAt(), own.loadMicros(), own.is(Payload.PUT), hash, readers);
+            own.loadedAt(),
+            own.expiresAt(),
+            own.loadMicros(),
+            own.is(Payload.PUT),
+            hash,
+            List.of(reader));
     return new Content(
         voucher.toBytes(stamp),
         own.expiresAt() + lifetimes.grace(),

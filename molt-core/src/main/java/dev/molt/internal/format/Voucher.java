@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * voucher = format:1 count:1 id:8*count loadedAt:8 ttlMillis:5 loadMillis:2 flags:1 hash:12 reader+
- * reader  = parts:1 service:4 [fingerprint:8] [length:4 crc32c:4 bytes]
+ * reader  = parts:1 service:4 [fingerprint:8]
  * </pre>
  *
  * @param put whether the bytes were put rather than loaded
@@ -35,16 +35,14 @@ public record Voucher(
 
   private static final int HASH_BYTES = 12;
   private static final int HAS_FINGERPRINT = 1;
-  private static final int HAS_BYTES = 2;
 
   /**
    * One service's load for one key.
    *
    * @param service identifies the service and its schema version
    * @param fingerprint identifies the key, or is 0 if the plain key does
-   * @param own what it loaded, if that differs from the plain key's bytes
    */
-  public record Reader(int service, long fingerprint, byte @Nullable [] own) {}
+  public record Reader(int service, long fingerprint) {}
 
   public static int serviceId(String service, int version) {
     return (int) Hashes.of(service + ':' + version);
@@ -65,29 +63,21 @@ public record Voucher(
   }
 
   public byte[] toBytes(long[] stamp) {
-    int most = Entries.headerSize(stamp.length) + HASH_AT + HASH_BYTES;
-    for (Reader reader : readers) {
-      most += 21 + (reader.own == null ? 0 : reader.own.length);
-    }
+    int most = Entries.headerSize(stamp.length) + HASH_AT + HASH_BYTES + 13 * readers.size();
     long loadMillis = Math.min((loadMicros + 999L) / 1000, 0xFFFF);
     byte[] bytes = new byte[most];
     ByteBuffer out = Entries.start(bytes, FORMAT, stamp).putLong(loadedAt);
     out.putLong(((expiresAt - loadedAt) / 1000) << 24 | loadMillis << 8 | (put ? 1 : 0)).put(hash);
     for (Reader reader : readers) {
-      byte[] own = reader.own;
-      int parts = (reader.fingerprint == 0 ? 0 : HAS_FINGERPRINT) | (own == null ? 0 : HAS_BYTES);
-      out.put((byte) parts).putInt(reader.service);
+      out.put((byte) (reader.fingerprint == 0 ? 0 : HAS_FINGERPRINT)).putInt(reader.service);
       if (reader.fingerprint != 0) {
         out.putLong(reader.fingerprint);
-      }
-      if (own != null) {
-        out.putInt(own.length).putInt(Hashes.crc32c(own, 0, own.length)).put(own);
       }
     }
     return Arrays.copyOf(bytes, out.position());
   }
 
-  /** Returns nothing for any other bytes. No stored length is trusted or allocated. */
+  /** Returns nothing for any other bytes. */
   public static Optional<Voucher> read(byte @Nullable [] entry) {
     if (entry == null || !Entries.hasHeader(entry) || entry[0] != FORMAT) {
       return Optional.empty();
@@ -96,10 +86,15 @@ public record Voucher(
       ByteBuffer in = ByteBuffer.wrap(entry).position(Entries.headerSize(Entries.count(entry)));
       long loadedAt = in.getLong();
       long packed = in.getLong();
-      byte[] hash = take(in, HASH_BYTES);
+      byte[] hash = new byte[HASH_BYTES];
+      in.get(hash);
       List<Reader> readers = new ArrayList<>(1);
       while (in.hasRemaining()) {
-        readReader(in).ifPresent(readers::add);
+        int parts = in.get();
+        if ((parts & ~HAS_FINGERPRINT) != 0) {
+          break; // The length of an unknown part is unknown too.
+        }
+        readers.add(new Reader(in.getInt(), parts == 0 ? 0 : in.getLong()));
       }
       long expiresAt = loadedAt + (packed >>> 24) * 1000;
       int loadMicros = (int) (packed >>> 8 & 0xFFFF) * 1000;
@@ -108,29 +103,5 @@ public record Voucher(
     } catch (BufferUnderflowException cutShort) {
       return Optional.empty();
     }
-  }
-
-  private static Optional<Reader> readReader(ByteBuffer in) {
-    int parts = in.get();
-    int service = in.getInt();
-    long fingerprint = (parts & HAS_FINGERPRINT) == 0 ? 0 : in.getLong();
-    if ((parts & HAS_BYTES) == 0) {
-      return Optional.of(new Reader(service, fingerprint, null));
-    }
-    int length = in.getInt();
-    int checksum = in.getInt();
-    byte[] own = take(in, length);
-    return checksum == Hashes.crc32c(own, 0, length)
-        ? Optional.of(new Reader(service, fingerprint, own))
-        : Optional.empty();
-  }
-
-  private static byte[] take(ByteBuffer in, int length) {
-    if (length < 0 || length > in.remaining()) {
-      throw new BufferUnderflowException();
-    }
-    byte[] bytes = new byte[length];
-    in.get(bytes);
-    return bytes;
   }
 }
