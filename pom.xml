@@ -18,14 +18,14 @@
   </licenses>
 
   <modules>
-    <module>molt-testkit</module>
+    <module>verification/testkit</module>
     <module>molt-core</module>
     <module>molt-spring-boot-starter</module>
     <module>molt-cli</module>
     <module>examples/shop</module>
-    <module>drills</module>
-    <module>torture</module>
-    <module>benchmarks</module>
+    <module>verification/drills</module>
+    <module>verification/torture</module>
+    <module>verification/benchmarks</module>
   </modules>
 
   <properties>

@@ -134,8 +134,8 @@ need_promtool() {
 
 # run_drills CLASS ARGUMENT...: becomes a program of the drills module, so that Ctrl-C reaches it.
 run_drills() {
-  build drills -Dmaven.test.skip
-  local target=$ROOT/drills/target
+  build verification/drills -Dmaven.test.skip
+  local target=$ROOT/verification/drills/target
   exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn32m \
     -cp "$target/classes:$(cat "$target/classpath")" "dev.molt.drills.$1" "${@:2}"
 }

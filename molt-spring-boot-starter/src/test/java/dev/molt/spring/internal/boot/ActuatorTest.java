@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.WebApplicationType;
 
 class ActuatorTest {
-  private static final Path MONITORING = Path.of("../monitoring");
+  private static final Path MONITORING = Path.of("../examples/monitoring");
   private static RedisServer redis;
   private static WebApp app;
 

@@ -6,6 +6,7 @@
     <groupId>dev.molt</groupId>
     <artifactId>molt-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>drills</artifactId>

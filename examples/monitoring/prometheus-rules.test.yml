@@ -1,4 +1,4 @@
-# Run with: promtool test rules monitoring/prometheus-rules.test.yml
+# Run with: promtool test rules examples/monitoring/prometheus-rules.test.yml
 rule_files:
   - prometheus-rules.yml
 evaluation_interval: 1m
