@@ -2,7 +2,7 @@ package dev.molt;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.molt.internal.engine.CacheSpec;
+import dev.molt.internal.entry.CacheSpec;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.Codec;
 import dev.molt.spi.Layout;
@@ -447,7 +447,7 @@ public final class CacheBuilder<K, V> {
     // In place, what is not set stays as the plain cache has it.
     boolean inPlace = inForce == Layout.IN_PLACE;
     Duration absent =
-        requireNonNullElse(absentTtl, inPlace ? CacheSpec.LONGEST : Duration.ofSeconds(30));
+        requireNonNullElse(absentTtl, inPlace ? CacheSettings.LONGEST : Duration.ofSeconds(30));
     return new CacheSettings(
         name,
         service,

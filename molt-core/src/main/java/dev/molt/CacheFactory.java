@@ -1,17 +1,17 @@
 package dev.molt;
 
+import dev.molt.internal.cache.SharedParts;
 import dev.molt.internal.codec.AllowedClasses;
 import dev.molt.internal.codec.DefaultCodec;
 import dev.molt.internal.codec.Encryption;
 import dev.molt.internal.codec.JsonCodec;
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.CacheSpec;
-import dev.molt.internal.engine.Engine;
-import dev.molt.internal.engine.HotSet;
+import dev.molt.internal.engine.DefaultCacheEngine;
+import dev.molt.internal.entry.CacheSpec;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.guard.LoadLimit;
+import dev.molt.internal.read.ReadPath;
 import dev.molt.internal.store.InProcessStore;
-import dev.molt.internal.store.Scheduler;
+import dev.molt.internal.warm.HotSet;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.Codec;
 import dev.molt.spi.Layout;
@@ -38,16 +38,14 @@ final class CacheFactory {
       Consumer<CacheBuilder<?, ?>> defaults,
       Consumer<CacheBuilder<?, ?>> overrides) {}
 
-  private final Engine engine;
-  private final Scheduler scheduler;
+  private final SharedParts parts;
   private final Shared shared;
   private final Codec defaultCodec;
   private final Map<String, Codec> json = new ConcurrentHashMap<>();
   private final Map<String, LoadLimit> sharedLimits = new ConcurrentHashMap<>();
 
-  CacheFactory(Engine engine, Scheduler scheduler, Shared shared) {
-    this.engine = engine;
-    this.scheduler = scheduler;
+  CacheFactory(SharedParts parts, Shared shared) {
+    this.parts = parts;
     this.shared = shared;
     defaultCodec = new DefaultCodec(shared.allowed, shared.loader);
   }
@@ -67,7 +65,7 @@ final class CacheFactory {
     SettingRules rules = builder.rules();
     rules.check(settings, hooks);
     rules.require(
-        settings.layout() == Layout.COMPACT || !(engine.store() instanceof InProcessStore),
+        settings.layout() == Layout.COMPACT || !(parts.store instanceof InProcessStore),
         "layout",
         "is 'in-place', which needs Redis.");
     rules.require(
@@ -107,24 +105,26 @@ final class CacheFactory {
   /** Caches that keep the default share one limit, as they usually share one database. */
   private LoadLimit limit(SettingRules rules, String setting, int size) {
     return rules.own().contains(setting)
-        ? new LoadLimit(size, scheduler)
-        : sharedLimits.computeIfAbsent(setting + size, unused -> new LoadLimit(size, scheduler));
+        ? new LoadLimit(size, parts.scheduler)
+        : sharedLimits.computeIfAbsent(
+            setting + size, unused -> new LoadLimit(size, parts.scheduler));
   }
 
   <K, V> DefaultMoltCache<K, V> open(CacheSpec spec) {
-    CacheEngine cache = new CacheEngine(engine, spec);
-    HotSet hotSet = spec.settings().hotSet() == null ? null : new HotSet(cache, shelf(spec));
+    DefaultCacheEngine cache = new DefaultCacheEngine(parts, spec);
+    HotSet hotSet =
+        spec.settings().hotSet() == null ? null : new HotSet(cache.reads(), shelf(spec));
     return new DefaultMoltCache<>(cache, hotSet, Map.of());
   }
 
   /** The hot set is saved in a cache of its own, which a clear of its owner leaves alone. */
-  private CacheEngine shelf(CacheSpec owner) {
+  private ReadPath shelf(CacheSpec owner) {
     CacheSettings settings = owner.settings();
     CacheBuilder<Object, Object> builder =
         new CacheBuilder<>(settings.name() + "#hot-set", shared.service)
             .ttl(HOT_SET_LIFE)
             .maxValueSize(128 << 20)
             .encrypt(settings.encrypt());
-    return new CacheEngine(engine, specify(builder, Object.class));
+    return new DefaultCacheEngine(parts, specify(builder, Object.class)).reads();
   }
 }

@@ -1,8 +1,8 @@
 package dev.molt;
 
-import static dev.molt.internal.engine.CacheSpec.LONGEST;
+import static dev.molt.spi.CacheSettings.LONGEST;
 
-import dev.molt.internal.engine.Tags;
+import dev.molt.internal.entry.Tags;
 import dev.molt.spi.SettingException;
 import java.time.Duration;
 import java.util.Arrays;

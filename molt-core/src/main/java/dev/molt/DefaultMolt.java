@@ -1,7 +1,8 @@
 package dev.molt;
 
-import dev.molt.internal.engine.CacheSpec;
-import dev.molt.internal.engine.Engine;
+import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.engine.DefaultEngine;
+import dev.molt.internal.entry.CacheSpec;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.StoreStats;
 import java.lang.reflect.Type;
@@ -14,21 +15,20 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
 /** Keeps the open caches of one Molt. */
-final class DefaultMolt implements Molt, Engine.Holder {
-  private final Engine engine;
+final class DefaultMolt implements Molt {
+  private final DefaultEngine engine;
   private final CacheFactory factory;
   private final Map<String, DefaultMoltCache<?, ?>> caches = new ConcurrentSkipListMap<>();
   private final List<Consumer<MoltCache<?, ?>>> listeners = new ArrayList<>();
   private final ReentrantLock opening = new ReentrantLock();
   private boolean closed;
 
-  DefaultMolt(Engine engine, CacheFactory factory) {
-    this.engine = engine;
+  DefaultMolt(SharedParts parts, CacheFactory factory) {
+    this.engine = new DefaultEngine(parts);
     this.factory = factory;
   }
 
-  @Override
-  public Engine engine() {
+  DefaultEngine engine() {
     return engine;
   }
 
@@ -40,7 +40,7 @@ final class DefaultMolt implements Molt, Engine.Holder {
     if (cache == null) {
       cache = open(factory.specify(name, type, settings));
     }
-    Type opened = cache.engine().spec().type();
+    Type opened = cache.engine().reads().cache.spec.type();
     if (!opened.equals(type) && !opened.equals(Object.class) && !type.equals(Object.class)) {
       throw new IllegalArgumentException(
           "Cache '%s' is open for values of %s, not %s. Give the second cache another name."
@@ -93,17 +93,17 @@ final class DefaultMolt implements Molt, Engine.Holder {
 
   @Override
   public void invalidateTag(String tag) {
-    engine.deliver(engine.invalidationOfTag(tag)).join();
+    UnitOfWork.onThisThread().submit(engine.tagInvalidation(tag)).join();
   }
 
   @Override
   public void clearScope(String name, String value) {
-    engine.deliver(engine.invalidationOfScope(name, value)).join();
+    UnitOfWork.onThisThread().submit(engine.scopeInvalidation(name, value)).join();
   }
 
   @Override
   public StoreStats stats() {
-    return engine.stats();
+    return engine.shared().stats();
   }
 
   @Override
@@ -113,7 +113,7 @@ final class DefaultMolt implements Molt, Engine.Holder {
       if (!closed) {
         closed = true;
         caches.values().forEach(DefaultMoltCache::close);
-        engine.close();
+        engine.shared().close();
       }
     } finally {
       opening.unlock();

@@ -1,14 +1,17 @@
 package dev.molt;
 
-import dev.molt.internal.engine.AsyncGet;
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.Hit;
-import dev.molt.internal.engine.HotSet;
-import dev.molt.internal.engine.Key;
-import dev.molt.internal.engine.Load;
-import dev.molt.internal.engine.Lookup;
-import dev.molt.internal.engine.Tags;
-import dev.molt.internal.engine.WarmUp;
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Hit;
+import dev.molt.adapter.Key;
+import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.engine.DefaultCacheEngine;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.entry.Tags;
+import dev.molt.internal.read.Read;
+import dev.molt.internal.read.RunningCall;
+import dev.molt.internal.warm.HotSet;
+import dev.molt.internal.warm.WarmUp;
+import dev.molt.internal.write.LeasedPut;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.CacheStats;
 import java.util.Collection;
@@ -16,7 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -26,27 +29,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Adapts the engine's steps to the API. A scoped view is the same with values for the scopes. */
 @SuppressWarnings("unchecked") // The engine returns this cache's own keys, and checks its values.
-final class DefaultMoltCache<K, V> implements MoltCache<K, V>, CacheEngine.Holder {
-  private final CacheEngine engine;
+final class DefaultMoltCache<K, V> implements MoltCache<K, V> {
+  private final DefaultCacheEngine engine;
+  private final OpenCache cache;
   private final @Nullable HotSet hotSet;
   private final Map<String, String> scopeValues;
 
-  DefaultMoltCache(CacheEngine engine, @Nullable HotSet hotSet, Map<String, String> scopeValues) {
+  DefaultMoltCache(
+      DefaultCacheEngine engine, @Nullable HotSet hotSet, Map<String, String> scopeValues) {
     this.engine = engine;
+    this.cache = engine.reads().cache;
     this.hotSet = hotSet;
     this.scopeValues = scopeValues;
   }
 
-  @Override
-  public CacheEngine engine() {
+  DefaultCacheEngine engine() {
     return engine;
   }
 
-  private Key key(K key) {
-    return engine.key(Objects.requireNonNull(key, "A key cannot be null"), scopeValues, List.of());
+  private CacheKey key(K key) {
+    return engine.key(key, scopeValues, List.of());
   }
 
-  private List<Key> keys(Collection<? extends K> keys) {
+  private Read read(K key, RunningCall around) {
+    return engine.reads().read(key(key), cache.declared, UnitOfWork.onThisThread(), around);
+  }
+
+  private List<CacheKey> keys(Collection<? extends K> keys) {
     return keys.stream().map(this::key).toList();
   }
 
@@ -57,38 +66,38 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V>, CacheEngine.Holde
 
   @Override
   public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> loader) {
-    Lookup lookup = engine.lookup(key(key), engine.caller());
+    RunningCall around = RunningCall.onThisThread();
+    Read read = read(key, around);
+    Optional<Hit> hit = read.lookUp();
     return (V)
-        (lookup instanceof Hit hit
-            ? hit.value()
-            : ((Load) lookup).complete(() -> loader.apply(key)));
+        (hit.isPresent()
+            ? hit.get().value()
+            : RunningCall.serving(List.of(read.load()), around).load(() -> loader.apply(key)));
   }
 
   @Override
   public @Nullable V get(K key) {
-    return get(key, (Function<Object, @Nullable V>) engine.loader());
+    return get(key, (Function<Object, @Nullable V>) cache.loader());
   }
 
   @Override
   public @Nullable V getIfPresent(K key) {
-    return (V) engine.peek(key(key), engine.caller()).map(Hit::value).orElse(null);
+    return (V) read(key, RunningCall.onThisThread()).peek().map(Hit::value).orElse(null);
   }
 
   @Override
   public CompletableFuture<@Nullable V> getAsync(
       K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader) {
-    return (CompletableFuture<@Nullable V>)
-        AsyncGet.after(
-            engine.lookupAsync(key(key), engine.caller()),
-            () -> loader.apply(key),
-            Load::fill,
-            engine.shared().workers());
+    RunningCall call = new RunningCall(UnitOfWork.onThisThread(), RunningCall.onThisThread());
+    call.read(engine, key(key), cache.declared, value -> true);
+    return (CompletableFuture<@Nullable V>) call.getAsync(() -> loader.apply(key));
   }
 
   @Override
   public Map<K, V> getAll(Collection<? extends K> keys, Function<Set<K>, Map<K, V>> loader) {
-    List<Key> resolved = keys(keys);
-    Map<Key, @Nullable Object> values = engine.getAll(resolved, engine.caller(), untyped(loader));
+    List<CacheKey> resolved = keys(keys);
+    Map<Key, @Nullable Object> values =
+        engine.getAll(resolved, cache.declared, UnitOfWork.onThisThread(), untyped(loader));
     Map<K, V> found = new LinkedHashMap<>();
     for (Key key : resolved) {
       Object value = values.get(key);
@@ -105,42 +114,55 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V>, CacheEngine.Holde
 
   @Override
   public @Nullable V bypass(K key, Function<? super K, ? extends @Nullable V> loader) {
-    return engine.shared().bypassing(() -> get(key, loader));
+    return RunningCall.bypass(() -> get(key, loader));
   }
 
   @Override
   public void put(K key, @Nullable V value) {
-    putAsync(key, value).join();
+    submit(putting(key, value)).join();
   }
 
   @Override
   public void evict(K key) {
-    engine.evict(key(key)).join();
+    submit(engine.eviction(key(key))).join();
   }
 
   @Override
   public void evictAll(Collection<? extends K> keys) {
-    engine.evictAll(keys(keys));
+    UnitOfWork.onThisThread()
+        .submit(keys(keys).stream().map(engine::eviction).toList())
+        .answered()
+        .join();
   }
 
   @Override
   public void clear() {
-    clearAsync().join();
+    submit(engine.clearing(scopeValues)).join();
   }
 
   @Override
   public CompletableFuture<Void> putAsync(K key, @Nullable V value) {
-    return engine.beginPut(key(key), engine.caller()).prepare(value).send();
+    return submit(putting(key, value)).thenAccept(wasPresent -> {});
   }
 
   @Override
   public CompletableFuture<Void> evictAsync(K key) {
-    return engine.evict(key(key)).thenAccept(wasPresent -> {});
+    return submit(engine.eviction(key(key))).thenAccept(wasPresent -> {});
   }
 
   @Override
   public CompletableFuture<Void> clearAsync() {
-    return engine.clear(engine.clearing(scopeValues));
+    return submit(engine.clearing(scopeValues)).thenAccept(wasPresent -> {});
+  }
+
+  private Change putting(K key, @Nullable V value) {
+    return LeasedPut.begin(
+            cache, key(key), cache.declared, UnitOfWork.onThisThread().snapshotNanos())
+        .of(value);
+  }
+
+  private static CompletableFuture<Boolean> submit(Change change) {
+    return UnitOfWork.onThisThread().submit(change);
   }
 
   @Override
@@ -168,8 +190,8 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V>, CacheEngine.Holde
     options.accept(chosen);
     Function<Set<K>, Map<K, V>> loader = chosen.loader();
     return loader == null
-        ? WarmUp.start(engine, keys(keys), chosen.pace())
-        : WarmUp.start(engine, keys(keys), untyped(loader), chosen.pace());
+        ? WarmUp.start(engine.reads(), keys(keys), chosen.pace())
+        : WarmUp.start(engine.reads(), keys(keys), untyped(loader), chosen.pace());
   }
 
   @Override
@@ -179,12 +201,12 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V>, CacheEngine.Holde
 
   @Override
   public CacheSettings settings() {
-    return engine.settings();
+    return cache.settings;
   }
 
   @Override
   public CacheStats stats() {
-    return engine.stats();
+    return cache.report.stats();
   }
 
   void close() {

@@ -25,7 +25,7 @@ public interface Molt extends AutoCloseable {
   static MoltBuilder builder(String service) {
     Class<?> caller =
         StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass();
-    return new MoltBuilder(service, caller);
+    return new MoltBuilder(service, caller.getPackageName());
   }
 
   /** Opens a cache with the default settings, or returns the one that is open under this name. */

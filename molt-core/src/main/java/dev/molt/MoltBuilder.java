@@ -1,8 +1,8 @@
 package dev.molt;
 
+import dev.molt.internal.cache.SharedParts;
 import dev.molt.internal.codec.AllowedClasses;
 import dev.molt.internal.codec.Encryption;
-import dev.molt.internal.engine.Engine;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.redis.RedisOptions;
@@ -43,7 +43,7 @@ public final class MoltBuilder {
   private static final int HEAP_SHARE = 8;
 
   private final String service;
-  private final Class<?> application;
+
   private final List<String> allowedPackages = new ArrayList<>();
   private final Map<Class<?>, Function<Object, Object>> keyConverters = new LinkedHashMap<>();
   private @Nullable String environment;
@@ -59,9 +59,11 @@ public final class MoltBuilder {
   private Consumer<CacheBuilder<?, ?>> defaults = cache -> {};
   private Consumer<CacheBuilder<?, ?>> overrides = cache -> {};
 
-  MoltBuilder(String service, Class<?> application) {
+  MoltBuilder(String service, String callersPackage) {
     this.service = Checks.name("service", service.strip());
-    this.application = application;
+    if (!callersPackage.isEmpty()) {
+      allowedPackages.add(callersPackage);
+    }
   }
 
   /** Keeps this deployment's entries apart from the same service's in another environment. */
@@ -171,17 +173,12 @@ public final class MoltBuilder {
 
   /** Lets tests bring their own clock, threads and store. */
   Molt build(Scheduler scheduler, Function<Scheduler, Store> stores) {
-    List<String> packages = new ArrayList<>(allowedPackages);
-    // A framework that builds Molt, such as Molt's own starter, names the application's packages.
-    if (!application.getPackageName().isEmpty()
-        && !application.getName().startsWith("dev.molt.spring.")) {
-      packages.add(application.getPackageName());
-    }
+
     CacheFactory.Shared shared =
         new CacheFactory.Shared(
             service,
             environment,
-            new AllowedClasses(packages),
+            new AllowedClasses(allowedPackages),
             loader(),
             keySecret != null,
             migrating,
@@ -194,8 +191,8 @@ public final class MoltBuilder {
             "Molt uses the store {}, with compact entries under {}",
             store.describe(),
             namespace().head());
-    Engine engine =
-        new Engine(
+    SharedParts parts =
+        new SharedParts(
             store,
             scheduler,
             namespace(),
@@ -203,7 +200,7 @@ public final class MoltBuilder {
             keySecret,
             readTimeout,
             observer);
-    return new DefaultMolt(engine, new CacheFactory(engine, scheduler, shared));
+    return new DefaultMolt(parts, new CacheFactory(parts, shared));
   }
 
   Store openStore(Scheduler scheduler) {

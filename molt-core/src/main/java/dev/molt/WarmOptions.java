@@ -1,6 +1,6 @@
 package dev.molt;
 
-import dev.molt.internal.engine.WarmUp;
+import dev.molt.internal.warm.WarmUp;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;

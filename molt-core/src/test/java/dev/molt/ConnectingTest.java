@@ -2,7 +2,6 @@ package dev.molt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.molt.internal.engine.Engine;
 import dev.molt.spi.RedisEndpoint;
 import dev.molt.testkit.ClusterSet;
 import dev.molt.testkit.RedisServer;
@@ -64,7 +63,7 @@ class ConnectingTest {
       var inPlace =
           Fleet.open(molt, "products", c -> c.plain(new TextCache("products::")).nearMaxSize(10));
       inPlace.clear();
-      Engine.of(molt).store().swept().join();
+      Fleet.store(molt).swept().join();
       NearCacheTest.bringNear(fleet, inPlace, "k");
       inPlace.evict("k");
       inPlace.put("k", "v");

@@ -1,18 +1,27 @@
 package dev.molt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.Key;
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Receipt;
+import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.Transaction;
+import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.read.Read;
+import dev.molt.internal.read.Role;
+import dev.molt.internal.read.RunningCall;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.InProcessStore;
+import dev.molt.internal.store.Store;
+import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.spi.CacheEvent;
 import dev.molt.testkit.CountingSource;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -90,7 +99,7 @@ final class Fleet implements AutoCloseable {
   static MoltCache<Object, String> open(
       Molt molt, String name, Consumer<CacheBuilder<Object, String>> own) {
     MoltCache<Object, String> cache = molt.cache(name, String.class, own);
-    CacheEngine.of(cache).opened().join();
+    Adapters.engineOf(cache).opened().join();
     return cache;
   }
 
@@ -103,20 +112,56 @@ final class Fleet implements AutoCloseable {
 
   /** Sends a read behind whatever the instance has sent for the key, and counts nothing. */
   static void settle(MoltCache<Object, ?> cache, Object key) {
-    CacheEngine engine = CacheEngine.of(cache);
     boolean plain = cache.settings().scopes().isEmpty() && cache.settings().variants().isEmpty();
     if (plain && key(cache, key).isCacheable()) {
       Address address = address(cache, key);
-      engine
-          .shared()
-          .store()
+      parts(cache)
+          .store
           .read(new Address(address.stripe(), address.entry(), address.tokens(), null))
           .join();
     }
   }
 
-  static Key key(MoltCache<Object, ?> cache, Object key) {
-    return CacheEngine.of(cache).key(key, Map.of(), List.of());
+  static OpenCache parts(MoltCache<?, ?> cache) {
+    return ((DefaultMoltCache<?, ?>) cache).engine().reads().cache;
+  }
+
+  static Store store(Molt molt) {
+    return ((DefaultMolt) molt).engine().shared().store;
+  }
+
+  static CacheKey key(MoltCache<Object, ?> cache, Object key) {
+    return parts(cache).keys.of(key);
+  }
+
+  static Read read(MoltCache<Object, ?> cache, Object key, Role role) {
+    return ((DefaultMoltCache<?, ?>) cache)
+        .engine()
+        .reads()
+        .read(
+            key(cache, key),
+            parts(cache).declared,
+            DefaultTransaction.NONE,
+            RunningCall.NONE,
+            role);
+  }
+
+  /** Returns a call that has missed the key, and whose loader the test stands in for. */
+  static SourceCall miss(MoltCache<Object, ?> cache, Object key, Transaction transaction) {
+    SourceCall call = Adapters.call(transaction, Adapters.currentCall());
+    call.read(Adapters.engineOf(cache), key(cache, key), parts(cache).declared, value -> true);
+    assertThat(call.lookUp()).isEmpty();
+    return call;
+  }
+
+  static SourceCall miss(MoltCache<Object, ?> cache, Object key) {
+    return miss(cache, key, DefaultTransaction.NONE);
+  }
+
+  static Receipt send(Change change) {
+    Receipt receipt = DefaultTransaction.NONE.submit(List.of(change));
+    receipt.answered().join();
+    return receipt;
   }
 
   static Address address(MoltCache<Object, ?> cache, Object key) {

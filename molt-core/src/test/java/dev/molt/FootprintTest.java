@@ -3,7 +3,6 @@ package dev.molt;
 import static dev.molt.Fleet.count;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.molt.internal.engine.CacheEngine;
 import dev.molt.internal.format.Stripes;
 import dev.molt.spi.CacheEvent;
 import dev.molt.testkit.RedisServer;
@@ -105,7 +104,7 @@ class FootprintTest {
         .getAsync("failed", key -> CompletableFuture.failedFuture(new Exception()))
         .exceptionally(e -> "")
         .join();
-    CacheEngine.of(cache).lookup(Fleet.key(cache, "held"), CacheEngine.of(cache).caller());
+    Fleet.miss(cache, "held");
     cache.clear();
     fleet.read(cache, "k");
 

@@ -7,12 +7,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.Hit;
-import dev.molt.internal.engine.Load;
-import dev.molt.internal.engine.Role;
-import dev.molt.internal.engine.Write;
+import dev.molt.adapter.Hit;
+import dev.molt.adapter.Source;
+import dev.molt.adapter.Transaction;
 import dev.molt.internal.format.Voucher;
+import dev.molt.internal.read.Role;
+import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Layout;
 import dev.molt.spi.SettingException;
@@ -122,15 +122,11 @@ class InPlaceTest {
     }
 
     static void swept(MoltCache<?, ?> cache) {
-      CacheEngine.of(cache).shared().store().swept().join();
+      Fleet.parts(cache).store.swept().join();
     }
 
     static Object bareGet(MoltCache<Object, String> cache, Object key) {
-      CacheEngine engine = CacheEngine.of(cache);
-      return engine
-          .peek(Fleet.key(cache, key), engine.caller().as(Role.BARE))
-          .map(Hit::value)
-          .orElse(null);
+      return Fleet.read(cache, key, Role.BARE).peek().map(Hit::value).orElse(null);
     }
 
     <T> List<T> race(int racers, IntFunction<T> call) {
@@ -373,7 +369,7 @@ class InPlaceTest {
       assertThat(plain(prefix + "k")).isNull();
 
       var shop = cacheUnder(name + "-unread::");
-      CacheEngine.of(shop).expectFills();
+      Adapters.engineOf(shop).learn(Source.LOADER);
       shop.clear();
       swept(shop);
       long before = scans();
@@ -491,37 +487,38 @@ class InPlaceTest {
             race(
                 4,
                 i -> {
-                  CacheEngine engine = CacheEngine.of(caches.get(i % 2));
-                  return engine.putIfAbsent(
-                      Fleet.key(caches.get(i % 2), key), engine.caller(), "v" + i);
+                  var cache = caches.get(i % 2);
+                  return Adapters.engineOf(cache)
+                      .putIfAbsent(
+                          Fleet.key(cache, key),
+                          Fleet.parts(cache).declared,
+                          DefaultTransaction.NONE,
+                          "v" + i);
                 });
         assertThat(present).filteredOn(Optional::isEmpty).hasSize(1);
         assertThat(plain(prefix + key)).isEqualTo("v" + present.indexOf(Optional.<Hit>empty()));
       }
     }
 
-    Write loadedInTransaction(MoltCache<Object, String> cache, String key) {
-      CacheEngine engine = CacheEngine.of(cache);
-      Load load =
-          (Load) engine.lookup(Fleet.key(cache, key), engine.caller().as(Role.READ_WRITE_TX));
-      Write write = load.prepare("uncommitted");
-      load.landed().join();
+    Transaction loadedInTransaction(MoltCache<Object, String> cache, String key) {
+      Transaction transaction = new DefaultTransaction(DefaultTransaction.Kind.READ_WRITE, null);
+      Fleet.miss(cache, key, transaction).returned("uncommitted", true).join();
       assertThat(cache.getIfPresent(key)).isNull();
       assertThat(bareGet(cache, key)).isNull();
-      return write;
+      return transaction;
     }
 
     @Test
     void aTransactionsLoadCountsFromItsCommitUnlessItsPlainKeyWasDeleted() {
       var cache = cache();
-      Write committed = loadedInTransaction(cache, "committed");
-      Write deleted = loadedInTransaction(cache, "deleted");
-      Write rolledBack = loadedInTransaction(cache, "rolled back");
+      Transaction committed = loadedInTransaction(cache, "committed");
+      Transaction deleted = loadedInTransaction(cache, "deleted");
+      Transaction rolledBack = loadedInTransaction(cache, "rolled back");
 
       other(prefix + "deleted").del(bytes(prefix + "deleted"));
-      committed.send().join();
-      deleted.send().join();
-      rolledBack.drop().join();
+      committed.end(true).join();
+      deleted.end(true).join();
+      rolledBack.end(false).join();
 
       assertThat(cache.getIfPresent("committed")).isEqualTo("uncommitted");
       assertThat(cache.getIfPresent("deleted")).isNull();
@@ -596,7 +593,7 @@ class InPlaceTest {
         cache.evict("evicted");
         cache.clear();
 
-        assertThat(CacheEngine.of(cache).shared().stats().journalDepth()).isZero();
+        assertThat(Fleet.parts(cache).shared.stats().journalDepth()).isZero();
         assertThat(plain(prefix + "evicted")).isNull();
         assertThat(bareGet(cache, "cleared")).isNull();
       } finally {
@@ -715,7 +712,7 @@ class InPlaceTest {
       cache.evict("k");
       cluster.finishMigration(slot);
 
-      until(() -> CacheEngine.of(cache).shared().stats().journalDepth() == 0);
+      until(() -> Fleet.parts(cache).shared.stats().journalDepth() == 0);
       assertThat(plain(prefix + "k")).isNull();
     }
   }

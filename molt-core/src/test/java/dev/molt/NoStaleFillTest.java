@@ -4,12 +4,15 @@ import static dev.molt.Fleet.count;
 import static dev.molt.Fleet.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.Caller;
-import dev.molt.internal.engine.Load;
-import dev.molt.internal.engine.Put;
-import dev.molt.internal.engine.Role;
+import dev.molt.adapter.Put;
+import dev.molt.adapter.SourceCall;
+import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.read.Load;
+import dev.molt.internal.read.Read;
+import dev.molt.internal.read.Role;
 import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Contest;
+import dev.molt.internal.write.LeasedPut;
 import dev.molt.spi.CacheEvent;
 import java.time.Duration;
 import java.util.List;
@@ -45,16 +48,15 @@ class NoStaleFillTest {
     return Fleet.open(molt, "items", c -> c.tags(key -> Set.of("tag of " + key)));
   }
 
-  private static Load lookUp(MoltCache<Object, String> cache, Object key, Caller caller) {
-    return (Load) CacheEngine.of(cache).lookup(Fleet.key(cache, key), caller);
+  private static Load missAs(Role role, MoltCache<Object, String> cache, Object key) {
+    Read read = Fleet.read(cache, key, role);
+    assertThat(read.lookUp()).isEmpty();
+    return read.load();
   }
 
-  private static Caller caller(MoltCache<Object, String> cache) {
-    return CacheEngine.of(cache).caller();
-  }
-
-  private static Put beginPut(MoltCache<Object, String> cache, Object key, Caller caller) {
-    Put put = CacheEngine.of(cache).beginPut(Fleet.key(cache, key), caller);
+  private static Put beginPut(MoltCache<Object, String> cache, Object key, Long snapshotNanos) {
+    OpenCache parts = Fleet.parts(cache);
+    Put put = LeasedPut.begin(parts, Fleet.key(cache, key), parts.declared, snapshotNanos);
     Fleet.settle(cache, key);
     return put;
   }
@@ -130,7 +132,7 @@ class NoStaleFillTest {
                   }
                 };
             maybeLose.accept(0);
-            Load slow = lookUp(reader, key, caller(reader).as(Role.READ_WRITE_TX));
+            Load slow = missAs(Role.READ_WRITE_TX, reader, key);
             String old = fleet.source.load(key);
             maybeLose.accept(1);
             fleet.read(reader, key);
@@ -139,13 +141,14 @@ class NoStaleFillTest {
             way.invalidate(writer, key, fresh);
             maybeLose.accept(3);
             assertThat(reader.getIfPresent(key)).as(key).isIn(null, fresh);
-            var next = CacheEngine.of(reader).lookup(Fleet.key(reader, key), caller(reader));
+            Read next = Fleet.read(reader, key, Role.NORMAL);
+            boolean missed = next.lookUp().isEmpty();
             maybeLose.accept(4);
-            slow.fill(old);
+            slow.fill(old, false).join();
             maybeLose.accept(5);
             assertThat(reader.getIfPresent(key)).as(key).isIn(null, fresh);
-            if (next instanceof Load load) {
-              load.abandon();
+            if (missed) {
+              next.load().abandon();
             }
             assertThat(fleet.read(reader, key)).as(key).isEqualTo(fresh);
           }
@@ -161,20 +164,17 @@ class NoStaleFillTest {
       var a = fleet.cache();
       var b = fleet.cache();
       for (boolean olderBeginsFirst : List.of(true, false)) {
-        Put first = beginPut(a, "k", caller(a));
-        Put second = beginPut(b, "k", caller(b));
-        (olderBeginsFirst ? second : first).prepare("newer").send().join();
-        (olderBeginsFirst ? first : second).prepare("older").send().join();
+        Put first = beginPut(a, "k", null);
+        Put second = beginPut(b, "k", null);
+        Fleet.send((olderBeginsFirst ? second : first).of("newer"));
+        Fleet.send((olderBeginsFirst ? first : second).of("older"));
         assertThat(a.getIfPresent("k")).isNull();
       }
       long methodStart = System.nanoTime();
       b.put("k", "newer");
-      beginPut(a, "k", caller(a).seeingSourceAsOf(methodStart)).prepare("older").send().join();
+      Fleet.send(beginPut(a, "k", methodStart).of("older"));
       assertThat(a.getIfPresent("k")).isNull();
-      beginPut(a, "k", caller(a).seeingSourceAsOf(System.nanoTime()))
-          .prepare("alone")
-          .send()
-          .join();
+      Fleet.send(beginPut(a, "k", System.nanoTime()).of("alone"));
       assertThat(b.getIfPresent("k")).isEqualTo("alone");
     }
   }
@@ -184,18 +184,21 @@ class NoStaleFillTest {
   void aPutAfterABareMissIsFencedButDoesNotEvictTheSameValue(Backend backend) {
     try (Fleet fleet = new Fleet(backend)) {
       var cache = fleet.cache();
-      Caller bare = caller(cache).as(Role.BARE);
+
       List<Load> misses =
-          List.of(lookUp(cache, "k", bare), lookUp(cache, "k", bare), lookUp(cache, "k", bare));
-      misses.get(0).asPut().prepare("same").send().join();
-      misses.get(1).asPut().prepare("same").send().join();
+          List.of(
+              missAs(Role.BARE, cache, "k"),
+              missAs(Role.BARE, cache, "k"),
+              missAs(Role.BARE, cache, "k"));
+      Fleet.send(misses.get(0).asPut(Contest.FENCED).of("same"));
+      Fleet.send(misses.get(1).asPut(Contest.FENCED).of("same"));
       assertThat(cache.getIfPresent("k")).isEqualTo("same");
-      misses.get(2).asPut().prepare("else").send().join();
+      Fleet.send(misses.get(2).asPut(Contest.FENCED).of("else"));
       assertThat(cache.getIfPresent("k")).isNull();
 
-      Load miss = lookUp(cache, "k", bare);
+      Load miss = missAs(Role.BARE, cache, "k");
       cache.evict("k");
-      miss.asPut().prepare("old").send().join();
+      Fleet.send(miss.asPut(Contest.FENCED).of("old"));
       assertThat(cache.getIfPresent("k")).isNull();
     }
   }
@@ -210,11 +213,11 @@ class NoStaleFillTest {
         fleet.read(reader, way);
         long snapshot = System.nanoTime();
         way.invalidate(writer, way, "unused");
-        Load old = lookUp(reader, way, caller(reader).seeingSourceAsOf(snapshot));
-        Load fresh = lookUp(reader, way, caller(reader).seeingSourceAsOf(System.nanoTime()));
-        old.fill("old");
+        SourceCall old = Fleet.miss(reader, way, Adapters.autoCommit(snapshot));
+        SourceCall fresh = Fleet.miss(reader, way, Adapters.autoCommit(System.nanoTime()));
+        old.returned("old", true).join();
         assertThat(reader.getIfPresent(way)).isNull();
-        fresh.fill("fresh");
+        fresh.returned("fresh", true).join();
         assertThat(reader.getIfPresent(way)).as("%s", way).isEqualTo("fresh");
       }
       assertThat(count(CacheEvent.WAIT, reader)).isZero();

@@ -5,11 +5,8 @@ import static dev.molt.Fleet.results;
 import static dev.molt.Fleet.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.Hit;
-import dev.molt.internal.engine.Load;
-import dev.molt.internal.engine.Lookup;
-import dev.molt.internal.engine.Role;
+import dev.molt.adapter.SourceCall;
+import dev.molt.internal.read.Role;
 import dev.molt.spi.CacheEvent;
 import dev.molt.testkit.JavaProcess;
 import java.lang.reflect.Type;
@@ -29,11 +26,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** P4: callers that miss one key at once cause one load, and every wait is bounded. */
 class OneLoadTest {
-
-  private static Load takeLease(MoltCache<Object, ?> cache, Object key) {
-    CacheEngine engine = CacheEngine.of(cache);
-    return (Load) engine.lookup(Fleet.key(cache, key), engine.caller());
-  }
 
   @ParameterizedTest
   @EnumSource
@@ -55,10 +47,10 @@ class OneLoadTest {
     try (Fleet fleet = new Fleet(Backend.STANDALONE)) {
       MoltCache<Object, List<String>> cache =
           fleet.instance().cache("lists", (Type) List.class, c -> {});
-      Load holder = takeLease(cache, "k");
+      SourceCall holder = Fleet.miss(cache, "k");
       var waiters = fleet.start(8, i -> cache.get("k", key -> List.of("own load")));
       until(() -> count(CacheEvent.WAIT, cache) == 8);
-      holder.fill(new ArrayList<>(List.of("shared")));
+      holder.returned(new ArrayList<>(List.of("shared")), true).join();
       Set<List<String>> copies = Collections.newSetFromMap(new IdentityHashMap<>());
       copies.addAll(results(waiters));
       assertThat(copies).hasSize(8).allMatch(List.of("shared")::equals);
@@ -70,10 +62,10 @@ class OneLoadTest {
   void afterAHolderThrowsOneWaiterLoadsForTheRest(Backend backend) {
     try (Fleet fleet = new Fleet(backend)) {
       var caches = fleet.caches(2, c -> {});
-      Load holder = takeLease(caches.get(0), "k");
+      SourceCall holder = Fleet.miss(caches.get(0), "k");
       var waiters = fleet.start(16, i -> caches.get(i % 2).get("k", fleet.source::load));
       until(() -> count(CacheEvent.WAIT, caches) == 16);
-      assertThat(holder.fail(new IllegalStateException())).isEmpty();
+      assertThat(holder.threw(new IllegalStateException())).isEmpty();
       assertThat(results(waiters)).containsOnly(fleet.source.current("k"));
       assertThat(fleet.source.loads()).isEqualTo(1);
     }
@@ -84,7 +76,7 @@ class OneLoadTest {
   void waitersDoNotQueueUpBehindALoaderThatKeepsFailing(Backend backend) {
     try (Fleet fleet = new Fleet(backend)) {
       var caches = fleet.caches(2, c -> c.maxWait(Duration.ofMinutes(1)));
-      Load holder = takeLease(caches.get(0), "k");
+      SourceCall holder = Fleet.miss(caches.get(0), "k");
       AtomicInteger attempts = new AtomicInteger();
       var gate = fleet.source.holdAllLoads();
       var waiters =
@@ -102,7 +94,7 @@ class OneLoadTest {
                             return fleet.source.load(key);
                           }));
       until(() -> count(CacheEvent.WAIT, caches) == 12);
-      holder.fail(new IllegalStateException());
+      holder.threw(new IllegalStateException());
       gate.awaitHeld(11);
       gate.release();
       until(() -> waiters.stream().allMatch(CompletableFuture::isDone));
@@ -116,11 +108,12 @@ class OneLoadTest {
   void afterAVetoTheWaitersLoadSideBySideWithNoLimit(Backend backend) {
     try (Fleet fleet = new Fleet(backend)) {
       var caches = fleet.caches(2, c -> c.maxLoadsDegraded(2).maxWait(Duration.ofMinutes(5)));
-      Load holder = takeLease(caches.get(0), "k");
+      SourceCall holder = Fleet.miss(caches.get(0), "k");
       var gate = fleet.source.holdAllLoads();
       var waiters = fleet.start(20, i -> caches.get(i % 2).get("k", fleet.source::load));
       until(() -> count(CacheEvent.WAIT, caches) == 20);
-      holder.veto();
+      holder.noteRollback();
+      holder.returned("rolled back", true).join();
       gate.awaitHeld(20);
       gate.release();
       assertThat(results(waiters)).containsOnly(fleet.source.current("k"));
@@ -165,11 +158,11 @@ class OneLoadTest {
   void aLoaderSlowerThanTheDeadlineIsStillCachedAndTheFirstFillWins(Backend backend) {
     try (Fleet fleet = new Fleet(backend)) {
       var caches = fleet.caches(2, c -> c.maxWait(Duration.ofMillis(50)));
-      Load slow = takeLease(caches.get(0), "k");
-      Load second = takeLease(caches.get(1), "k");
-      slow.fill("slow");
+      SourceCall slow = Fleet.miss(caches.get(0), "k");
+      SourceCall second = Fleet.miss(caches.get(1), "k");
+      slow.returned("slow", true).join();
       Fleet.settle(caches.get(0), "k");
-      second.fill("second");
+      second.returned("second", true).join();
       assertThat(caches.get(1).getIfPresent("k")).isEqualTo("slow");
       assertThat(count(CacheEvent.FENCED_FILL, caches.get(1))).isEqualTo(1);
     }
@@ -179,12 +172,12 @@ class OneLoadTest {
   void aWaiterDoesNotTakeAValueThatHadExpiredBeforeItCame() {
     try (Fleet fleet = new Fleet(Backend.IN_PROCESS)) {
       var cache = fleet.cache(c -> c.ttl(Duration.ofSeconds(10)));
-      Load verySlow = takeLease(cache, "k");
+      SourceCall verySlow = Fleet.miss(cache, "k");
       fleet.advance(Duration.ofSeconds(60));
-      takeLease(cache, "k");
+      Fleet.miss(cache, "k");
       var waiter = fleet.start(() -> cache.get("k", key -> "fresh"));
       until(() -> count(CacheEvent.WAIT, cache) == 1);
-      verySlow.fill("a minute old");
+      verySlow.returned("a minute old", true).join();
       assertThat(waiter.join()).isEqualTo("fresh");
     }
   }
@@ -193,16 +186,13 @@ class OneLoadTest {
   void nobodyWaitsForItsOwnLeaseForABareMissOrForAWritingTransaction() {
     try (Fleet fleet = new Fleet(Backend.STANDALONE)) {
       var cache = fleet.cache();
-      CacheEngine engine = CacheEngine.of(cache);
+
       assertThat(cache.get("own", key -> cache.get(key, inner -> "inner"))).isEqualTo("inner");
       for (Role role : List.of(Role.BARE, Role.READ_WRITE_TX)) {
-        assertThat(engine.lookup(Fleet.key(cache, role), engine.caller().as(role)))
-            .isInstanceOf(Load.class);
+        assertThat(Fleet.read(cache, role, role).lookUp()).isEmpty();
         assertThat(cache.get(role, key -> "loaded")).isEqualTo("loaded");
-        takeLease(cache, "held " + role);
-        Lookup behindAHolder =
-            engine.lookup(Fleet.key(cache, "held " + role), engine.caller().as(role));
-        assertThat(behindAHolder).isNotInstanceOf(Hit.class);
+        Fleet.miss(cache, "held " + role);
+        assertThat(Fleet.read(cache, "held " + role, role).lookUp()).isEmpty();
       }
       assertThat(count(CacheEvent.WAIT, cache)).isZero();
     }

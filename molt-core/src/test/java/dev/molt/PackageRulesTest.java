@@ -1,12 +1,19 @@
 package dev.molt;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PackageRulesTest {
@@ -14,42 +21,60 @@ class PackageRulesTest {
       new ClassFileImporter()
           .importUrl(Molt.class.getProtectionDomain().getCodeSource().getLocation());
 
+  /** The packages from the top down, as CONTRIBUTING.md lists them. */
+  private static final List<String> ORDER =
+      Stream.of(
+              "",
+              ".internal.engine",
+              ".internal.warm",
+              ".internal.read",
+              ".internal.write",
+              ".internal.cache",
+              ".internal.local",
+              ".internal.entry",
+              ".internal.guard",
+              ".internal.redis",
+              ".internal.store",
+              ".internal.format",
+              ".internal.codec",
+              ".internal.library",
+              ".adapter",
+              ".spi")
+          .map(name -> "dev.molt" + name)
+          .toList();
+
   @Test
-  void dependenciesRunOneWay() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .ensureAllClassesAreContainedInArchitecture()
-        .layer("api")
-        .definedBy("dev.molt")
-        .layer("engine")
-        .definedBy("dev.molt.internal.engine")
-        .layer("guard")
-        .definedBy("dev.molt.internal.guard")
-        .layer("redis")
-        .definedBy("dev.molt.internal.redis")
-        .layer("store")
-        .definedBy("dev.molt.internal.store")
-        .layer("format")
-        .definedBy("dev.molt.internal.format")
-        .layer("codec")
-        .definedBy("dev.molt.internal.codec..")
-        .layer("spi")
-        .definedBy("dev.molt.spi")
-        .whereLayer("engine")
-        .mayOnlyAccessLayers("guard", "store", "format", "codec", "spi")
-        .whereLayer("guard")
-        .mayOnlyAccessLayers("store", "format", "spi")
-        .whereLayer("redis")
-        .mayOnlyAccessLayers("store", "format", "spi")
-        .whereLayer("store")
-        .mayOnlyAccessLayers("format", "spi")
-        .whereLayer("format")
-        .mayOnlyAccessLayers("spi")
-        .whereLayer("codec")
-        .mayOnlyAccessLayers("spi")
-        .whereLayer("spi")
-        .mayNotAccessAnyLayer()
+  void eachPackageDependsOnlyOnThoseBelowIt() {
+    classes().should().resideInAnyPackage(ORDER.toArray(String[]::new)).check(CORE);
+    for (int i = 1; i < ORDER.size(); i++) {
+      noClasses()
+          .that()
+          .resideInAPackage(ORDER.get(i))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(ORDER.subList(0, i).toArray(String[]::new))
+          .check(CORE);
+    }
+  }
+
+  @Test
+  void onlyTheWiringKnowsTheRedisStore() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.molt", "..internal.redis")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..internal.redis")
         .check(CORE);
+  }
+
+  @Test
+  void noSourceFileNamesTheStarter() throws IOException {
+    try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        assertThat(file).content(UTF_8).doesNotContainIgnoringCase("dev.molt.spring", "starter");
+      }
+    }
   }
 
   @Test

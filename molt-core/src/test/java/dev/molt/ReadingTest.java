@@ -7,7 +7,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.molt.internal.engine.CacheEngine;
+import dev.molt.adapter.CacheEngine;
+import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Codec;
 import dev.molt.spi.Observer;
@@ -92,19 +93,24 @@ class ReadingTest {
   void evictAndPutIfAbsentSayWhatWasThere(Backend backend) {
     try (Fleet fleet = new Fleet(backend)) {
       var cache = fleet.cache();
-      CacheEngine engine = CacheEngine.of(cache);
+      CacheEngine engine = Adapters.engineOf(cache);
       var key = Fleet.key(cache, "k");
-      assertThat(engine.evict(key).join()).isFalse();
+      assertThat(Fleet.send(engine.eviction(key)).answered().join()).isFalse();
       var earlier =
-          Fleet.results(fleet.start(16, i -> engine.putIfAbsent(key, engine.caller(), "v" + i)));
+          Fleet.results(
+              fleet.start(
+                  16,
+                  i ->
+                      engine.putIfAbsent(
+                          key, Fleet.parts(cache).declared, DefaultTransaction.NONE, "v" + i)));
       String winner = cache.getIfPresent("k");
       assertThat(earlier).filteredOn(hit -> hit.isEmpty()).hasSize(1);
       assertThat(earlier.stream().flatMap(hit -> hit.stream()))
           .allMatch(hit -> winner.equals(hit.value()));
-      assertThat(engine.evict(key).join()).isTrue();
+      assertThat(Fleet.send(engine.eviction(key)).answered().join()).isTrue();
       cache.put("k", "v");
       cache.clear();
-      assertThat(engine.evict(key).join()).isFalse();
+      assertThat(Fleet.send(engine.eviction(key)).answered().join()).isFalse();
     }
   }
 

@@ -2,7 +2,6 @@ package dev.molt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.molt.internal.engine.Engine;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
@@ -13,10 +12,10 @@ import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
+import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
-import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Store;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -39,7 +38,7 @@ class StoreContractTest {
 
   StoreContractTest(Backend backend) {
     fleet = new Fleet(backend);
-    store = Engine.of(fleet.instance()).store();
+    store = Fleet.store(fleet.instance());
     Namespace namespace = Namespace.of(null, fleet.service);
     generation = namespace.generation("c");
     tag = namespace.tag("t");
@@ -72,7 +71,7 @@ class StoreContractTest {
     return store.fill(address, lease, Content.of(entry(lease, value), inAMinute(lease))).join();
   }
 
-  private Read read() {
+  private Fetched read() {
     return store.read(address).join();
   }
 
@@ -94,16 +93,16 @@ class StoreContractTest {
     assertThat(fill(first, 1)).isEqualTo(Answer.Given.YES);
     assertThat(fill(second, 2)).isEqualTo(Answer.Given.NO);
     assertThat(store.isHeld(address, second).join()).isEqualTo(Answer.Given.NO);
-    assertThat(((Read.Found) read()).entry()).isEqualTo(entry(first, 1));
+    assertThat(((Fetched.Found) read()).entry()).isEqualTo(entry(first, 1));
   }
 
   @Test
   void acquireReturnsAValidEntryUnlessItIsTheRejectedOne() {
     Lease lease = lease();
     fill(lease, 1);
-    assertThat(acquire(MINUTE, null, false)).isInstanceOf(Read.Found.class);
+    assertThat(acquire(MINUTE, null, false)).isInstanceOf(Fetched.Found.class);
     assertThat(acquire(MINUTE, Entries.signature(entry(lease, 2)), false))
-        .isInstanceOf(Read.Found.class);
+        .isInstanceOf(Fetched.Found.class);
     assertThat(
             ((Lease) acquire(MINUTE, Entries.signature(entry(lease, 1)), false)).rejectedStands())
         .isTrue();
@@ -133,7 +132,7 @@ class StoreContractTest {
       Lease refreshing = (Lease) acquire(MINUTE, Entries.signature(entry(before, 1)), false);
       long earlier = refreshing.timeAt(System.nanoTime());
       assertThat(store.invalidate(invalidation).join().failed()).isZero();
-      assertThat(read()).isEqualTo(Read.Missing.NONE);
+      assertThat(read()).isEqualTo(Fetched.Missing.NONE);
       Lease after = lease();
       assertThat(after.id()).isNotEqualTo(refreshing.id());
       assertThat(after.since()).isGreaterThanOrEqualTo(earlier);
@@ -147,7 +146,7 @@ class StoreContractTest {
     Lease lease = lease();
     assertThat(store.fill(address, lease, Content.of(entry(lease, 1), lease.since() - 1)).join())
         .isEqualTo(Answer.Given.NO);
-    assertThat(read()).isEqualTo(Read.Missing.NONE);
+    assertThat(read()).isEqualTo(Fetched.Missing.NONE);
   }
 
   @Test
@@ -163,19 +162,19 @@ class StoreContractTest {
                     Contest.FENCED)
                 .join())
         .isEqualTo(Answer.Given.YES);
-    assertThat(read()).isInstanceOf(Read.Found.class);
+    assertThat(read()).isInstanceOf(Fetched.Found.class);
     assertThat(
             store
                 .put(address, first, Content.of(entry(first, 1), inAMinute(first)), Contest.FENCED)
                 .join())
         .isEqualTo(Answer.Given.NO);
-    assertThat(read()).isEqualTo(Read.Missing.NONE);
+    assertThat(read()).isEqualTo(Fetched.Missing.NONE);
   }
 
   @Test
   void keepingAGenerationLeavesItsEntriesValid() {
     fill(lease(), 1);
     store.keep(generation).join();
-    assertThat(read()).isInstanceOf(Read.Found.class);
+    assertThat(read()).isInstanceOf(Fetched.Found.class);
   }
 }

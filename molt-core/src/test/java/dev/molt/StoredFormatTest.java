@@ -3,9 +3,9 @@ package dev.molt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.Load;
-import dev.molt.internal.engine.Role;
+import dev.molt.internal.read.Load;
+import dev.molt.internal.read.Read;
+import dev.molt.internal.read.Role;
 import dev.molt.spi.CacheEvent;
 import dev.molt.testkit.RedisServer;
 import java.io.IOException;
@@ -141,8 +141,9 @@ class StoredFormatTest {
   }
 
   private static Load holdLease(MoltCache<Object, Object> plain) {
-    CacheEngine engine = CacheEngine.of(plain);
-    return (Load) engine.lookup(Fleet.key(plain, "leased"), engine.caller().as(Role.BARE));
+    Read read = Fleet.read(plain, "leased", Role.BARE);
+    read.lookUp();
+    return read.load();
   }
 
   private static long leaseIdIn(Path file) throws IOException {

@@ -3,7 +3,6 @@ package dev.molt;
 import static dev.molt.Fleet.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.molt.internal.engine.Engine;
 import dev.molt.spi.CacheEvent;
 import dev.molt.testkit.CountingSource;
 import java.time.Duration;
@@ -58,9 +57,9 @@ final class Traffic implements AutoCloseable {
 
   private void update(int instance, int key) {
     int version = CountingSource.versionOf(fleet.source.update(key));
-    if (Engine.of(instances.get(instance))
-        .deliver(Fleet.key(caches.get(instance), key).eviction())
-        .join()) {
+    if (Fleet.send(
+            Adapters.engineOf(caches.get(instance)).eviction(Fleet.key(caches.get(instance), key)))
+        .isAcknowledged()) {
       acknowledged.accumulateAndGet(key, version, Math::max);
       writes.incrementAndGet();
     }

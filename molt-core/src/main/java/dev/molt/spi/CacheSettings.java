@@ -45,6 +45,9 @@ public record CacheSettings(
     double audit,
     @Nullable HotSet hotSet) {
 
+  /** The limit of every TTL and other duration. In place, a TTL this long means no expiry. */
+  public static final Duration LONGEST = Duration.ofDays(3650);
+
   /**
    * The bounds of the near cache.
    *

@@ -1,13 +1,14 @@
 package dev.molt.fuzz;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.Jazzer;
+import dev.molt.adapter.Hit;
 import dev.molt.internal.codec.AllowedClasses;
 import dev.molt.internal.codec.Compression;
 import dev.molt.internal.codec.DefaultCodec;
 import dev.molt.internal.codec.JsonCodec;
-import dev.molt.internal.engine.Hit;
 import dev.molt.internal.format.Entries;
 import dev.molt.spi.Codec;
 import dev.molt.spi.UncacheableException;

@@ -1,10 +1,10 @@
 package dev.molt.fuzz;
 
 import com.sun.management.ThreadMXBean;
+import dev.molt.adapter.Hit;
 import dev.molt.internal.codec.AllowedClasses;
 import dev.molt.internal.codec.DefaultCodec;
 import dev.molt.internal.codec.JsonCodec;
-import dev.molt.internal.engine.Hit;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Payload;
 import java.lang.management.ManagementFactory;

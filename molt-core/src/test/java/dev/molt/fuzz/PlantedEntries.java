@@ -1,19 +1,22 @@
 package dev.molt.fuzz;
 
+import dev.molt.Adapters;
 import dev.molt.Molt;
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.CacheSpec;
-import dev.molt.internal.engine.Engine;
-import dev.molt.internal.engine.Hit;
-import dev.molt.internal.engine.Key;
+import dev.molt.adapter.Hit;
+import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.engine.DefaultCacheEngine;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.entry.CacheSpec;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.KeyText;
+import dev.molt.internal.read.RunningCall;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.InProcessStore;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.SystemScheduler;
+import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.spi.Codec;
 import dev.molt.spi.Observer;
 import java.nio.ByteBuffer;
@@ -30,19 +33,22 @@ final class PlantedEntries {
 
   private final Scheduler scheduler = new SystemScheduler(getClass().getClassLoader());
   private final InProcessStore store = new InProcessStore(scheduler, 64 << 20);
-  private final CacheEngine cache;
-  private final Key key;
+  private final DefaultCacheEngine cache;
+  private final CacheKey key;
 
   PlantedEntries(Codec codec) {
     this.codec = codec;
     try (Molt molt = Molt.builder("fuzz").build()) {
       CacheSpec spec =
-          CacheEngine.of(
-                  molt.cache(
-                      "fuzz", Object.class, c -> c.codec(codec).maxValueSize(MAX_VALUE_SIZE)))
-              .spec();
-      Engine engine =
-          new Engine(
+          ((DefaultCacheEngine)
+                  Adapters.engineOf(
+                      molt.cache(
+                          "fuzz", Object.class, c -> c.codec(codec).maxValueSize(MAX_VALUE_SIZE))))
+              .reads()
+              .cache
+              .spec;
+      SharedParts parts =
+          new SharedParts(
               store,
               scheduler,
               spec.namespace(),
@@ -50,7 +56,7 @@ final class PlantedEntries {
               null,
               Duration.ofSeconds(5),
               new Observer() {});
-      cache = new CacheEngine(engine, spec);
+      cache = new DefaultCacheEngine(parts, spec);
     }
     key = cache.key(1, Map.of(), List.of());
   }
@@ -68,6 +74,9 @@ final class PlantedEntries {
             lease,
             Content.of(entry, lease.timeAt(scheduler.nanos()) + 3_600_000_000L))
         .join();
-    return cache.peek(key, cache.caller());
+    return cache
+        .reads()
+        .read(key, cache.reads().cache.declared, DefaultTransaction.NONE, RunningCall.NONE)
+        .peek();
   }
 }

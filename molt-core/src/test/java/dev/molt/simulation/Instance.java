@@ -1,11 +1,19 @@
 package dev.molt.simulation;
 
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.CacheSpec;
-import dev.molt.internal.engine.Engine;
-import dev.molt.internal.engine.Key;
+import dev.molt.Adapters;
+import dev.molt.adapter.Engine;
+import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.Transaction;
+import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.engine.DefaultCacheEngine;
+import dev.molt.internal.engine.DefaultEngine;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.entry.CacheSpec;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.guard.LoadLimit;
+import dev.molt.spi.CacheSettings;
+import dev.molt.spi.CacheStats;
 import dev.molt.spi.Observer;
 import java.time.Duration;
 import java.util.List;
@@ -21,10 +29,12 @@ final class Instance {
   final String name;
   final Threads threads;
   final RemoteStore store;
+  final SharedParts parts;
   final Engine engine;
-  final CacheEngine rows;
-  final CacheEngine views;
+  final DefaultCacheEngine rows;
+  final DefaultCacheEngine views;
   final LoadLimit limit;
+  static final ValueSpec ROWS = new ValueSpec(Row.class, null, false);
 
   /** The newest version of each key that this instance has begun to invalidate. */
   final int[] ownFloor = new int[Source.KEYS];
@@ -36,8 +46,8 @@ final class Instance {
     threads = new Threads(time);
     store = new RemoteStore(name, time, threads, server, setup);
     limit = new LoadLimit(DEGRADED_LOADS, threads);
-    engine =
-        new Engine(
+    parts =
+        new SharedParts(
             store,
             threads,
             setup.rows().namespace(),
@@ -45,13 +55,14 @@ final class Instance {
             null,
             Duration.ofNanos(Connection.READ_TIMEOUT),
             new Observer() {});
+    engine = new DefaultEngine(parts);
     rows = open(setup.rows());
     views = open(setup.views());
   }
 
-  private CacheEngine open(CacheSpec spec) {
-    return new CacheEngine(
-        engine,
+  private DefaultCacheEngine open(CacheSpec spec) {
+    return new DefaultCacheEngine(
+        parts,
         new CacheSpec(
             spec.settings(),
             spec.namespace(),
@@ -65,12 +76,26 @@ final class Instance {
             spec.hooks()));
   }
 
-  Key rowKey(int key) {
+  CacheKey rowKey(int key) {
     return rows.key(key, Map.of("tenant", Setup.tenantOf(key)), List.of());
   }
 
-  Key viewKey(int key) {
+  CacheKey viewKey(int key) {
     return views.key(key, Map.of(), List.of());
+  }
+
+  CacheSettings settings() {
+    return rows.reads().cache.settings;
+  }
+
+  CacheStats stats() {
+    return rows.reads().cache.report.stats();
+  }
+
+  SourceCall readRow(int key, Transaction transaction, SourceCall around) {
+    SourceCall call = Adapters.call(transaction, around);
+    call.read(rows, rowKey(key), ROWS, row -> true);
+    return call;
   }
 
   /** Goes on in a step of its own, so that no future swallows a failed assertion. */
@@ -92,6 +117,6 @@ final class Instance {
   }
 
   boolean hasEmptyJournal() {
-    return engine.stats().journalDepth() == 0;
+    return parts.stats().journalDepth() == 0;
   }
 }

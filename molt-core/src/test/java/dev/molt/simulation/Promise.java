@@ -28,7 +28,7 @@ final class Promise {
     this.source = source;
     this.instance = instance;
     this.key = key;
-    settings = instance.rows.settings();
+    settings = instance.settings();
     start = time.now();
     floor = source.rowFloor[key];
     ownFloor = instance.ownFloor[key];
@@ -39,7 +39,7 @@ final class Promise {
   }
 
   private long count(CacheEvent event) {
-    return instance.rows.stats().count(event);
+    return instance.stats().count(event);
   }
 
   /** Checks a value that the caller did not load itself. */
@@ -63,7 +63,7 @@ final class Promise {
   /** With no lease, callers share a load, which sees what the lagging source shows to any. */
   private boolean wasLoadedBehindTheSource(Row row) {
     return !settings.sourceLag().isZero()
-        && instance.rows.stats().count(CacheEvent.DEGRADED_LOAD) > 0
+        && instance.stats().count(CacheEvent.DEGRADED_LOAD) > 0
         && row.version() >= source.asOf(key, start - settings.sourceLag().toNanos()).version();
   }
 

@@ -4,11 +4,11 @@ import static dev.molt.simulation.Timeline.MICRO;
 import static dev.molt.simulation.Timeline.MILLI;
 import static dev.molt.simulation.Timeline.SECOND;
 
-import dev.molt.internal.engine.Caller;
-import dev.molt.internal.engine.Hit;
-import dev.molt.internal.engine.Load;
-import dev.molt.internal.engine.Role;
-import dev.molt.internal.engine.Write;
+import dev.molt.Adapters;
+import dev.molt.adapter.SourceCall;
+import dev.molt.internal.read.RunningCall;
+import dev.molt.internal.write.DefaultTransaction;
+import dev.molt.internal.write.DefaultTransaction.Kind;
 import java.io.IOException;
 import java.util.function.Consumer;
 
@@ -23,88 +23,96 @@ final class Readers {
   }
 
   void plain(Instance at, int key) {
-    read(at, key, at.rows.caller(), row -> {});
+    read(at, key, DefaultTransaction.NONE, RunningCall.NONE, row -> {});
   }
 
   /** Reads in a transaction that sees the source as it was when it began. */
-  void inSnapshot(Instance at, int key) {
-    Caller caller = at.rows.caller().as(Role.READ_ONLY_TX).seeingSourceAsOf(time.now());
-    at.threads.after(work(), () -> read(at, key, caller, row -> {}));
-  }
-
-  void inWritingTransaction(Instance at, int key) {
-    Caller caller = at.rows.caller().as(Role.READ_WRITE_TX).seeingSourceAsOf(time.now());
-    at.threads.after(work(), () -> read(at, key, caller, row -> {}));
+  void inTransaction(Instance at, int key, Kind kind) {
+    DefaultTransaction transaction = new DefaultTransaction(kind, time.now());
+    at.threads.after(work(), () -> read(at, key, transaction, RunningCall.NONE, row -> {}));
   }
 
   /** Reads a value that is built from a cached row. */
   void view(Instance at, int key) {
     int floor = source.viewFloor[key];
     time.note(at.name, "reads view", key, "and is owed", floor);
+    SourceCall call = Adapters.call(DefaultTransaction.NONE, RunningCall.NONE);
+    call.read(at.views, at.viewKey(key), Instance.ROWS, row -> true);
     at.when(
-        at.views.lookupAsync(at.viewKey(key), at.views.caller()),
-        (lookup, refused) -> {
-          if (lookup instanceof Hit hit && ((Row) hit.value()).version() < floor) {
-            throw new AssertionError(
-                "P2: %s got a view of %s after the acknowledged write of %d"
-                    .formatted(at.name, hit.value(), floor));
+        call.lookUpAsync(),
+        (hit, refused) -> {
+          if (refused != null) {
+            return;
           }
-          if (lookup instanceof Load load) {
+          if (hit.isEmpty()) {
             Consumer<Row> build =
                 row -> {
                   if (row == null) {
-                    load.abandon();
+                    call.close();
                   } else {
-                    load.fill(row);
+                    at.when(call.returned(row, true), (stored, never) -> {});
                   }
                 };
-            read(at, key, load.run(at.rows::caller), build);
+            read(at, key, DefaultTransaction.NONE, call.run(Adapters::currentCall), build);
+          } else if (((Row) hit.get().value()).version() < floor) {
+            throw new AssertionError(
+                "P2: %s got a view of %s after the acknowledged write of %d"
+                    .formatted(at.name, hit.get().value(), floor));
           }
         });
   }
 
   /** Gives {@code result} the row, or null if the read failed. */
-  private void read(Instance at, int key, Caller caller, Consumer<Row> result) {
+  private void read(
+      Instance at,
+      int key,
+      DefaultTransaction transaction,
+      SourceCall around,
+      Consumer<Row> result) {
     Promise promise = new Promise(time, source, at, key);
-    long call = time.newId();
-    time.note(at.name, "call", call, "reads key", key, "as", caller.role());
+    long id = time.newId();
+    time.note(at.name, "call", id, "reads key", key, "in", transaction.kind());
+    SourceCall call = at.readRow(key, transaction, around);
     at.when(
-        at.rows.lookupAsync(at.rowKey(key), caller),
-        (lookup, failure) -> {
+        call.lookUpAsync(),
+        (hit, failure) -> {
           promise.checkWait();
-          if (lookup instanceof Hit hit) {
-            time.note(at.name, "call", call, "gets", hit.value());
-            promise.checkHit((Row) hit.value());
-            result.accept((Row) hit.value());
-          } else if (lookup instanceof Load load) {
-            Row row = load.run(() -> source.asOf(key, asOf(at, caller)));
-            time.note(at.name, "call", call, "loads", row);
-            at.threads.after(work(), () -> result.accept(end(at, caller, load, row)));
-          } else {
+          if (failure != null) {
             promise.checkRefusal(failure);
             result.accept(null);
+          } else if (hit.isPresent()) {
+            time.note(at.name, "call", id, "gets", hit.get().value());
+            promise.checkHit((Row) hit.get().value());
+            result.accept((Row) hit.get().value());
+          } else {
+            Row row = call.run(() -> source.asOf(key, asOf(at, transaction)));
+            time.note(at.name, "call", id, "loads", row);
+            at.threads.after(work(), () -> result.accept(end(at, transaction, call, row)));
           }
         });
   }
 
-  private long asOf(Instance at, Caller caller) {
-    long lag = (long) (at.rows.settings().sourceLag().toNanos() * time.fraction());
-    return (caller.snapshotNanos() == null ? time.now() : caller.snapshotNanos()) - lag;
+  private long asOf(Instance at, DefaultTransaction transaction) {
+    long lag = (long) (at.settings().sourceLag().toNanos() * time.fraction());
+    return transaction.readsAsOf(time.now()) - lag;
   }
 
-  private Row end(Instance at, Caller caller, Load load, Row row) {
-    if (caller.role() == Role.READ_WRITE_TX) {
+  private Row end(Instance at, DefaultTransaction transaction, SourceCall call, Row row) {
+    if (transaction.kind() == Kind.READ_WRITE) {
       boolean commits = time.chance(0.7);
-      Write write = load.prepare(commits ? row : row.asSecret());
-      at.threads.after(work(), () -> at.when(commits ? write.send() : write.drop(), (v, e) -> {}));
+      at.when(call.returned(commits ? row : row.asSecret(), true), (held, never) -> {});
+      at.threads.after(work(), () -> at.when(transaction.end(commits), (sent, never) -> {}));
       return row;
     }
     switch (time.below(20)) {
-      case 0 -> load.fail(new IOException("The source is down"));
-      case 1 -> load.veto();
-      case 2 -> load.abandon();
+      case 0 -> call.threw(new IOException("The source is down"));
+      case 1 -> {
+        call.noteRollback();
+        at.when(call.returned(row.asSecret(), true), (vetoed, never) -> {});
+      }
+      case 2 -> call.close();
       default -> {
-        load.fill(row);
+        at.when(call.returned(row, true), (stored, never) -> {});
         return row;
       }
     }

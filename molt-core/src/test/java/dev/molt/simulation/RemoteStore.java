@@ -10,11 +10,11 @@ import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
+import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
-import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
 import dev.molt.internal.store.Witness;
@@ -99,7 +99,7 @@ final class RemoteStore implements Store {
           Object outcome =
               result instanceof Lease lease
                   ? "lease " + lease.id() + " held by " + lease.holder()
-                  : result instanceof Read.Found ? "found" : result;
+                  : result instanceof Fetched.Found ? "found" : result;
           time.note("  server:", name, what, address.entry().tail(), "->", outcome);
           return result;
         };
@@ -107,11 +107,11 @@ final class RemoteStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Read> read(Address address) {
+  public CompletableFuture<Fetched> read(Address address) {
     Connection connection = to(address.stripe());
     Witness witness = address.witness();
     boolean tracked = witness != null && witness.wantsTracking();
-    Supplier<Read> read =
+    Supplier<Fetched> read =
         () -> {
           if (tracked && setup.removed() != Safeguard.TRACKING) {
             server.track(address.entryKey(), connection);
@@ -119,9 +119,9 @@ final class RemoteStore implements Store {
           }
           return server.read(address);
         };
-    Consumer<Read> tell =
+    Consumer<Fetched> tell =
         reply -> {
-          if (witness != null && reply instanceof Read.Found found) {
+          if (witness != null && reply instanceof Fetched.Found found) {
             witness.saw(address, onArrival(found.entry()), tracked ? connection.epoch() : 0);
           } else if (witness != null) {
             witness.sawNone(address);
@@ -131,8 +131,8 @@ final class RemoteStore implements Store {
   }
 
   /** The Redis store reads its estimate of the server's clock when the reply arrives. */
-  private Read.Found onArrival(byte[] entry) {
-    return new Read.Found(entry, server.now());
+  private Fetched.Found onArrival(byte[] entry) {
+    return new Fetched.Found(entry, server.now());
   }
 
   @Override

@@ -8,11 +8,11 @@ import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
+import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.InProcessStore;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
-import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Unavailable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,9 +78,9 @@ final class Server {
     return tokenIds.getOrDefault(key, 0L);
   }
 
-  Read read(Address address) {
-    Read read = store.read(address).join();
-    if (read instanceof Read.Found found) {
+  Fetched read(Address address) {
+    Fetched read = store.read(address).join();
+    if (read instanceof Fetched.Found found) {
       remember(address, Entries.stamp(found.entry()));
     }
     return read;

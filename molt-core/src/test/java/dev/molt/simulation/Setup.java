@@ -1,9 +1,10 @@
 package dev.molt.simulation;
 
+import dev.molt.Adapters;
 import dev.molt.CacheBuilder;
 import dev.molt.Molt;
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.CacheSpec;
+import dev.molt.internal.engine.DefaultCacheEngine;
+import dev.molt.internal.entry.CacheSpec;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -43,7 +44,11 @@ record Setup(CacheSpec rows, CacheSpec views, int shards, double stalls, Safegua
     }
 
     private CacheSpec spec(Molt molt, String name, Consumer<CacheBuilder<Integer, Row>> all) {
-      return CacheEngine.of(molt.cache(name + "." + name(), Row.class, all)).spec();
+      return ((DefaultCacheEngine)
+              Adapters.engineOf(molt.cache(name + "." + name(), Row.class, all)))
+          .reads()
+          .cache
+          .spec;
     }
   }
 

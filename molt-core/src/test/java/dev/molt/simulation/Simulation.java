@@ -5,6 +5,7 @@ import static dev.molt.simulation.Timeline.MILLI;
 import static dev.molt.simulation.Timeline.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.spi.CacheEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +66,7 @@ final class Simulation {
   }
 
   long count(CacheEvent event) {
-    return all.stream().mapToLong(instance -> instance.rows.stats().count(event)).sum();
+    return all.stream().mapToLong(instance -> instance.stats().count(event)).sum();
   }
 
   private void act() {
@@ -83,9 +84,9 @@ final class Simulation {
   private void read(Instance at, int key) {
     int kind = time.below(10);
     if (kind == 0) {
-      readers.inSnapshot(at, key);
+      readers.inTransaction(at, key, DefaultTransaction.Kind.READ_ONLY);
     } else if (kind == 1) {
-      readers.inWritingTransaction(at, key);
+      readers.inTransaction(at, key, DefaultTransaction.Kind.READ_WRITE);
     } else if (kind < 5 && viewsAreExact()) {
       readers.view(at, key);
     } else {

@@ -6,9 +6,11 @@ import static dev.molt.simulation.Timeline.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.molt.Molt;
-import dev.molt.internal.engine.Load;
+import dev.molt.adapter.SourceCall;
 import dev.molt.internal.guard.Journal;
-import dev.molt.internal.store.Read;
+import dev.molt.internal.read.RunningCall;
+import dev.molt.internal.store.Fetched;
+import dev.molt.internal.write.DefaultTransaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +35,7 @@ class WaitingTest {
   @Test
   void callersOfAColdKeyCauseOneLoad() {
     for (int seed = 0; seed < SEEDS; seed++) {
-      Crowd crowd = new Crowd(seed, (at, load) -> load.fill(ROW));
+      Crowd crowd = new Crowd(seed, (at, load) -> fill(load));
       assertThat(crowd.loads).as("seed %d", seed).isEqualTo(1);
       assertThat(crowd.longestWait).isLessThan(400 * MILLI);
     }
@@ -42,7 +44,7 @@ class WaitingTest {
   @Test
   void aHolderThatFailsIsFollowedByOneOtherAtOnce() {
     for (int seed = 0; seed < SEEDS; seed++) {
-      Crowd crowd = new Crowd(seed, (at, load) -> load.fail(new IllegalStateException()));
+      Crowd crowd = new Crowd(seed, (at, load) -> load.threw(new IllegalStateException()));
       assertThat(crowd.loads).as("seed %d", seed).isEqualTo(2);
       assertThat(crowd.longestWait).isLessThan(800 * MILLI);
     }
@@ -63,21 +65,26 @@ class WaitingTest {
     Server server = new Server(time);
     Instance writer = new Instance("writer", time, server, setup);
     Instance reader = new Instance("reader", time, server, setup);
-    reader.when(
-        reader.rows.lookupAsync(reader.rowKey(0), reader.rows.caller()),
-        (load, never) -> ((Load) load).fill(ROW));
+    SourceCall call = reader.readRow(0, DefaultTransaction.NONE, RunningCall.NONE);
+    reader.when(call.lookUpAsync(), (miss, never) -> fill(call));
     time.run();
-    assertThat(server.read(reader.rowKey(0).address())).isInstanceOf(Read.Found.class);
+    assertThat(server.read(reader.rowKey(0).address())).isInstanceOf(Fetched.Found.class);
 
     writer.store.breakFor(SECOND, /* silently= */ false);
     for (int key = 0; key < Journal.CAPACITY + 100; key++) {
-      var unused = writer.rows.evict(writer.rows.key(key, Map.of("tenant", "tenant0"), List.of()));
+      DefaultTransaction.NONE.submit(
+          List.of(
+              writer.rows.eviction(writer.rows.key(key, Map.of("tenant", "tenant0"), List.of()))));
     }
-    assertThat(writer.engine.stats().journalDepth()).isBetween(1, 101);
+    assertThat(writer.parts.stats().journalDepth()).isBetween(1, 101);
     time.run();
 
     assertThat(writer.hasEmptyJournal()).isTrue();
-    assertThat(server.read(reader.rowKey(0).address())).isEqualTo(Read.Missing.NONE);
+    assertThat(server.read(reader.rowKey(0).address())).isEqualTo(Fetched.Missing.NONE);
+  }
+
+  private static void fill(SourceCall call) {
+    var unused = call.returned(ROW, true);
   }
 
   /** Forty callers on four instances miss one key. Every load takes 200 ms. */
@@ -85,7 +92,7 @@ class WaitingTest {
     int loads;
     long longestWait;
 
-    Crowd(long seed, BiConsumer<Instance, Load> endOfFirstLoad) {
+    Crowd(long seed, BiConsumer<Instance, SourceCall> endOfFirstLoad) {
       Timeline time = new Timeline(seed, false);
       Server server = new Server(time);
       List<Instance> instances = new ArrayList<>();
@@ -100,18 +107,18 @@ class WaitingTest {
       assertThat(instances).allMatch(at -> at.threads.isKilled() || at.callsUnderWay() == 0);
     }
 
-    private void call(Timeline time, Instance at, BiConsumer<Instance, Load> endOfFirstLoad) {
+    private void call(Timeline time, Instance at, BiConsumer<Instance, SourceCall> endOfFirstLoad) {
       long start = time.now();
+      SourceCall load = at.readRow(0, DefaultTransaction.NONE, RunningCall.NONE);
       at.when(
-          at.rows.lookupAsync(at.rowKey(0), at.rows.caller()),
-          (lookup, failure) -> {
+          load.lookUpAsync(),
+          (hit, failure) -> {
             assertThat(failure).isNull();
             longestWait = Math.max(longestWait, time.now() - start);
-            if (lookup instanceof Load load) {
+            if (hit.isEmpty()) {
               boolean first = load.run(() -> ++loads) == 1;
               at.threads.after(
-                  200 * MILLI,
-                  first ? () -> endOfFirstLoad.accept(at, load) : () -> load.fill(ROW));
+                  200 * MILLI, first ? () -> endOfFirstLoad.accept(at, load) : () -> fill(load));
             }
           });
     }

@@ -3,11 +3,14 @@ package dev.molt.simulation;
 import static dev.molt.simulation.Timeline.MICRO;
 import static dev.molt.simulation.Timeline.MILLI;
 
-import dev.molt.internal.engine.Caller;
-import dev.molt.internal.engine.Put;
-import dev.molt.internal.engine.Write;
+import dev.molt.Adapters;
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Put;
+import dev.molt.adapter.Receipt;
+import dev.molt.adapter.Transaction;
+import dev.molt.internal.write.DefaultTransaction;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** The ways in which an application changes a row and tells the cache. */
@@ -21,7 +24,7 @@ final class Writers {
   }
 
   void evict(Instance at, int key) {
-    invalidate(at, source.commit(key), () -> at.rows.evict(at.rowKey(key)));
+    invalidate(at, source.commit(key), () -> at.rows.eviction(at.rowKey(key)));
   }
 
   /** Invalidates by one of the tokens that the key depends on. */
@@ -32,39 +35,45 @@ final class Writers {
         source.commit(key),
         () ->
             switch (time.below(4)) {
-              case 0 -> at.rows.clear(at.rows.clearing(Map.of()));
-              case 1 -> at.rows.clear(at.rows.clearing(Map.of("tenant", tenant)));
-              case 2 -> at.engine.deliver(at.engine.invalidationOfScope("tenant", tenant));
-              default -> at.engine.deliver(at.engine.invalidationOfTag(Setup.tagOf(key)));
+              case 0 -> at.rows.clearing(Map.of());
+              case 1 -> at.rows.clearing(Map.of("tenant", tenant));
+              case 2 -> at.engine.scopeInvalidation("tenant", tenant);
+              default -> at.engine.tagInvalidation(Setup.tagOf(key));
             });
   }
 
   void put(Instance at, int key) {
     time.note(at.name, "begins a put of key", key);
-    Put put = at.rows.beginPut(at.rowKey(key), at.rows.caller().seeingSourceAsOf(time.now()));
+    Put put = beginPut(at, key, time.now());
     later(
         at,
         () -> {
           Row row = source.commit(key);
-          invalidate(at, row, prepare(put, row)::send);
+          Change change = prepare(put, row);
+          invalidate(at, row, () -> change);
         });
   }
 
   /** Puts under a key that is known only when the method has run. */
   void putAfterwards(Instance at, int key) {
-    Caller caller = at.rows.caller().seeingSourceAsOf(time.now());
+    long start = time.now();
     later(
         at,
         () -> {
           Row row = source.commit(key);
-          invalidate(at, row, () -> prepare(at.rows.beginPut(at.rowKey(key), caller), row).send());
+          invalidate(at, row, () -> prepare(beginPut(at, key, start), row));
         });
   }
 
   void rolledBackPut(Instance at, int key) {
-    Put put = at.rows.beginPut(at.rowKey(key), at.rows.caller());
-    Write write = put.prepare(source.asOf(key, time.now()).asSecret());
-    later(at, () -> at.when(write.drop(), (done, never) -> {}));
+    Transaction transaction = Adapters.begin(false, time.now());
+    transaction.submit(
+        List.of(beginPut(at, key, time.now()).of(source.asOf(key, time.now()).asSecret())));
+    later(at, () -> at.when(transaction.end(false), (done, never) -> {}));
+  }
+
+  private static Put beginPut(Instance at, int key, long start) {
+    return at.rows.beginPut(at.rowKey(key), Instance.ROWS, DefaultTransaction.NONE, start);
   }
 
   /** Changes a row behind the cache's back, so that only the TTL ends the old value. */
@@ -72,37 +81,47 @@ final class Writers {
     source.commit(key);
   }
 
-  private Write prepare(Put put, Row row) {
+  private Change prepare(Put put, Row row) {
     source.wasPut(row);
-    return put.prepare(row);
+    return put.of(row);
   }
 
-  private void invalidate(Instance at, Row row, Supplier<CompletableFuture<?>> invalidation) {
+  /** Invalidates a row and then its view: in one batch, or as a caller that waits in between. */
+  private void invalidate(Instance at, Row row, Supplier<Change> change) {
     later(
         at,
         () -> {
           time.note(at.name, "invalidates for", row);
           raise(at.ownFloor, row);
+          Change view = at.views.eviction(at.viewKey(row.key()));
+          boolean together = time.chance(0.5);
+          Receipt first =
+              DefaultTransaction.NONE.submit(
+                  together ? List.of(change.get(), view) : List.of(change.get()));
           at.when(
-              invalidation.get(),
+              first.answered(),
               (done, failure) -> {
                 if (failure != null) {
                   throw new AssertionError("P5: an invalidation failed", failure);
                 }
-                onceAcknowledged(at, source.rowFloor, row, "row");
+                onceAcknowledged(at, List.of(first), source.rowFloor, row, "row");
+                Receipt second = together ? first : DefaultTransaction.NONE.submit(List.of(view));
                 at.when(
-                    at.views.evict(at.viewKey(row.key())),
-                    (present, never) -> onceAcknowledged(at, source.viewFloor, row, "view"));
+                    second.answered(),
+                    (present, never) ->
+                        onceAcknowledged(
+                            at, List.of(first, second), source.viewFloor, row, "view"));
               });
         });
   }
 
-  private void onceAcknowledged(Instance at, int[] floor, Row row, String what) {
-    if (at.hasEmptyJournal()) {
+  private void onceAcknowledged(
+      Instance at, List<Receipt> receipts, int[] floor, Row row, String what) {
+    if (receipts.stream().allMatch(Receipt::isAcknowledged)) {
       time.note(at.name, "has the acknowledgement for the", what, "of", row);
       raise(floor, row);
     } else {
-      at.threads.after(20 * MILLI, () -> onceAcknowledged(at, floor, row, what));
+      at.threads.after(20 * MILLI, () -> onceAcknowledged(at, receipts, floor, row, what));
     }
   }
 

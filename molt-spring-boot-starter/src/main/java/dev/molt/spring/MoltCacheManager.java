@@ -1,15 +1,15 @@
 package dev.molt.spring;
 
+import dev.molt.Adapters;
 import dev.molt.Molt;
 import dev.molt.MoltCache;
-import dev.molt.internal.engine.Engine;
-import dev.molt.internal.store.Invalidation;
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Engine;
 import dev.molt.spring.internal.cache.Adopted;
 import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.cache.SpringCache;
 import dev.molt.spring.internal.cache.SpringCaches;
 import dev.molt.spring.internal.cache.Waiting;
-import dev.molt.spring.internal.tx.Change;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -142,37 +142,28 @@ public final class MoltCacheManager implements CacheManager, BeanFactoryAware {
    * usual. It covers the calls that the code makes on this thread, asynchronous ones included.
    */
   public <T extends @Nullable Object> T bypass(Supplier<T> code) {
-    Supplier<T> inside = code;
-    for (Engine engine : engines()) {
-      Supplier<T> next = inside;
-      inside = () -> engine.bypassing(next);
-    }
-    return inside.get();
+    return Adapters.bypass(code);
   }
 
   /** Invalidates a tag in every cache: at once, or when this thread's transaction ends. */
   public void invalidateTag(String tag) {
-    invalidate(engine -> engine.invalidationOfTag(tag));
+    invalidate(engine -> engine.tagInvalidation(tag));
   }
 
   /** Clears a scope in every cache: at once, or when this thread's transaction ends. */
   public void clearScope(String name, String value) {
-    invalidate(engine -> engine.invalidationOfScope(name, value));
+    invalidate(engine -> engine.scopeInvalidation(name, value));
   }
 
-  private void invalidate(Function<Engine, List<Invalidation>> invalidations) {
+  private void invalidate(Function<Engine, Change> change) {
     List<Change> changes =
-        engines().stream()
-            .map(engine -> Change.acrossCaches(engine, invalidations.apply(engine)))
+        Stream.concat(Stream.of(molt), adoptions.molts().values().stream())
+            .distinct()
+            .map(Adapters::engineOf)
+            .map(change)
             .toList();
-    Waiting.unlessOnEventLoop(springCaches.transactions().onThisThread().apply(changes));
-  }
-
-  private List<Engine> engines() {
-    return Stream.concat(Stream.of(molt), adoptions.molts().values().stream())
-        .distinct()
-        .map(Engine::of)
-        .toList();
+    Waiting.unlessOnEventLoop(
+        springCaches.transactions().onThisThread().submit(changes).answered());
   }
 
   private SpringCache open(String name) {

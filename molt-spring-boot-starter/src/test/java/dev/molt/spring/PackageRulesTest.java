@@ -1,20 +1,28 @@
 package dev.molt.spring;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import org.junit.jupiter.api.Test;
 
 class PackageRulesTest {
+  private static final JavaClasses STARTER =
+      new ClassFileImporter()
+          .importUrl(MoltCacheManager.class.getProtectionDomain().getCodeSource().getLocation());
+
   @Test
   void dependenciesRunOneWay() {
-    slices()
-        .matching("dev.molt.(**)")
+    slices().matching("dev.molt.(**)").should().beFreeOfCycles().check(STARTER);
+  }
+
+  @Test
+  void theStarterUsesOnlyTheCoresPublicApi() {
+    noClasses()
         .should()
-        .beFreeOfCycles()
-        .check(
-            new ClassFileImporter()
-                .importUrl(
-                    MoltCacheManager.class.getProtectionDomain().getCodeSource().getLocation()));
+        .dependOnClassesThat()
+        .resideInAPackage("dev.molt.internal..")
+        .check(STARTER);
   }
 }

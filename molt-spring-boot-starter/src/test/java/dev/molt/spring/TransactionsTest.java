@@ -13,7 +13,7 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
 
-import dev.molt.internal.engine.CacheEngine;
+import dev.molt.Adapters;
 import dev.molt.spi.CacheEvent;
 import dev.molt.testkit.CountingSource;
 import java.io.IOException;
@@ -398,7 +398,7 @@ class TransactionsTest {
           app.cache("untouched").put(put, "put");
         };
 
-    CacheEngine.of(app.manager().getMoltCache("untouched")).opened().join();
+    Adapters.engineOf(app.manager().getMoltCache("untouched")).opened().join();
     inTransaction(
         tx -> {
           if (asListener) {

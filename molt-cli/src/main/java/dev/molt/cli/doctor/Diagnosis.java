@@ -1,10 +1,10 @@
 package dev.molt.cli.doctor;
 
+import dev.molt.adapter.Printable;
 import dev.molt.cli.doctor.Finding.Level;
 import dev.molt.cli.terminal.Exit;
 import dev.molt.cli.terminal.Report;
 import dev.molt.cli.terminal.Text;
-import dev.molt.internal.format.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.molt.cli.redis;
 
+import dev.molt.adapter.Printable;
 import dev.molt.cli.terminal.Exit;
 import dev.molt.cli.terminal.Failure;
 import dev.molt.cli.terminal.Terminal;
 import dev.molt.cli.terminal.Text;
-import dev.molt.internal.format.Printable;
 import dev.molt.spi.RedisEndpoint;
 import dev.molt.spi.RedisEndpoint.Host;
 import dev.molt.spi.RedisEndpoint.Login;

@@ -1,7 +1,7 @@
 package dev.molt.cli.stored;
 
 import dev.molt.cli.redis.Redis;
-import dev.molt.internal.engine.Tags;
+import dev.molt.internal.entry.Tags;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;

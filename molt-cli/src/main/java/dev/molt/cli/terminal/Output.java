@@ -3,7 +3,7 @@ package dev.molt.cli.terminal;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.molt.internal.format.Printable;
+import dev.molt.adapter.Printable;
 import java.io.UncheckedIOException;
 
 /** Prints reports and failures, as text or JSON. No control character gets past it. */

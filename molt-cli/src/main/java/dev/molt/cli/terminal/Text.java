@@ -3,7 +3,7 @@ package dev.molt.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.molt.internal.format.Printable;
+import dev.molt.adapter.Printable;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;

@@ -36,7 +36,7 @@ final class ForyTypes {
               || Enum.class.isAssignableFrom(type)
               || JDK.contains(type.getName())
               || Containers.isKnown(type.getName())
-              || (!Refusals.refuses(type) && (Substitutes.of(type) != null || isPlain(type)));
+              || (!NonData.refuses(type) && (Substitutes.of(type) != null || isPlain(type)));
         }
       };
 
@@ -57,7 +57,7 @@ final class ForyTypes {
         && !shape.hooked()
         && !Collection.class.isAssignableFrom(type)
         && !Map.class.isAssignableFrom(type)
-        && !AutoCloseable.class.isAssignableFrom(type) // Refusals must see each instance.
+        && !AutoCloseable.class.isAssignableFrom(type) // NonData must see each instance.
         && !Hibernate.isLazy(type)
         && shape.fields().stream().noneMatch(Field::isSynthetic);
   }

@@ -113,7 +113,7 @@ final class JdkWriter extends ObjectOutputStream {
     if (value instanceof Enum || type.isArray()) {
       return value;
     }
-    Refusals.check(value);
+    NonData.check(value);
     for (Field field : Shape.of(type).fields()) {
       Object part = Shape.read(field, value);
       if (part != null && Hibernate.isUnloaded(part)) {

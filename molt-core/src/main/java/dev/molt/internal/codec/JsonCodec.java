@@ -144,7 +144,7 @@ public final class JsonCodec implements Codec {
 
   /** Jackson would drain a stream or run SQL for an association. */
   private static boolean isSafeToRead(Object part) {
-    Refusals.check(part);
+    NonData.check(part);
     if (Hibernate.isUnloaded(part)) {
       throw refusal(part, "it is an association that is not loaded");
     }

@@ -92,7 +92,7 @@ final class Refills {
   private static List<@Nullable Object> partsOf(Object value, boolean refilled) {
     Class<?> type = MyBatis.beanClassOf(value);
     List<@Nullable Object> parts = new ArrayList<>();
-    if (Refusals.refuses(type)) {
+    if (NonData.refuses(type)) {
       return parts;
     }
     Substitute substitute = Substitutes.of(type);
@@ -117,7 +117,7 @@ final class Refills {
   private static @Nullable Hooks hooksOf(Class<?> type) {
     if (!(Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type))
         || !Shape.of(type).hooked()
-        || Refusals.refuses(type)) {
+        || NonData.refuses(type)) {
       return null;
     }
     Constructor<?> constructor =

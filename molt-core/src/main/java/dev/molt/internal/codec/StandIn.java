@@ -38,7 +38,7 @@ final class StandIn implements Serializable {
     Shape shape = Shape.of(type);
     return shape.open()
         && !shape.hooked()
-        && !Refusals.refuses(type)
+        && !NonData.refuses(type)
         && (!Serializable.class.isAssignableFrom(type)
             || shape.fields().stream().anyMatch(Shape::isSkippedByJdk));
   }

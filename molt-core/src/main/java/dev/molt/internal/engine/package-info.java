@@ -1,7 +1,4 @@
-/**
- * The read path and the write path, written once over futures. The API and the Spring starter are
- * adapters over {@code CacheEngine}; start reading at {@code ReadPath}.
- */
+/** Implements the adapter API over the packages that read and write. */
 @NullMarked
 package dev.molt.internal.engine;
 

@@ -8,16 +8,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The invalidations that must be sent again, in the order in which they were made. It is not
  * thread-safe.
  *
- * <p>Where one cached value is built from another, the inner one is invalidated first. If that
- * fails and the outer one lands, another instance can rebuild the outer value from the old inner
- * one. So an invalidation that overtakes a failed one of another cache is repeated after it.
+ * <p>A failure can break the order of a {@link Batch}. So an invalidation that has overtaken a
+ * failed one of another cache is repeated after it.
  */
 final class Backlog {
 
@@ -26,11 +27,21 @@ final class Backlog {
     final Invalidation invalidation;
     long owed;
     boolean repeat;
+    private volatile boolean landed;
+    private volatile @Nullable Item widenedTo;
 
     Item(Invalidation invalidation, long owed, boolean repeat) {
       this.invalidation = invalidation;
       this.owed = owed;
       this.repeat = repeat;
+    }
+
+    boolean hasLanded() {
+      Item latest = this;
+      for (Item next = widenedTo; next != null; next = next.widenedTo) {
+        latest = next;
+      }
+      return latest.landed;
     }
 
     Invalidation stillOwed() {
@@ -51,14 +62,17 @@ final class Backlog {
   }
 
   /** Takes note of a first attempt. Returns true if the backlog overflowed and was widened. */
-  boolean add(Invalidation invalidation, long failedStripes, boolean wasBehind) {
+  boolean add(
+      Invalidation invalidation, long failedStripes, boolean wasBehind, Consumer<Item> kept) {
     // Even an attempt that timed out may have run.
     boolean overtook = wasBehind || isBehindAnother(invalidation);
     if (failedStripes != 0) {
       failedCaches.add(invalidation.parent());
     }
     if (failedStripes != 0 || overtook) {
-      items.add(new Item(invalidation, failedStripes, overtook));
+      Item item = new Item(invalidation, failedStripes, overtook);
+      items.add(item);
+      kept.accept(item);
     }
     if (items.size() <= capacity) {
       return false;
@@ -80,6 +94,11 @@ final class Backlog {
           .map(wide -> new Item(wide, item.owed, false))
           .ifPresent(wide -> clears.merge(wide.invalidation.name(), wide, Backlog::union));
     }
+    // A key of another library has no wider form, so it never counts as landed.
+    items.forEach(
+        item ->
+            item.widenedTo =
+                item.invalidation.widened().map(wide -> clears.get(wide.name())).orElse(null));
     items = new ArrayList<>(clears.values());
     // The order among the caches is lost, so each clear is repeated after all have landed.
     items.forEach(item -> item.repeat = clears.size() > 1);
@@ -117,7 +136,8 @@ final class Backlog {
         failedCaches.add(item.invalidation.parent());
       }
     }
-    items.removeIf(item -> item.owed == 0 && !item.repeat);
+    items.forEach(item -> item.landed = item.owed == 0 && !item.repeat);
+    items.removeIf(item -> item.landed);
   }
 
   Stream<Invalidation> owed() {

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 /** Finds the unacknowledged invalidations that cover an address. Readers take no lock. */
 final class Coverage {
 
-  /** A first attempt, which completes with whether it was acknowledged. */
-  record Attempt(long stripes, CompletableFuture<Boolean> acknowledged) {}
+  /** A first attempt, under way or waiting for its turn. */
+  record Attempt(Invalidation invalidation, CompletableFuture<?> ended) {}
 
   private final Map<Name, List<Attempt>> inFlight = new ConcurrentHashMap<>();
   private volatile Map<Name, Long> failed = new ConcurrentHashMap<>();
@@ -26,7 +26,7 @@ final class Coverage {
   }
 
   Attempt begin(Invalidation invalidation) {
-    Attempt attempt = new Attempt(invalidation.stripes(), new CompletableFuture<>());
+    Attempt attempt = new Attempt(invalidation, new CompletableFuture<>());
     inFlight.merge(
         invalidation.name(),
         List.of(attempt),
@@ -34,18 +34,18 @@ final class Coverage {
     return attempt;
   }
 
-  void end(Invalidation invalidation, Attempt attempt, boolean acknowledged) {
+  void end(Attempt attempt) {
     inFlight.computeIfPresent(
-        invalidation.name(),
+        attempt.invalidation.name(),
         (name, old) -> {
           List<Attempt> rest = old.stream().filter(other -> !other.equals(attempt)).toList();
           return rest.isEmpty() ? null : rest;
         });
-    attempt.acknowledged.complete(acknowledged);
+    attempt.ended.complete(null);
   }
 
-  List<CompletableFuture<Boolean>> attempts() {
-    return inFlight.values().stream().flatMap(List::stream).map(Attempt::acknowledged).toList();
+  List<? extends CompletableFuture<?>> attempts() {
+    return inFlight.values().stream().flatMap(List::stream).map(Attempt::ended).toList();
   }
 
   /** Adds a failed invalidation. The journal's lock is held. */
@@ -65,12 +65,12 @@ final class Coverage {
   }
 
   /** Returns the first attempts under way that cover the address. */
-  List<CompletableFuture<Boolean>> attemptsOn(Address address) {
-    List<CompletableFuture<Boolean>> found = new ArrayList<>(0);
+  List<CompletableFuture<?>> attemptsOn(Address address) {
+    List<CompletableFuture<?>> found = new ArrayList<>(0);
     for (int i = -1; i < address.tokens().size(); i++) {
       for (Attempt attempt : inFlight.getOrDefault(name(address, i), List.of())) {
-        if ((attempt.stripes & Stripes.only(address.stripe())) != 0) {
-          found.add(attempt.acknowledged);
+        if ((attempt.invalidation.stripes() & Stripes.only(address.stripe())) != 0) {
+          found.add(attempt.ended);
         }
       }
     }

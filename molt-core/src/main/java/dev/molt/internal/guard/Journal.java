@@ -5,24 +5,28 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
+import dev.molt.internal.store.Unavailable;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends every invalidation, and keeps it until the store acknowledges it. From the moment that one
- * is submitted, this instance reads nothing that it covers (P2).
+ * Sends the invalidations of each {@link Batch}, and keeps them until the store acknowledges them.
+ * Meanwhile this instance reads nothing that they cover (P2).
  */
 public final class Journal {
   public static final int CAPACITY = 10_000;
@@ -38,6 +42,7 @@ public final class Journal {
   private final Backlog backlog = new Backlog(CAPACITY);
 
   private volatile int depth;
+  private volatile long acknowledgedAt;
   private CompletableFuture<Boolean> drained = completedFuture(true);
   private boolean overflowed;
   private boolean closed;
@@ -47,28 +52,37 @@ public final class Journal {
     this.store = store;
     this.scheduler = scheduler;
     this.attempted = attempted;
+    acknowledgedAt = scheduler.nanos();
   }
 
-  /** Completes after the first attempt, and never fails. */
-  public CompletableFuture<Result> submit(Invalidation invalidation) {
-    return submit(invalidation, () -> store.invalidate(invalidation));
+  Coverage.Attempt cover(Invalidation invalidation) {
+    return coverage.begin(invalidation);
   }
 
-  /** Makes a first attempt of the caller's own, such as a put, with the invalidation as retry. */
-  public CompletableFuture<Result> submit(
-      Invalidation invalidation, Supplier<CompletableFuture<Result>> firstAttempt) {
-    Coverage.Attempt attempt = coverage.begin(invalidation);
+  /**
+   * Makes a first attempt. The future never fails.
+   *
+   * @param instead may start something else, such as a put, of which the invalidation is the retry
+   * @param kept is given the invalidation's place in the backlog, if it gets one
+   */
+  CompletableFuture<Result> send(
+      Coverage.Attempt attempt,
+      Supplier<@Nullable CompletableFuture<Result>> instead,
+      Consumer<Backlog.Item> kept) {
+    Invalidation invalidation = attempt.invalidation();
     // The failed one may land while this reply is on its way, so that is decided now.
     boolean behind = depth > 0 && isBehindAnother(invalidation);
-    return firstAttempt
-        .get()
+    return Objects.requireNonNullElseGet(instead.get(), () -> store.invalidate(invalidation))
         .thenApply(
             result -> {
               attempted.accept(invalidation);
-              if (result.failed() != 0 || behind || depth > 0) {
-                note(invalidation, result.failed(), behind);
+              if (result.failed() == 0) {
+                acknowledgedAt = scheduler.nanos();
               }
-              coverage.end(invalidation, attempt, result.failed() == 0);
+              if (result.failed() != 0 || behind || depth > 0) {
+                note(invalidation, result.failed(), behind, kept);
+              }
+              coverage.end(attempt);
               return result;
             });
   }
@@ -79,13 +93,25 @@ public final class Journal {
         && (!coverage.attemptsOn(address).isEmpty() || coverage.hasFailedOn(address));
   }
 
-  /** Completes with whether all invalidations of the address so far were acknowledged. */
-  public CompletableFuture<Boolean> acknowledged(Address address) {
-    List<CompletableFuture<Boolean>> attempts = coverage.attemptsOn(address);
+  /**
+   * Completes with YES once the invalidations of the address so far are acknowledged. A wait that
+   * ends while the store answers others, as in a large batch, is no outage.
+   */
+  public CompletableFuture<Answer> acknowledged(Address address, long limitNanos) {
+    List<CompletableFuture<?>> attempts = coverage.attemptsOn(address);
     if (coverage.hasFailedOn(address)) {
-      return completedFuture(false);
+      return completedFuture(Unavailable.OUTAGE);
     }
-    return Futures.all(attempts).thenApply(ended -> !coverage.hasFailedOn(address));
+    long before = acknowledgedAt;
+    return scheduler
+        .within(limitNanos, Futures.all(attempts).thenApply(all -> true), false)
+        .thenApply(
+            ended -> {
+              if (coverage.hasFailedOn(address) || (!ended && acknowledgedAt == before)) {
+                return Unavailable.OUTAGE;
+              }
+              return ended ? Answer.Given.YES : Unavailable.DECLINED;
+            });
   }
 
   public int depth() {
@@ -96,13 +122,14 @@ public final class Journal {
     return backlog.isBehindAnother(invalidation);
   }
 
-  private void note(Invalidation invalidation, long failed, boolean wasBehind) {
+  private void note(
+      Invalidation invalidation, long failed, boolean wasBehind, Consumer<Backlog.Item> kept) {
     boolean start;
     synchronized (this) {
       if (failed != 0) {
         coverage.addFailed(invalidation.in(failed));
       }
-      if (backlog.add(invalidation, failed, wasBehind)) {
+      if (backlog.add(invalidation, failed, wasBehind, kept)) {
         coverage.setFailed(backlog.owed());
         if (!overflowed) {
           log.warn(

@@ -1,6 +1,6 @@
 package dev.molt.internal.redis;
 
-import dev.molt.internal.format.Printable;
+import dev.molt.adapter.Printable;
 import dev.molt.internal.store.Futures;
 import dev.molt.spi.RedisEndpoint.Host;
 import io.lettuce.core.RedisCommandExecutionException;
@@ -59,10 +59,7 @@ enum Failure {
 
   /** Says what went wrong with a connection or a probe, and the fix where there is one. */
   static String explain(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = Futures.rootOf(failure);
     String message = root.getMessage() == null ? root.getClass().getName() : root.getMessage();
     if (message.contains("WRONGPASS") || message.contains("without any password configured")) {
       return "it rejected the user name or password. Check the credentials";

@@ -71,15 +71,13 @@ final class Invalidator {
 
   private CompletableFuture<Result> bySlot(
       long stripes, LongFunction<CompletableFuture<Result>> step) {
-    CompletableFuture<Result> all = completedFuture(Result.DONE);
+    List<CompletableFuture<Result>> all = new ArrayList<>(1);
     for (long rest = stripes; rest != 0; ) {
       long some = cluster ? Long.lowestOneBit(rest) : rest;
       rest &= ~some;
-      all =
-          all.thenCombine(
-              step.apply(some).exceptionally(failure -> new Result(some, false)), Result::and);
+      all.add(step.apply(some).exceptionally(failure -> new Result(some, false)));
     }
-    return all;
+    return Result.ofAll(all);
   }
 
   private CompletableFuture<Result> sendToSlot(Invalidation invalidation) {

@@ -1,8 +1,8 @@
 package dev.molt.internal.redis;
 
 import dev.molt.internal.store.Acquired;
+import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Lease;
-import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Store;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -27,7 +27,7 @@ final class LeaseReplies {
     long now = Request.number(reply.get(0));
     byte[] bytes = (byte[]) reply.get(1);
     if (reply.size() == 2) {
-      return new Read.Found(bytes, now);
+      return new Fetched.Found(bytes, now);
     }
     boolean rejectedStands = Request.number(reply.get(2)) == 1;
     long generationCreated = Request.number(reply.get(3));

@@ -14,11 +14,11 @@ import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
+import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
-import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
@@ -40,8 +40,8 @@ public final class RedisStore implements Store {
   private final Connector connector;
   private final Primaries primaries;
   private final Router router;
-  private final Reader reader;
-  private final Writer writer;
+  private final EntryReader reader;
+  private final EntryWriter writer;
   private final Sweeper sweeper;
   private final Sharing sharing;
   private final Invalidator invalidator;
@@ -53,8 +53,8 @@ public final class RedisStore implements Store {
     connector = new Connector(options);
     primaries = new Primaries(connector, options, scheduler, this::renewTokens);
     router = new Router(primaries, options);
-    reader = new Reader(router);
-    writer = new Writer(router, scheduler);
+    reader = new EntryReader(router);
+    writer = new EntryWriter(router, scheduler);
     sweeper = new Sweeper(primaries, router, connector, scheduler);
     sharing = new Sharing(router, sweeper, scheduler, options.migrating());
     invalidator = new Invalidator(router, sharing, scheduler);
@@ -71,7 +71,7 @@ public final class RedisStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Read> read(Address address) {
+  public CompletableFuture<Fetched> read(Address address) {
     return reader.read(address);
   }
 
@@ -95,7 +95,7 @@ public final class RedisStore implements Store {
                     session,
                     purpose,
                     Script.ACQUIRE,
-                    Writer.keys(address),
+                    EntryWriter.keys(address),
                     bytesOf(request.id()),
                     request.holdMicros(),
                     request.lifeMillis(),
@@ -115,7 +115,7 @@ public final class RedisStore implements Store {
 
   /** The script returns a voucher without its bytes, which may be in another slot. */
   private CompletableFuture<Acquired> withPlain(Address address, Acquired acquired) {
-    return address.plain() != null && acquired instanceof Read.Found
+    return address.plain() != null && acquired instanceof Fetched.Found
         ? reader.read(address).thenApply(read -> read instanceof Acquired both ? both : acquired)
         : CompletableFuture.completedFuture(acquired);
   }
@@ -153,7 +153,8 @@ public final class RedisStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Answer> sawForeign(Address address, Read.Loose bytes, boolean wanted) {
+  public CompletableFuture<Answer> sawForeign(
+      Address address, Fetched.Loose bytes, boolean wanted) {
     return sharing.sawForeign(address, bytes, wanted);
   }
 

@@ -12,8 +12,8 @@ import dev.molt.internal.format.Tokens;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Futures;
-import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Scheduler;
 import io.lettuce.core.protocol.CommandType;
 import java.time.Duration;
@@ -164,7 +164,7 @@ final class Sharing {
                 });
   }
 
-  CompletableFuture<Answer> sawForeign(Address address, Read.Loose bytes, boolean wanted) {
+  CompletableFuture<Answer> sawForeign(Address address, Fetched.Loose bytes, boolean wanted) {
     Name generation = address.generation();
     if (!wanted && recent.containsKey(new Written(generation, Note.SHARED))) {
       return completedFuture(Answer.Given.NO);
@@ -192,7 +192,7 @@ final class Sharing {
   }
 
   /** On Cluster, Molt's own write looks like another's while only one of its keys has changed. */
-  private CompletableFuture<Origin> originOf(Address address, Read.Loose bytes) {
+  private CompletableFuture<Origin> originOf(Address address, Fetched.Loose bytes) {
     if (!router.isCluster()) {
       return completedFuture(Origin.FOREIGN);
     }

@@ -1,4 +1,4 @@
 package dev.molt.internal.store;
 
 /** The outcome of asking for a lease: an entry that came meanwhile, the lease, or neither. */
-public sealed interface Acquired permits Read.Found, Lease, Unavailable {}
+public sealed interface Acquired permits Fetched.Found, Lease, Unavailable {}

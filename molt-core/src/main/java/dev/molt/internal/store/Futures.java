@@ -36,4 +36,10 @@ public final class Futures {
     Throwable cause = failure.getCause();
     return failure instanceof CompletionException && cause != null ? cause : failure;
   }
+
+  /** Returns the innermost cause. */
+  public static Throwable rootOf(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause == null ? failure : rootOf(cause);
+  }
 }

@@ -93,12 +93,12 @@ public final class InProcessStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Read> read(Address address) {
+  public CompletableFuture<Fetched> read(Address address) {
     return locked(
         address.stripe(),
         () -> {
           byte[] entry = validEntry(address, currentIds(address));
-          return entry == null ? Read.Missing.NONE : new Read.Found(entry, now());
+          return entry == null ? Fetched.Missing.NONE : new Fetched.Found(entry, now());
         });
   }
 
@@ -126,7 +126,7 @@ public final class InProcessStore implements Store {
     }
     byte[] entry = request.fresh() ? null : validEntry(address, stamp);
     if (entry != null && !Arrays.equals(Entries.signature(entry), request.rejected())) {
-      return new Read.Found(entry, now);
+      return new Fetched.Found(entry, now);
     }
     Held held = request.fresh() ? null : lease(address);
     long deadline = now + request.holdMicros();

@@ -7,6 +7,7 @@ import dev.molt.internal.format.Stripes;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,15 @@ public record Invalidation(
    */
   public record Result(long failed, boolean wasPresent) {
     public static final Result DONE = new Result(0, false);
+
+    /** Completes when all have. */
+    public static CompletableFuture<Result> ofAll(List<CompletableFuture<Result>> results) {
+      return results.size() == 1
+          ? results.get(0)
+          : Futures.all(results)
+              .thenApply(
+                  ended -> results.stream().map(CompletableFuture::join).reduce(DONE, Result::and));
+    }
 
     public Result and(Result other) {
       return new Result(failed | other.failed, wasPresent || other.wasPresent);

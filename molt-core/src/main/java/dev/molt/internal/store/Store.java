@@ -26,7 +26,7 @@ public interface Store extends AutoCloseable {
   long RECOVERY_MICROS = 10_000_000;
 
   /** Returns the entry if all its tokens are current. */
-  CompletableFuture<Read> read(Address address);
+  CompletableFuture<Fetched> read(Address address);
 
   /** Creates missing tokens, then returns a valid entry that was not rejected, or the lease. */
   CompletableFuture<Acquired> acquire(Address address, LeaseRequest request);
@@ -44,7 +44,8 @@ public interface Store extends AutoCloseable {
    * Takes note of plain bytes that no entry vouches for. If {@code wanted}, says whether they are
    * another client's and no clear can have been meant to delete them.
    */
-  default CompletableFuture<Answer> sawForeign(Address address, Read.Loose bytes, boolean wanted) {
+  default CompletableFuture<Answer> sawForeign(
+      Address address, Fetched.Loose bytes, boolean wanted) {
     return CompletableFuture.completedFuture(Answer.Given.NO);
   }
 

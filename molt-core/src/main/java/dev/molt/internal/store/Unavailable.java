@@ -1,9 +1,12 @@
 package dev.molt.internal.store;
 
 /** The store could not do what was asked. */
-public enum Unavailable implements Read, Acquired, Answer {
+public enum Unavailable implements Fetched, Acquired, Answer {
   /** It is down, slow, failing or not trusted yet. Only this may lead to a refused call. */
   OUTAGE,
-  /** It is healthy, but out of memory or moving the stripe's slot. */
+  /**
+   * It is healthy, but out of memory, moving the stripe's slot or yet to get the key's
+   * invalidation.
+   */
   DECLINED
 }

@@ -10,7 +10,7 @@ public interface Witness {
   boolean wantsTracking();
 
   /** Reports a valid entry, with the tracking epoch that covers it or 0. */
-  void saw(Address address, Read.Found found, long epoch);
+  void saw(Address address, Fetched.Found found, long epoch);
 
   /** Reports that there is no valid entry. */
   void sawNone(Address address);

@@ -1,6 +1,6 @@
 package dev.molt.spring.internal.actuator;
 
-import dev.molt.internal.format.Printable;
+import dev.molt.adapter.Printable;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.cache.Adoptions.Row;

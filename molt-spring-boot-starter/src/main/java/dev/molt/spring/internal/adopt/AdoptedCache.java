@@ -1,9 +1,9 @@
 package dev.molt.spring.internal.adopt;
 
-import dev.molt.internal.engine.CacheSpec;
+import dev.molt.adapter.CacheEngine;
+import dev.molt.adapter.Source;
 import dev.molt.spi.CacheStats;
 import dev.molt.spring.internal.cache.Adoptions.Row;
-import dev.molt.spring.internal.cache.Source;
 import dev.molt.spring.internal.cache.SpringCache;
 import dev.molt.spring.internal.existing.ManagerConfiguration;
 import dev.molt.spring.internal.existing.RedisCacheAccess;
@@ -91,9 +91,11 @@ final class AdoptedCache {
   /** A store runs on the application's own code, unless only Molt can give it its settings. */
   private Fate fate() {
     Fate opened = opened();
-    if (opened instanceof OnMolt on && on.cache.source() == Source.NONE && on.cache.isInPlace()) {
-      CacheSpec.Hooks hooks = on.cache.engine().spec().hooks();
-      if (hooks.ttlFromPlain() && hooks.ttlOf() == null && hooks.tags() == null) {
+    if (opened instanceof OnMolt on
+        && on.cache.engine().source() == Source.NONE
+        && on.cache.isInPlace()) {
+      CacheEngine.Traits traits = on.cache.engine().traits();
+      if (traits.plainTtl() && !traits.ttlOf() && !traits.tags()) {
         return new LeftAlone("it is a store, whose values have no source");
       }
     }
@@ -115,16 +117,17 @@ final class AdoptedCache {
 
   void learn(Source source) {
     if (opened() instanceof OnMolt on) {
-      on.cache.learn(source);
+      on.cache.engine().learn(source);
     }
   }
 
   CacheStatistics statistics(SpringCache cache) {
-    return new Statistics(name(), cache.engine().stats(), counting);
+    return new Statistics(name(), cache.getNativeCache().stats(), counting);
   }
 
   void resetStatistics(SpringCache cache) {
-    counting = new Statistics.Start(counting.since(), Instant.now(), cache.engine().stats());
+    counting =
+        new Statistics.Start(counting.since(), Instant.now(), cache.getNativeCache().stats());
   }
 
   Row row(String manager) {
@@ -135,8 +138,8 @@ final class AdoptedCache {
     }
     SpringCache cache = ((OnMolt) now).cache;
     Row row = cache.row(manager);
-    CacheSpec.Hooks hooks = cache.engine().spec().hooks();
-    String ttl = cache.isInPlace() && hooks.ttlFromPlain() ? plainTtl : row.ttl();
+
+    String ttl = cache.isInPlace() && cache.engine().traits().plainTtl() ? plainTtl : row.ttl();
     String why = row.why();
     if (overrides.reading()) {
       why = "its class overrides reads or puts, so callers that miss together each load";

@@ -1,8 +1,7 @@
 package dev.molt.spring.internal.adopt;
 
+import dev.molt.Adapters;
 import dev.molt.Molt;
-import dev.molt.internal.engine.Engine;
-import dev.molt.internal.format.Namespace;
 import dev.molt.spring.internal.adopt.Opener.Connected;
 import dev.molt.spring.internal.adopt.Opener.Home;
 import dev.molt.spring.internal.adopt.Opener.None;
@@ -110,7 +109,7 @@ final class Homes {
     Connected home = boots || (main && sameServer) ? onBean(manager, boots) : onOwn(factory);
     if (home.hasPlainKeys()) {
       // An instance that only invalidates tags opens no cache.
-      Engine.of(home.molt()).use(Namespace.IN_PLACE);
+      Adapters.engineOf(home.molt()).reachInPlace();
     }
     return home;
   }

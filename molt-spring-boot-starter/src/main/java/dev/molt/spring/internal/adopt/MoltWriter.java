@@ -1,8 +1,7 @@
 package dev.molt.spring.internal.adopt;
 
-import dev.molt.internal.format.Prefix;
+import dev.molt.adapter.Source;
 import dev.molt.spring.internal.cache.Adopted;
-import dev.molt.spring.internal.cache.Source;
 import dev.molt.spring.internal.cache.SpringCache;
 import dev.molt.spring.internal.existing.RedisCacheAccess.RawKey;
 import dev.molt.spring.internal.existing.RedisCacheAccess.RawValue;
@@ -19,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.cache.Cache;
 import org.springframework.data.redis.cache.RedisCacheWriter;
+import org.springframework.data.redis.util.ByteUtils;
 
 /**
  * The {@link RedisCacheWriter} of an adopted cache. It brings to Molt, as bytes, the calls of a
@@ -72,7 +72,7 @@ final class MoltWriter implements InvocationHandler {
     if (arguments != null && arguments[0] instanceof String name) {
       AdoptedCache adopted = byName.apply(name);
       SpringCache cache = adopted.molt();
-      if (cache != null && isForMolt(adopted, cache, method.getName(), arguments)) {
+      if (cache != null && isForMolt(cache, method.getName(), arguments)) {
         return call(adopted, cache, method.getName(), arguments);
       }
     }
@@ -92,8 +92,7 @@ final class MoltWriter implements InvocationHandler {
    * A cache that the manager does not hold may spell keys that Molt has no prefix for, or extend
    * their TTLs.
    */
-  private static boolean isForMolt(
-      AdoptedCache adopted, SpringCache cache, String operation, Object[] arguments) {
+  private static boolean isForMolt(SpringCache cache, String operation, Object[] arguments) {
     if (arguments.length == 1
         || !cache.isInPlace()
         || CLEARS.contains(operation)
@@ -104,8 +103,7 @@ final class MoltWriter implements InvocationHandler {
         arguments.length == 3
             ? arguments[2] != null
             : arguments.length == 5 && (Boolean) arguments[4];
-    return !extendsTtl
-        && Prefix.ofPattern(adopted.access().pattern()).starts((byte[]) arguments[1]);
+    return !extendsTtl && ByteUtils.startsWith((byte[]) arguments[1], cache.engine().plainPrefix());
   }
 
   private static @Nullable Object call(
@@ -139,9 +137,11 @@ final class MoltWriter implements InvocationHandler {
   private static void clear(
       AdoptedCache adopted, SpringCache cache, byte[] pattern, boolean atOnce) {
     byte[] whole = adopted.access().pattern();
-    Prefix prefix = Prefix.ofPattern(whole);
+    byte[] prefix = cache.engine().plainPrefix();
     boolean reloadablePart =
-        cache.source() == Source.LOADER && prefix.isUsable() && prefix.starts(pattern);
+        cache.engine().source() == Source.LOADER
+            && prefix.length > 0
+            && ByteUtils.startsWith(pattern, prefix);
     if (cache.isInPlace() && !reloadablePart && !Arrays.equals(pattern, whole)) {
       cache.deleteByPattern(pattern);
     } else if (atOnce) {

@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.boot;
 
+import dev.molt.Adapters;
 import dev.molt.Molt;
 import dev.molt.MoltBuilder;
 import dev.molt.spi.Observer;
@@ -57,7 +58,7 @@ record MoltFactory(
               + " Set spring.application.name or molt.service.");
     }
     MoltBuilder builder =
-        Molt.builder(service.orElse("application"))
+        Adapters.builder(service.orElse("application"))
             // A key prefix is how deployments that share a Redis were kept apart.
             .environment(existing.shared().keyPrefix().replaceFirst("[:_.-]+$", ""))
             .allowedPackages(application.packages());

@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.cache;
 
+import dev.molt.adapter.Source;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 
@@ -23,7 +24,7 @@ public interface Adopted {
   /** Tells any cache of Molt's what its annotated methods show. */
   static void tell(Cache cache, Source source) {
     if (cache instanceof SpringCache own) {
-      own.learn(source);
+      own.engine().learn(source);
     } else if (cache.getNativeCache() instanceof Adopted adopted) {
       adopted.learn(cache, source);
     }

@@ -1,7 +1,7 @@
 package dev.molt.spring.internal.cache;
 
 import dev.molt.Molt;
-import dev.molt.internal.engine.CacheSpec;
+import dev.molt.spi.CacheSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +30,7 @@ public interface Adoptions {
       if (ttl == null) {
         return "per value";
       }
-      return ttl.equals(CacheSpec.LONGEST)
+      return ttl.equals(CacheSettings.LONGEST)
           ? "none"
           : ttl.toString().substring(2).toLowerCase(Locale.ROOT);
     }

@@ -1,142 +1,99 @@
 package dev.molt.spring.internal.cache;
 
+import dev.molt.Adapters;
 import dev.molt.MoltCache;
-import dev.molt.internal.engine.AsyncGet;
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.CacheSpec;
-import dev.molt.internal.engine.Caller;
-import dev.molt.internal.engine.Clearing;
-import dev.molt.internal.engine.Hit;
-import dev.molt.internal.engine.Key;
-import dev.molt.internal.engine.Lookup;
-import dev.molt.internal.engine.Put;
-import dev.molt.internal.engine.Role;
-import dev.molt.internal.store.Contest;
+import dev.molt.adapter.CacheEngine;
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Hit;
+import dev.molt.adapter.Key;
+import dev.molt.adapter.Source;
+import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.Transaction;
+import dev.molt.adapter.ValueSpec;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.Layout;
 import dev.molt.spring.internal.cache.Adoptions.Row;
-import dev.molt.spring.internal.tx.Change;
-import dev.molt.spring.internal.tx.Situation;
+import dev.molt.spring.internal.compat.ClassPath;
 import dev.molt.spring.internal.tx.Transactions;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.cache.support.NullValue;
 import org.springframework.cache.support.SimpleValueWrapper;
 import org.springframework.util.ClassUtils;
+import org.springframework.web.context.request.RequestContextHolder;
 
 /** Spring's {@link Cache} contract, for code that uses a cache without annotations. */
 public final class SpringCache implements Cache {
+  private static final boolean WEB =
+      ClassPath.has("org.springframework.web.context.request.RequestContextHolder");
+
   private final MoltCache<Object, Object> cache;
   private final CacheEngine engine;
   private final Scopes scopes;
   private final Supplier<Transactions> transactions;
-  private final Misses misses;
-  private final AtomicReference<Source> source;
-  private final UnaryOperator<Caller> view;
+  private final ValueSpec spec;
 
-  SpringCache(MoltCache<Object, Object> cache, Scopes scopes, Supplier<Transactions> transactions) {
+  SpringCache(
+      MoltCache<Object, Object> cache,
+      Scopes scopes,
+      Supplier<Transactions> transactions,
+      ValueSpec spec) {
     this.cache = cache;
     this.scopes = scopes;
     this.transactions = transactions;
-    engine = CacheEngine.of(cache);
-    misses = new Misses();
-    source = new AtomicReference<>(cache.settings().store() ? Source.NONE : Source.UNKNOWN);
-    view = UnaryOperator.identity();
-  }
-
-  private SpringCache(SpringCache viewed, UnaryOperator<Caller> change) {
-    cache = viewed.cache;
-    scopes = viewed.scopes;
-    transactions = viewed.transactions;
-    engine = viewed.engine;
-    misses = viewed.misses;
-    source = viewed.source;
-    view = caller -> change.apply(viewed.view.apply(caller));
+    this.spec = spec;
+    engine = Adapters.engineOf(cache);
   }
 
   /** Returns a view whose values get this TTL. */
   public SpringCache living(Duration ttl) {
-    Duration own = isInPlace() || !ttl.equals(CacheSpec.LONGEST) ? ttl : null;
-    return new SpringCache(this, caller -> caller.withTtl(own));
+    Duration own = isInPlace() || !ttl.equals(CacheSettings.LONGEST) ? ttl : null;
+    return new SpringCache(cache, scopes, transactions, new ValueSpec(spec.type(), own, false));
   }
 
   /** Returns a view whose values are of this type, and bring their own TTLs. */
   public SpringCache declaring(Class<?> type) {
-    return new SpringCache(this, caller -> caller.declaring(type).withTtl(null));
-  }
-
-  /** Returns the caller on this thread. */
-  public Caller caller() {
-    return view.apply(engine.caller());
-  }
-
-  public boolean isInPlace() {
-    return cache.settings().layout() == Layout.IN_PLACE;
-  }
-
-  public Source source() {
-    return Objects.requireNonNull(source.get());
-  }
-
-  public void learn(Source learned) {
-    if (learned.compareTo(source()) > 0) {
-      source.accumulateAndGet(learned, BinaryOperator.maxBy(Comparator.naturalOrder()));
-      if (!learned.isNone()) {
-        engine.expectFills();
-      }
-    }
-  }
-
-  /**
-   * Says whether a put that came to nothing might lose its value for good, where {@code RedisCache}
-   * would keep it (P8).
-   */
-  private boolean mayBeStore() {
-    return source().isNone() || (source() != Source.LOADER && isInPlace());
-  }
-
-  public Row row(String manager) {
-    CacheSettings settings = cache.settings();
-    String ttl = Row.describe(engine.spec().hooks().ttlOf() == null ? settings.ttl() : null);
-    String why =
-        source().isNone() ? "it is a store, but has settings that only Molt can give it" : "";
-    return new Row(manager, getName(), true, isInPlace() ? "in-place" : "compact", ttl, why);
+    return new SpringCache(cache, scopes, transactions, new ValueSpec(type, null, false));
   }
 
   public CacheEngine engine() {
     return engine;
   }
 
+  public CacheSettings settings() {
+    return cache.settings();
+  }
+
   public Scopes scopes() {
     return scopes;
   }
 
-  public Change eviction(Key key) {
-    misses.forget(key);
-    return Change.evict(engine, key);
+  public ValueSpec spec() {
+    return spec;
   }
 
-  public Change clearing(Map<String, String> scopeValues) {
-    misses.forgetAll();
-    return Change.clear(engine, engine.clearing(scopeValues));
+  public boolean isInPlace() {
+    return settings().layout() == Layout.IN_PLACE;
+  }
+
+  public Row row(String manager) {
+    String ttl = Row.describe(engine.traits().ttlOf() ? null : settings().ttl());
+    String why =
+        engine.source().isNone()
+            ? "it is a store, but has settings that only Molt can give it"
+            : "";
+    return new Row(manager, getName(), true, isInPlace() ? "in-place" : "compact", ttl, why);
   }
 
   /** Has the plain cache delete some of its keys, when a clear would take effect. */
   public void deleteByPattern(byte[] pattern) {
-    Waiting.unlessOnEventLoop(
-        situation().apply(List.of(Change.clear(engine, new Clearing(List.of(), pattern)))));
+    Waiting.unlessOnEventLoop(submit(engine.deletion(pattern)));
   }
 
   @Override
@@ -151,16 +108,7 @@ public final class SpringCache implements Cache {
 
   @Override
   public @Nullable ValueWrapper get(Object key) {
-    Key resolved = resolve(key);
-    Read read = bareRead(resolved, situation());
-    Optional<Hit> hit = read.lookUp();
-    read.abandon();
-    if (hit.isPresent()) {
-      misses.forget(resolved);
-    } else {
-      misses.onThisThread(resolved, read.load());
-    }
-    return wrap(hit);
+    return wrap(engine.bareGet(resolve(key), spec, transaction(), request()));
   }
 
   @Override
@@ -182,25 +130,7 @@ public final class SpringCache implements Cache {
   @Override
   @SuppressWarnings("unchecked") // As with every Spring cache, the caller vouches for the type.
   public <T> @Nullable T get(Object key, Callable<T> loader) {
-    Read read = read(key);
-    Optional<Hit> hit = read.lookUp();
-    if (hit.isPresent()) {
-      return (T) hit.get().value();
-    }
-    try {
-      T value = read.load().run(() -> call(key, loader));
-      read.fill(value);
-      Waiting.unlessOnEventLoop(read.load().landed());
-      return value;
-    } catch (ValueRetrievalException e) {
-      return (T)
-          read.load()
-              .fail(Objects.requireNonNullElse(e.getCause(), e))
-              .orElseThrow(() -> e)
-              .value();
-    } finally {
-      read.abandon();
-    }
+    return (T) reading(key).get(() -> call(key, loader));
   }
 
   private <T> T call(Object key, Callable<T> loader) {
@@ -211,34 +141,26 @@ public final class SpringCache implements Cache {
         Thread.currentThread().interrupt();
       }
       // The exception's message shows the key.
-      throw new ValueRetrievalException(cache.settings().hashKeys() ? "(hidden)" : key, loader, e);
+      throw new ValueRetrievalException(settings().hashKeys() ? "(hidden)" : key, loader, e);
     }
   }
 
   @Override
   public CompletableFuture<@Nullable ValueWrapper> retrieve(Object key) {
-    Key resolved = resolve(key);
-    Read read = bareRead(resolved, situation());
-    return read.lookUpAsync()
-        .thenApply(
-            hit -> {
-              read.abandon();
-              if (hit.isEmpty()) {
-                misses.onAnyThread(resolved, read.load());
-              }
-              return wrap(hit);
-            });
+    return engine.bareGetAsync(resolve(key), spec, transaction()).thenApply(SpringCache::wrap);
   }
 
   @Override
   @SuppressWarnings("unchecked") // As with every Spring cache, the caller vouches for the type.
   public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> loader) {
-    Read read = read(key);
-    CompletableFuture<Lookup> lookup =
-        read.lookUpAsync().thenApply(hit -> hit.isPresent() ? hit.get() : read.load());
-    return (CompletableFuture<T>)
-        AsyncGet.after(
-            lookup, loader, (load, value) -> read.fill(value), engine.shared().workers());
+    return (CompletableFuture<T>) reading(key).getAsync(loader);
+  }
+
+  private SourceCall reading(Object key) {
+    engine.learn(Source.LOADER);
+    SourceCall call = Adapters.call(transaction(), Adapters.currentCall());
+    call.read(engine, resolve(key), spec, value -> true);
+    return call;
   }
 
   @Override
@@ -247,66 +169,36 @@ public final class SpringCache implements Cache {
   }
 
   public CompletableFuture<?> putAsync(Object key, @Nullable Object value) {
-    Key resolved = resolve(key);
-    Situation situation = situation();
-    Put put =
-        misses
-            .take(resolved)
-            .filter(miss -> !source().isNone() && (miss.fence().isPresent() || !mayBeStore()))
-            .map(miss -> miss.asPut(mayBeStore() ? Contest.AFTER_MISS : Contest.FENCED))
-            // Outside a transaction, a lease that is taken now tells nothing of the value's age.
-            .orElseGet(
-                () ->
-                    mayBeStore() || situation.equals(Situation.PLAIN)
-                        ? engine.beginLastWinsPut(resolved, caller())
-                        : engine.beginPut(resolved, situation.of(caller())));
-    return situation.apply(List.of(Change.put(engine, put.prepare(unwrap(value)))));
+    return submit(engine.barePut(resolve(key), spec, transaction(), request()).of(unwrap(value)));
   }
 
   @Override
   public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
-    Key resolved = resolve(key);
-    Situation situation = situation();
-    misses.forget(resolved);
-    if (situation.transaction() == null
-        || (mayBeStore() && !situation.recall(resolved).isOwnChange())) {
-      return wrap(engine.putIfAbsent(resolved, bare(situation), unwrap(value)));
-    }
-    Read read = bareRead(resolved, situation);
-    Optional<Hit> present = read.lookUp();
-    if (present.isEmpty()) {
-      read.fill(unwrap(value));
-    }
-    return wrap(present);
+    return wrap(engine.putIfAbsent(resolve(key), spec, transaction(), unwrap(value)));
   }
 
   @Override
   public void evict(Object key) {
-    Waiting.unlessOnEventLoop(situation().apply(List.of(eviction(resolve(key)))));
+    Waiting.unlessOnEventLoop(submit(engine.eviction(resolve(key))));
   }
 
   @Override
   public boolean evictIfPresent(Object key) {
-    Key resolved = resolve(key);
-    Change eviction = eviction(resolved);
-    CompletableFuture<Boolean> wasPresent = engine.evict(resolved);
-    Situation situation = situation();
-    if (situation.transaction() != null) {
-      Waiting.unlessOnEventLoop(situation.apply(List.of(eviction)));
-    }
-    Waiting.unlessOnEventLoop(wasPresent);
+    CompletableFuture<Boolean> wasPresent =
+        transaction().submitNow(List.of(engine.eviction(resolve(key)))).answered();
     return !Waiting.isOnEventLoop() && wasPresent.join();
   }
 
   @Override
   public void clear() {
-    Waiting.unlessOnEventLoop(situation().apply(List.of(clearing(scopes.onThisThread()))));
+    Waiting.unlessOnEventLoop(submit(engine.clearing(scopes.onThisThread())));
   }
 
   /** Returns false, which the contract allows: a clear does not look at what the cache holds. */
   @Override
   public boolean invalidate() {
-    Waiting.unlessOnEventLoop(situation().applyNow(List.of(clearing(scopes.onThisThread()))));
+    Waiting.unlessOnEventLoop(
+        transaction().submitNow(List.of(engine.clearing(scopes.onThisThread()))).answered());
     return false;
   }
 
@@ -316,27 +208,20 @@ public final class SpringCache implements Cache {
   }
 
   private Key resolve(Object key) {
-    return engine.key(
-        Objects.requireNonNull(key, "A key cannot be null"), scopes.onThisThread(), List.of());
+    return engine.key(key, scopes.onThisThread(), List.of());
   }
 
-  private Situation situation() {
+  private Transaction transaction() {
     return transactions.get().onThisThread();
   }
 
-  private Read read(Object key) {
-    learn(Source.LOADER);
-    Situation situation = situation();
-    return new Read(engine, resolve(key), situation.of(caller()), situation);
+  private CompletableFuture<?> submit(Change change) {
+    return transaction().submit(List.of(change)).answered();
   }
 
-  private Read bareRead(Key key, Situation situation) {
-    return new Read(engine, key, bare(situation), situation);
-  }
-
-  /** A value that has no source cannot come from an old snapshot of it. */
-  private Caller bare(Situation situation) {
-    return (mayBeStore() ? caller() : situation.of(caller())).as(Role.BARE);
+  /** Identifies the web request that this thread serves, without keeping it alive. */
+  private static int request() {
+    return WEB ? System.identityHashCode(RequestContextHolder.getRequestAttributes()) : 0;
   }
 
   private static @Nullable ValueWrapper wrap(Optional<Hit> hit) {

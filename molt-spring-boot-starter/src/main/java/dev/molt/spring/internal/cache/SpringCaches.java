@@ -1,6 +1,8 @@
 package dev.molt.spring.internal.cache;
 
+import dev.molt.Adapters;
 import dev.molt.MoltCache;
+import dev.molt.adapter.ValueSpec;
 import dev.molt.spring.internal.tx.Transactions;
 import java.util.HashMap;
 import java.util.List;
@@ -53,7 +55,11 @@ public final class SpringCaches<R> {
     List<String> names =
         Stream.concat(cache.settings().scopes().stream(), cache.settings().variants().stream())
             .toList();
-    return new SpringCache(cache, new Resolved(names), transactions);
+    return new SpringCache(
+        cache,
+        new Resolved(names),
+        transactions,
+        new ValueSpec(Adapters.engineOf(cache).traits().type(), null, false));
   }
 
   private final class Resolved implements Scopes {

@@ -1,7 +1,4 @@
-/**
- * Spring's {@code Cache} on Molt's engine. It also holds the one read that the interceptors share,
- * which lets a transaction see its own changes.
- */
+/** Spring's {@code Cache} on Molt's engine, with the scopes and transactions of an application. */
 @NullMarked
 package dev.molt.spring.internal.cache;
 

@@ -1,6 +1,6 @@
 package dev.molt.spring.internal.existing;
 
-import static dev.molt.internal.engine.CacheSpec.LONGEST;
+import static dev.molt.spi.CacheSettings.LONGEST;
 
 import dev.molt.CacheBuilder;
 import dev.molt.spi.Codec;

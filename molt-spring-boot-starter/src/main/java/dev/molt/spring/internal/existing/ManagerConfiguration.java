@@ -1,7 +1,7 @@
 package dev.molt.spring.internal.existing;
 
 import dev.molt.CacheBuilder;
-import dev.molt.internal.engine.CacheSpec;
+import dev.molt.spi.CacheSettings;
 import dev.molt.spi.Layout;
 import dev.molt.spring.internal.compat.Fields;
 import dev.molt.spring.internal.settings.MoltSettings;
@@ -106,8 +106,9 @@ public final class ManagerConfiguration {
       RedisCacheAccess access, CacheBuilder<Object, Object> cache, MoltSettings settings) {
     RedisCacheConfiguration own = access.configuration();
     Duration fixed = fixedTtl(own);
-    cache.ttl(Objects.requireNonNullElse(fixed, CacheSpec.LONGEST)).plain(access);
-    if (own.getTtlFunction().equals(defaults.getTtlFunction()) || CacheSpec.LONGEST.equals(fixed)) {
+    cache.ttl(Objects.requireNonNullElse(fixed, CacheSettings.LONGEST)).plain(access);
+    if (own.getTtlFunction().equals(defaults.getTtlFunction())
+        || CacheSettings.LONGEST.equals(fixed)) {
       settings.defaults().get("ttl").ifPresent(given -> cache.ttl(given.as(Duration.class)));
     }
     if (!own.getAllowCacheNullValues()) {
@@ -118,7 +119,7 @@ public final class ManagerConfiguration {
   /** Returns the longest TTL for none, and null for one that is computed. */
   public static @Nullable Duration fixedTtl(RedisCacheConfiguration configuration) {
     return configuration.getTtlFunction() instanceof FixedDurationTtlFunction fixed
-        ? Objects.requireNonNullElse(Inherited.bounded(fixed.duration()), CacheSpec.LONGEST)
+        ? Objects.requireNonNullElse(Inherited.bounded(fixed.duration()), CacheSettings.LONGEST)
         : null;
   }
 

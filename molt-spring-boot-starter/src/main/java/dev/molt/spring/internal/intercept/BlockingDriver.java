@@ -1,12 +1,10 @@
 package dev.molt.spring.internal.intercept;
 
-import dev.molt.internal.engine.Hit;
-import dev.molt.internal.store.Futures;
+import dev.molt.Adapters;
+import dev.molt.adapter.Hit;
 import dev.molt.spring.internal.cache.Waiting;
-import dev.molt.spring.internal.tx.Outcome;
-import dev.molt.spring.internal.tx.Situation;
 import dev.molt.spring.internal.tx.Transactions;
-import dev.molt.spring.internal.tx.Watch;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -21,45 +19,41 @@ final class BlockingDriver {
     this.transactions = transactions;
   }
 
-  @Nullable Object drive(Call call, Invoked invoked) {
-    Situation situation = transactions.onThisThread();
-    Call.Steps steps = call.start(Surroundings.onThread(situation));
+  @Nullable Object drive(Advice advice, Invoked invoked) {
+    Advice.Run run = advice.start(transactions.onThisThread(), Adapters.currentCall(), Map::of);
     try {
-      Optional<Hit> hit = steps.lookUp();
+      Optional<Hit> hit = run.lookUp();
       if (hit.isEmpty()) {
-        return run(steps, invoked, situation);
+        return proceed(run, invoked);
       }
       Object result = invoked.method().returned().wrap(hit.get().value());
-      Waiting.unlessOnEventLoop(steps.returned(hit.get().value(), result, Outcome.NONE, true));
+      Waiting.unlessOnEventLoop(run.returned(hit.get().value(), result, true));
       return result;
     } finally {
-      steps.close();
+      run.call.close();
     }
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The future is the result that the caller gets.
-  private @Nullable Object run(Call.Steps steps, Invoked invoked, Situation situation) {
-    Watch watch = transactions.watchThisThread(steps);
+  private @Nullable Object proceed(Advice.Run run, Invoked invoked) {
     Object result;
     try {
-      result = watch.around(() -> steps.run(invoked::proceed));
+      result = run.proceed(invoked);
     } catch (ThrowableWrapper wrapper) {
       Throwable failure = wrapper.getOriginal();
-      Optional<Hit> instead = steps.failed(failure);
+      Optional<Hit> instead = run.call.threw(failure);
       // Spring evicts nothing after an exception, though a checked one does not roll back.
       boolean checked = !(failure instanceof RuntimeException || failure instanceof Error);
-      if (checked || situation.transaction() != null || watch.outcome().committed()) {
-        Waiting.unlessOnEventLoop(steps.invalidateAnyway());
+      if (checked || run.transaction.isActive() || run.call.mayHaveCommitted()) {
+        Waiting.unlessOnEventLoop(run.invalidateAnyway().answered());
       }
       return invoked.method().returned().wrap(instead.orElseThrow(() -> wrapper).value());
     }
-    Waiting.unlessOnEventLoop(
-        watch.sending(
-            steps.returned(ObjectUtils.unwrapOptional(result), result, watch.outcome(), true)));
+    Waiting.unlessOnEventLoop(run.returned(ObjectUtils.unwrapOptional(result), result, true));
     if (result instanceof CompletableFuture<?> work
         && invoked.method().returned().wrapper().isAssignableFrom(CompletableFuture.class)) {
       // It was declared as a plain Future, and may change the source until it completes.
-      return work.whenComplete((value, failure) -> Futures.detach(steps.invalidateAnyway()));
+      return work.whenComplete((value, failure) -> run.invalidateAnyway());
     }
     return result;
   }

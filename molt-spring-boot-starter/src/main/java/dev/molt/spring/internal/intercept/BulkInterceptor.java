@@ -1,27 +1,18 @@
 package dev.molt.spring.internal.intercept;
 
-import dev.molt.internal.engine.CacheEngine;
-import dev.molt.internal.engine.Caller;
-import dev.molt.internal.engine.Hit;
-import dev.molt.internal.engine.Key;
+import dev.molt.adapter.Key;
 import dev.molt.spring.CacheableAll;
 import dev.molt.spring.internal.cache.SpringCache;
-import dev.molt.spring.internal.tx.Situation;
-import dev.molt.spring.internal.tx.Transaction;
-import dev.molt.spring.internal.tx.Transaction.Memory;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Function;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -54,11 +45,13 @@ final class BulkInterceptor implements MethodInterceptor {
     Map<Key, @Nullable Object> values;
     try {
       values =
-          read(
-              keys.values(),
-              cache,
-              invoked.method(),
-              missing -> load(missing, idsByKey, invoked, bulk));
+          cache
+              .engine()
+              .getAll(
+                  keys.values(),
+                  invoked.method().specIn(cache, false),
+                  interception.transactions.onThisThread(),
+                  missing -> load(missing, idsByKey, invoked, bulk));
     } catch (ThrowableWrapper wrapper) {
       throw wrapper.getOriginal();
     }
@@ -88,35 +81,6 @@ final class BulkInterceptor implements MethodInterceptor {
               .key(key, scopeValues, expressions.tags(invoked.method().tags(), invoked, "id", id)));
     }
     return keys;
-  }
-
-  /** The keys that the caller's transaction has changed go past the cache. */
-  private Map<Key, @Nullable Object> read(
-      Collection<Key> keys,
-      SpringCache cache,
-      CachedMethod method,
-      Function<Set<Object>, Map<?, ?>> loader) {
-    Situation situation = interception.transactions.onThisThread();
-    CacheEngine engine = cache.engine();
-    Caller caller = situation.of(method.callerOf(cache));
-    Transaction writing = situation.writing();
-    if (writing != null) {
-      caller = caller.deferringTo(fill -> writing.fill(fill, OptionalLong.empty()));
-    }
-    Map<Key, @Nullable Object> values = new HashMap<>();
-    List<Key> changed = new ArrayList<>();
-    List<Key> others = new ArrayList<>();
-    for (Key key : keys) {
-      Memory memory = caller.bypassing() ? new Memory.Untouched() : situation.recall(key);
-      Optional<Hit> own =
-          memory instanceof Memory.Own put ? put.value().read(caller.type()) : Optional.empty();
-      own.ifPresentOrElse(
-          hit -> values.put(key, hit.value()),
-          () -> (memory.isOwnChange() ? changed : others).add(key));
-    }
-    values.putAll(engine.getAll(others, caller, loader));
-    values.putAll(engine.getAll(changed, caller.bypassingTheCache(), loader));
-    return values;
   }
 
   private static Map<?, ?> load(

@@ -1,9 +1,9 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.adapter.Source;
 import dev.molt.spring.CacheableAll;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.cache.Adopted;
-import dev.molt.spring.internal.cache.Source;
 import dev.molt.spring.internal.cache.SpringCache;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
@@ -65,7 +65,7 @@ record BulkMethod(
       SpringCache cache = Adopted.behind(found, false);
       if (cache != null) {
         cache.engine().allow(stored);
-        cache.learn(Source.LOADER);
+        cache.engine().learn(Source.LOADER);
       }
       return cache;
     }

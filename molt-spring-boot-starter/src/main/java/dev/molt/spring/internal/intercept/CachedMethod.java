@@ -1,12 +1,12 @@
 package dev.molt.spring.internal.intercept;
 
-import dev.molt.internal.engine.Caller;
+import dev.molt.adapter.ValueSpec;
 import dev.molt.spring.CacheTags;
 import dev.molt.spring.CacheTtl;
 import dev.molt.spring.CacheableAll;
 import dev.molt.spring.InvalidateTags;
 import dev.molt.spring.internal.cache.SpringCache;
-import dev.molt.spring.internal.settings.Values;
+import dev.molt.spring.internal.settings.Conversions;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -82,10 +82,9 @@ record CachedMethod(
         .anyMatch(type -> AnnotatedElementUtils.hasAnnotation(method, type));
   }
 
-  /** Returns the caller on this thread, as this method's annotations and return type make it. */
-  Caller callerOf(SpringCache cache) {
-    Caller caller = cache.caller().declaring(stored());
-    return ttl == null ? caller : caller.withTtl(ttl);
+  /** Returns what this method's annotations and return type say of its values in a cache. */
+  ValueSpec specIn(SpringCache cache, boolean asStore) {
+    return new ValueSpec(stored(), ttl == null ? cache.spec().ttl() : ttl, asStore);
   }
 
   Type stored() {
@@ -104,7 +103,7 @@ record CachedMethod(
   }
 
   private static Duration duration(String text) {
-    if (Values.convert(text, Duration.class) instanceof Duration ttl
+    if (Conversions.convert(text, Duration.class) instanceof Duration ttl
         && ttl.compareTo(Duration.ofMillis(1)) >= 0) {
       return ttl;
     }

@@ -2,12 +2,11 @@ package dev.molt.spring.internal.intercept;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.molt.internal.engine.Hit;
+import dev.molt.Adapters;
+import dev.molt.adapter.Hit;
 import dev.molt.spring.internal.cache.Waiting;
-import dev.molt.spring.internal.tx.Outcome;
-import dev.molt.spring.internal.tx.Situation;
 import dev.molt.spring.internal.tx.Transactions;
-import dev.molt.spring.internal.tx.Watch;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -25,27 +24,26 @@ final class FutureDriver {
     this.transactions = transactions;
   }
 
-  CompletableFuture<@Nullable Object> drive(Call call, Invoked invoked) {
-    Situation situation = transactions.onThisThread();
-    Call.Steps steps = call.start(Surroundings.onThread(situation));
+  CompletableFuture<@Nullable Object> drive(Advice advice, Invoked invoked) {
+    Advice.Run run = advice.start(transactions.onThisThread(), Adapters.currentCall(), Map::of);
     CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
-    var unused = result.whenComplete((value, failure) -> steps.close());
+    var unused = result.whenComplete((value, failure) -> run.call.close());
     try {
       // The method must run on the transaction's thread, which may block.
       CompletableFuture<Optional<Hit>> lookup =
-          situation.transaction() != null ? completedFuture(steps.lookUp()) : steps.lookUpAsync();
+          run.transaction.isActive() ? completedFuture(run.lookUp()) : run.lookUpAsync();
       CompletableFuture<?> value;
       if (lookup.isDone() && !lookup.isCompletedExceptionally()) {
         // What the method throws at once is thrown to the caller, as without a cache.
-        value = proceed(lookup.join(), steps, invoked);
+        value = proceed(lookup.join(), run, invoked);
       } else {
         value =
-            lookup.thenCompose(hit -> result.isCancelled() ? result : proceed(hit, steps, invoked));
+            lookup.thenCompose(hit -> result.isCancelled() ? result : proceed(hit, run, invoked));
       }
       unused = relay(value, result);
       return result;
     } catch (RuntimeException | Error failure) {
-      steps.close();
+      run.call.close();
       throw failure;
     }
   }
@@ -60,18 +58,18 @@ final class FutureDriver {
   }
 
   private CompletableFuture<@Nullable Object> proceed(
-      Optional<Hit> hit, Call.Steps steps, Invoked invoked) {
+      Optional<Hit> hit, Advice.Run run, Invoked invoked) {
     if (hit.isPresent()) {
       Object value = hit.get().value();
-      return steps.returned(value, value, Outcome.NONE, true).thenApply(sent -> value);
+      return run.returned(value, value, true).thenApply(sent -> value);
     }
-    Watch watch = transactions.watchThisThread(steps);
+
     Object future;
     try {
-      future = watch.around(() -> steps.run(invoked::proceed));
+      future = run.proceed(invoked);
     } catch (ThrowableWrapper wrapper) {
-      Optional<Hit> instead = steps.failed(wrapper.getOriginal());
-      Waiting.unlessOnEventLoop(steps.invalidateAnyway());
+      Optional<Hit> instead = run.call.threw(wrapper.getOriginal());
+      Waiting.unlessOnEventLoop(run.invalidateAnyway().answered());
       return completedFuture(instead.orElseThrow(() -> wrapper).value());
     }
 
@@ -85,11 +83,9 @@ final class FutureDriver {
               Object value = ended.value();
               Throwable failure = ended.failure();
               if (failure != null) {
-                return failed(steps, Invoked.unwrap(failure));
+                return failed(run, Invoked.unwrap(failure));
               }
-              return watch
-                  .sending(steps.returned(value, value, watch.outcome(), mayEncode(own)))
-                  .thenApply(sent -> value);
+              return run.returned(value, value, mayEncode(own)).thenApply(sent -> value);
             });
   }
 
@@ -99,10 +95,10 @@ final class FutureDriver {
   }
 
   /** Nothing tells whether a method that failed on another thread has committed. */
-  private static CompletableFuture<@Nullable Object> failed(Call.Steps steps, Throwable failure) {
-    Optional<Hit> instead = steps.failed(failure);
-    return steps
-        .invalidateAnyway()
+  private static CompletableFuture<@Nullable Object> failed(Advice.Run run, Throwable failure) {
+    Optional<Hit> instead = run.call.threw(failure);
+    return run.invalidateAnyway()
+        .answered()
         .thenApply(sent -> instead.orElseThrow(() -> new CompletionException(failure)).value());
   }
 }

@@ -94,12 +94,12 @@ final class Interception {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The future is the result that the caller gets.
-  @Nullable Object drive(Call call, Invoked invoked) throws Throwable {
+  @Nullable Object drive(Advice advice, Invoked invoked) throws Throwable {
     try {
       return switch (invoked.method().returned().kind()) {
-        case VALUE -> blocking.drive(call, invoked);
-        case FUTURE -> futures.drive(call, invoked);
-        case PUBLISHER -> new ReactiveDriver(transactions, call, invoked).drive();
+        case VALUE -> blocking.drive(advice, invoked);
+        case FUTURE -> futures.drive(advice, invoked);
+        case PUBLISHER -> new ReactiveDriver(transactions, advice, invoked).drive();
       };
     } catch (ThrowableWrapper wrapper) {
       throw wrapper.getOriginal();

@@ -1,6 +1,8 @@
 package dev.molt.spring.internal.intercept;
 
-import dev.molt.internal.store.Futures;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.concurrent.CompletionException;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
@@ -35,7 +37,10 @@ record Invoked(CachedMethod method, Object target, MethodInvocation invocation) 
 
   /** Returns what the method threw, without the wrappers that futures and suppliers need. */
   static Throwable unwrap(Throwable failure) {
-    Throwable cause = Futures.causeOf(failure);
+    Throwable cause =
+        failure instanceof CompletionException
+            ? requireNonNullElse(failure.getCause(), failure)
+            : failure;
     return cause instanceof ThrowableWrapper wrapper ? wrapper.getOriginal() : cause;
   }
 }

@@ -1,7 +1,7 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.adapter.Source;
 import dev.molt.spring.internal.cache.Adopted;
-import dev.molt.spring.internal.cache.Source;
 import dev.molt.spring.internal.cache.SpringCache;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ final class MoltCacheInterceptor extends CacheInterceptor {
       Source source = interception.sources.of(definition.getCacheNames());
       for (Cache cache : operation.resolved()) {
         SpringCache own = Adopted.behind(cache, definition instanceof CacheEvictOperation);
-        if (own == null || own.source().compareTo(source) < 0) {
+        if (own == null || own.engine().source().compareTo(source) < 0) {
           Adopted.tell(cache, source);
           own = Adopted.behind(cache, definition instanceof CacheEvictOperation);
         }
@@ -72,7 +72,7 @@ final class MoltCacheInterceptor extends CacheInterceptor {
       }
       operations.add(operation);
     }
-    return interception.drive(new CachedCall(invoked, operations, interception), invoked);
+    return interception.drive(new CacheAdvice(invoked, operations, interception), invoked);
   }
 
   private @Nullable Object leaveToSpring(Invoked invoked, Cache foreign) throws Throwable {

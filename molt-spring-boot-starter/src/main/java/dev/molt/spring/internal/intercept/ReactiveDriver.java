@@ -1,9 +1,8 @@
 package dev.molt.spring.internal.intercept;
 
-import dev.molt.internal.engine.Hit;
-import dev.molt.internal.store.Futures;
-import dev.molt.spring.internal.tx.Outcome;
-import dev.molt.spring.internal.tx.Situation;
+import dev.molt.Adapters;
+import dev.molt.adapter.Hit;
+import dev.molt.adapter.SourceCall;
 import dev.molt.spring.internal.tx.Transactions;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -28,13 +28,14 @@ import reactor.util.context.ContextView;
  */
 final class ReactiveDriver {
   private final Transactions transactions;
-  private final Call call;
+  private final Advice advice;
   private final Invoked invoked;
   private final ReactiveAdapter adapter;
+  private final SourceCall assembledIn = Adapters.currentCall();
 
-  ReactiveDriver(Transactions transactions, Call call, Invoked invoked) {
+  ReactiveDriver(Transactions transactions, Advice advice, Invoked invoked) {
     this.transactions = transactions;
-    this.call = call;
+    this.advice = advice;
     this.invoked = invoked;
     adapter =
         Objects.requireNonNull(
@@ -49,49 +50,55 @@ final class ReactiveDriver {
 
   private Flux<Object> subscribe(ContextView subscriber) {
 
-    Situation situation = transactions.ofSubscriber(subscriber::getOrEmpty);
-    Nesting nesting = subscriber.<Nesting>getOrEmpty(Nesting.class).orElse(Nesting.NONE);
-    Call.Steps steps =
-        call.start(
-            new Surroundings(
-                situation,
-                nesting,
-                () ->
-                    subscriber.stream()
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue))));
-    return Mono.fromFuture(steps::lookUpAsync, true)
-        .flatMapMany(hit -> hit.isPresent() ? serve(steps, hit.get()) : run(steps))
-        .doOnTerminate(steps::close)
-        .doOnCancel(steps::close);
+    SourceCall around =
+        assembledIn.isBypassing()
+            ? assembledIn
+            : subscriber.<SourceCall>getOrEmpty(SourceCall.class).orElse(assembledIn);
+    Advice.Run run =
+        advice.start(
+            transactions.ofSubscriber(subscriber::getOrEmpty),
+            around,
+            () ->
+                subscriber.stream()
+                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    return Mono.fromFuture(run::lookUpAsync, true)
+        .flatMapMany(hit -> hit.isPresent() ? serve(run, hit.get()) : proceed(run))
+        .doOnTerminate(run.call::close)
+        .doOnCancel(run.call::close);
   }
 
-  private Flux<Object> serve(Call.Steps steps, Hit hit) {
-    return when(() -> steps.returned(hit.value(), hit.value(), Outcome.NONE, false))
-        .thenMany(elementsOf(hit));
+  private Flux<Object> serve(Advice.Run run, Hit hit) {
+    return when(() -> run.returned(hit.value(), hit.value(), false)).thenMany(elementsOf(hit));
   }
 
-  private Flux<Object> run(Call.Steps steps) {
+  private Flux<Object> proceed(Advice.Run run) {
 
-    Supplier<Outcome> outcome = transactions.watchSubscribers();
+    Consumer<SourceCall> outcomes = transactions.watchSubscribers();
     AtomicBoolean ended = new AtomicBoolean();
     Flux<Object> source =
-        Flux.defer(() -> Flux.from(adapter.<Object>toPublisher(steps.run(invoked::proceed))))
+        Flux.defer(() -> Flux.from(adapter.<Object>toPublisher(run.proceed(invoked))))
             .onErrorMap(ThrowableWrapper.class, ThrowableWrapper::getOriginal)
-            .contextWrite(context -> context.put(Nesting.class, steps.nesting()))
+            .contextWrite(context -> context.put(SourceCall.class, run.call))
             .doOnTerminate(() -> ended.set(true))
             .doOnCancel(
                 () -> {
                   // The subscriber may have left after the commit.
                   if (!ended.getAndSet(true)) {
-                    Futures.detach(steps.invalidateAnyway());
+                    run.invalidateAnyway();
                   }
                 });
 
     Function<@Nullable Object, Mono<Void>> returned =
-        value -> when(() -> steps.returned(value, value, outcome.get(), false));
-    if (adapter.isMultiValue() && !call.needsResult()) {
+        value ->
+            when(
+                () -> {
+                  outcomes.accept(run.call);
+                  return run.returned(value, value, false);
+                });
+    if (adapter.isMultiValue() && !advice.needsResult()) {
       return source
-          .onErrorResume(failure -> when(steps::invalidateAnyway).then(Mono.error(failure)))
+          .onErrorResume(
+              failure -> when(() -> run.invalidateAnyway().answered()).then(Mono.error(failure)))
           .concatWith(returned.apply(null).then(Mono.empty()));
     }
     // Elements are encoded before a subscriber has them, because it may change them.
@@ -101,18 +108,18 @@ final class ReactiveDriver {
         .then(
             Mono.fromSupplier(
                 () -> returned.apply(valueOf(seen)).thenMany(Flux.fromIterable(seen))))
-        .onErrorResume(failure -> Mono.just(failed(steps, failure, seen)))
+        .onErrorResume(failure -> Mono.just(failed(run, failure, seen)))
         .flatMapMany(elements -> elements);
   }
 
-  private Flux<Object> failed(Call.Steps steps, Throwable failure, List<Object> seen) {
+  private Flux<Object> failed(Advice.Run run, Throwable failure, List<Object> seen) {
     Flux<Object> partial = adapter.isMultiValue() ? Flux.fromIterable(seen) : Flux.empty();
     Flux<Object> answer =
-        steps
-            .failed(failure)
+        run.call
+            .threw(failure)
             .map(this::elementsOf)
             .orElseGet(() -> partial.concatWith(Mono.error(failure)));
-    return Mono.fromFuture(steps.invalidateAnyway(), true).thenMany(answer);
+    return Mono.fromFuture(run.invalidateAnyway().answered(), true).thenMany(answer);
   }
 
   private @Nullable Object valueOf(List<Object> elements) {

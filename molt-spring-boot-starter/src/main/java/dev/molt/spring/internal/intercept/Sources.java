@@ -1,6 +1,6 @@
 package dev.molt.spring.internal.intercept;
 
-import dev.molt.spring.internal.cache.Source;
+import dev.molt.adapter.Source;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -89,7 +89,7 @@ final class Sources {
       return signs.contains(Sign.READ_WITHOUT_LOAD) ? Source.PARTLY : Source.LOADER;
     }
     if (signs.contains(Sign.READ_WITHOUT_LOAD) || signs.contains(Sign.PUT_WITHOUT_WRITE)) {
-      return signs.contains(Sign.MOLTS_ANNOTATION) ? Source.NONE_WITH_ANNOTATIONS : Source.NONE;
+      return signs.contains(Sign.MOLTS_ANNOTATION) ? Source.NONE_BUT_NEEDS_MOLT : Source.NONE;
     }
     return signs.contains(Sign.READ) ? Source.LOADER : Source.UNKNOWN;
   }

@@ -1,7 +1,7 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.Adapters;
 import dev.molt.Molt;
-import dev.molt.internal.engine.CacheEngine;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.cache.Adopted;
 import dev.molt.spring.internal.cache.Adoptions;
@@ -70,7 +70,7 @@ final class StartUpScan implements SmartInitializingSingleton {
     openings.forEach(Runnable::run);
     openings.clear();
     for (Molt molt : interception.molts()) {
-      molt.caches().forEach(cache -> CacheEngine.of(cache).opened().join());
+      molt.caches().forEach(cache -> Adapters.engineOf(cache).opened().join());
     }
   }
 

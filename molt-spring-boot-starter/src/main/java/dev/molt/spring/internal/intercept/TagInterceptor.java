@@ -1,6 +1,7 @@
 package dev.molt.spring.internal.intercept;
 
-import dev.molt.internal.engine.Engine;
+import dev.molt.Adapters;
+import dev.molt.adapter.Engine;
 import dev.molt.spring.InvalidateTags;
 import java.util.List;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -17,11 +18,11 @@ final class TagInterceptor implements MethodInterceptor {
 
   @Override
   public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
-    List<Engine> engines = interception.molts().stream().map(Engine::of).toList();
+    List<Engine> engines = interception.molts().stream().map(Adapters::engineOf).toList();
     if (engines.isEmpty()) {
       return invocation.proceed();
     }
     Invoked invoked = interception.invoked(invocation);
-    return interception.drive(new TagCall(invoked, engines, interception.expressions), invoked);
+    return interception.drive(new TagAdvice(invoked, engines, interception.expressions), invoked);
   }
 }

@@ -1,14 +1,17 @@
 package dev.molt.spring.internal.outbox;
 
-import dev.molt.internal.engine.Engine;
-import dev.molt.internal.store.Invalidation;
-import dev.molt.spring.internal.tx.Change;
-import dev.molt.spring.internal.tx.Outbox;
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Mailbox;
+import dev.molt.adapter.Outbox;
+import dev.molt.adapter.Receipt;
 import dev.molt.spring.internal.tx.Transactions;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
@@ -28,14 +31,9 @@ final class JdbcOutbox implements Outbox, SmartLifecycle {
   private final AtomicBoolean warned = new AtomicBoolean();
   private volatile Map<Mailbox, Relay> relays = Map.of();
 
-  /** Takes each engine with the name of its {@link Mailbox#manager}. */
   JdbcOutbox(
-      Map<Engine, String> engines,
-      DataSource database,
-      Transactions transactions,
-      Duration interval) {
-    mailboxes =
-        engines.entrySet().stream().map(one -> new Mailbox(one.getKey(), one.getValue())).toList();
+      List<Mailbox> mailboxes, DataSource database, Transactions transactions, Duration interval) {
+    this.mailboxes = mailboxes;
     this.database = database;
     this.transactions = transactions;
     this.interval = interval;
@@ -43,29 +41,19 @@ final class JdbcOutbox implements Outbox, SmartLifecycle {
   }
 
   @Override
-  public Runnable write(List<Change> changes) {
-    List<Runnable> receipts = mailboxes.stream().map(mailbox -> write(mailbox, changes)).toList();
-    return () -> receipts.forEach(Runnable::run);
-  }
-
-  private Runnable write(Mailbox mailbox, List<Change> changes) {
-    Engine engine = mailbox.engine();
-    List<Invalidation> invalidations =
-        changes.stream()
-            .filter(change -> change.engine().equals(engine))
-            .flatMap(change -> change.invalidations().stream())
-            .toList();
-    if (invalidations.isEmpty() || !isInTransactionOfDatabase()) {
-      return () -> {};
+  public Consumer<Receipt> write(List<Change> changes) {
+    Map<Mailbox, String> ids = new HashMap<>();
+    for (Mailbox mailbox : mailboxes) {
+      mailbox
+          .rowOf(changes)
+          .filter(row -> isInTransactionOfDatabase())
+          .ifPresent(row -> ids.put(mailbox, table.insert(row.namespace(), row.text())));
     }
-    String id = table.insert(mailbox.namespaceOf(invalidations), RowText.of(invalidations));
-    return () -> {
-      Relay running = relays.get(mailbox);
-      // What the journal holds would be lost with this instance, so then the row stays.
-      if (running != null && engine.stats().journalDepth() == 0) {
-        running.delete(id);
-      }
-    };
+    return receipt ->
+        ids.forEach(
+            (mailbox, id) ->
+                Optional.ofNullable(relays.get(mailbox))
+                    .ifPresent(relay -> relay.sent(id, receipt)));
   }
 
   private boolean isInTransactionOfDatabase() {

@@ -1,7 +1,8 @@
 package dev.molt.spring.internal.outbox;
 
+import dev.molt.Adapters;
 import dev.molt.Molt;
-import dev.molt.internal.engine.Engine;
+import dev.molt.adapter.Mailbox;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.actuator.MoltInUse;
 import dev.molt.spring.internal.boot.MoltAutoConfiguration;
@@ -58,11 +59,12 @@ public class OutboxAutoConfiguration {
             .toList();
     Adoptions adoptions = Adoptions.in(beans);
     adoptions.search();
-    Map<Engine, String> engines = new HashMap<>();
-    adoptions.molts().forEach((manager, molt) -> engines.put(Engine.of(molt), manager));
-    molts.forEach(molt -> engines.put(Engine.of(molt), ""));
-    MoltInUse.bean(beans).map(Engine::of).ifPresent(engine -> engines.replace(engine, ""));
-    if (engines.isEmpty()) {
+    // A manager that has a Molt to itself gives its name to that Molt's rows.
+    Map<Molt, String> names = new HashMap<>();
+    adoptions.molts().forEach((manager, molt) -> names.put(molt, manager));
+    molts.forEach(molt -> names.put(molt, ""));
+    MoltInUse.bean(beans).ifPresent(molt -> names.replace(molt, ""));
+    if (names.isEmpty()) {
       return null; // Caching is off, as in a test.
     }
     if (molts.size() > 1) {
@@ -74,7 +76,11 @@ public class OutboxAutoConfiguration {
     if (database == null || !ClassPath.has("org.springframework.jdbc.core.JdbcTemplate")) {
       throw enabled.get().rejected("needs spring-jdbc, and one DataSource or a primary one.");
     }
-    return new JdbcOutbox(engines, database, transactions, interval);
+    List<Mailbox> mailboxes =
+        names.entrySet().stream()
+            .map(one -> Adapters.engineOf(one.getKey()).mailbox(one.getValue()))
+            .toList();
+    return new JdbcOutbox(mailboxes, database, transactions, interval);
   }
 
   private static Duration interval(Given given) {

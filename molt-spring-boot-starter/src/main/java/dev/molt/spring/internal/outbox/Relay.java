@@ -1,10 +1,11 @@
 package dev.molt.spring.internal.outbox;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
-import dev.molt.internal.engine.Engine;
-import dev.molt.internal.format.Printable;
-import dev.molt.internal.store.Invalidation;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.molt.Adapters;
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Mailbox;
+import dev.molt.adapter.Printable;
+import dev.molt.adapter.Receipt;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,12 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,12 +31,21 @@ final class Relay implements AutoCloseable {
   private static final int BATCH = 200;
 
   private final Mailbox mailbox;
-  private final Engine engine;
+
   private final Table table;
   private final ScheduledExecutorService thread;
 
-  /** An id that finds no room is delivered again, and deleted then. */
-  private final BlockingQueue<String> done = new LinkedBlockingQueue<>(100_000);
+  /** The rows that this instance has sent. One that drops out is delivered again. */
+  private final Map<String, Receipt> sent =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(100_000)
+          .expireAfterWrite(Duration.ofMinutes(1))
+          .<String, Receipt>build()
+          .asMap();
+
+  /** The rows that were read, and whose part of Redis is down. */
+  private final Map<String, List<Change>> waiting = new HashMap<>();
 
   private final Set<String> unreadable = new HashSet<>();
   private Set<String> seen = Set.of();
@@ -45,7 +53,7 @@ final class Relay implements AutoCloseable {
 
   Relay(Mailbox mailbox, Table table, Duration interval) {
     this.mailbox = mailbox;
-    engine = mailbox.engine();
+
     this.table = table;
     thread =
         Executors.newSingleThreadScheduledExecutor(
@@ -63,9 +71,9 @@ final class Relay implements AutoCloseable {
             () -> attempt(this::deleteDone), poll / 3, poll / 3, TimeUnit.NANOSECONDS);
   }
 
-  /** Has a row deleted soon, whose invalidations Redis has acknowledged. */
-  void delete(String id) {
-    var unused = done.offer(id);
+  /** Has a row deleted once Redis has acknowledged its invalidations. */
+  void sent(String id, Receipt receipt) {
+    sent.put(id, receipt);
   }
 
   private void attempt(Runnable step) {
@@ -80,50 +88,60 @@ final class Relay implements AutoCloseable {
   }
 
   private void deleteDone() {
-    for (List<String> ids = new ArrayList<>(); done.drainTo(ids, BATCH) > 0; ids.clear()) {
-      table.delete(ids);
-    }
+    List<String> done =
+        sent.entrySet().stream()
+            .filter(row -> row.getValue().isAcknowledged())
+            .map(Map.Entry::getKey)
+            .toList();
+    inBatches(done, table::delete);
+    done.forEach(sent::remove);
   }
 
   private void poll() {
     List<String> ids = table.idsIn(mailbox.namespaces());
     List<String> left =
-        ids.stream().filter(id -> seen.contains(id) && !unreadable.contains(id)).toList();
+        ids.stream()
+            .filter(id -> seen.contains(id) && !unreadable.contains(id))
+            .filter(id -> !sent.containsKey(id) && !waiting.containsKey(id))
+            .toList();
     seen = new HashSet<>(ids);
     unreadable.retainAll(seen);
+    waiting.keySet().retainAll(seen);
     failing = false;
-    // While the journal holds anything Redis is not taking writes, and more would only overflow it.
-    for (int from = 0; from < left.size() && engine.stats().journalDepth() == 0; from += BATCH) {
-      Map<String, CompletableFuture<Boolean>> sent = new HashMap<>();
-      table
-          .read(left.subList(from, Math.min(from + BATCH, left.size())))
-          .forEach((id, text) -> sent.put(id, deliver(id, text)));
-      table.delete(
-          sent.keySet().stream()
-              .filter(id -> Objects.requireNonNull(sent.get(id)).join())
-              .toList());
+    inBatches(left, batch -> table.read(batch).forEach(this::parse));
+    inBatches(List.copyOf(waiting.keySet()), this::deliver);
+  }
+
+  private static void inBatches(List<String> ids, Consumer<List<String>> step) {
+    for (int from = 0; from < ids.size(); from += BATCH) {
+      step.accept(ids.subList(from, Math.min(from + BATCH, ids.size())));
     }
   }
 
-  /** Sends a row's invalidations one after another, and completes with whether all landed. */
-  private CompletableFuture<Boolean> deliver(String id, String text) {
-    List<Invalidation> invalidations;
+  private void parse(String id, String text) {
     try {
-      invalidations = RowText.parse(text);
+      waiting.put(id, mailbox.changesOf(text));
     } catch (IllegalArgumentException e) {
       unreadable.add(id);
       log.error(
           "Row '{}' of molt_outbox cannot be read, and is left there. Unless a newer release wrote it, clear the caches and delete it.",
           Printable.of(id));
-      return completedFuture(false);
     }
-    CompletableFuture<Boolean> landed = completedFuture(true);
-    for (Invalidation next : invalidations) {
-      landed =
-          landed.thenCompose(
-              soFar -> soFar ? engine.deliver(List.of(next)) : completedFuture(false));
+  }
+
+  /** A row that cannot reach Redis at all stays out of the journal, which it would only fill. */
+  private void deliver(List<String> ids) {
+    List<Receipt> receipts = new ArrayList<>();
+    for (String id : ids) {
+      List<Change> changes = Objects.requireNonNull(waiting.get(id));
+      if (mailbox.canDeliver(changes)) {
+        Receipt receipt = Adapters.currentTransaction().submit(changes);
+        receipts.add(receipt);
+        sent(id, receipt);
+        waiting.remove(id);
+      }
     }
-    return landed;
+    receipts.forEach(receipt -> receipt.answered().join());
   }
 
   @Override

@@ -77,11 +77,8 @@ final class Table {
   }
 
   void delete(List<String> ids) {
-    if (!ids.isEmpty()) {
-      transaction.executeWithoutResult(
-          status ->
-              own.update("delete from molt_outbox where id in " + places(ids), ids.toArray()));
-    }
+    transaction.executeWithoutResult(
+        status -> own.update("delete from molt_outbox where id in " + places(ids), ids.toArray()));
   }
 
   private static String places(List<String> values) {

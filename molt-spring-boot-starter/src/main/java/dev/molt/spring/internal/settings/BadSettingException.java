@@ -1,6 +1,6 @@
 package dev.molt.spring.internal.settings;
 
-import dev.molt.internal.format.Printable;
+import dev.molt.adapter.Printable;
 
 /** Stops start-up. It takes no cause, because other libraries' messages may hold a password. */
 public final class BadSettingException extends IllegalStateException {

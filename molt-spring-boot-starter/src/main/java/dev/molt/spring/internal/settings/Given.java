@@ -28,9 +28,9 @@ public final class Given {
 
   /** Returns the value, which has the type that the setting declares. */
   public <T> T as(Class<T> type) {
-    Object value = Values.convert(text(), setting.type());
+    Object value = Conversions.convert(text(), setting.type());
     if (value == null) {
-      throw rejected("must be " + Values.expected(setting.type()) + ".");
+      throw rejected("must be " + Conversions.expected(setting.type()) + ".");
     }
     return type.cast(value);
   }
@@ -41,7 +41,7 @@ public final class Given {
   }
 
   boolean isOff() {
-    return Values.isOff(text());
+    return Conversions.isOff(text());
   }
 
   String[] elements() {

@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.tx;
 
+import dev.molt.spi.CacheSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -33,13 +34,18 @@ abstract class Listening implements TransactionExecutionListener {
       log.warn(
           "A cache was used in a transaction that Molt did not see begin. Its snapshot may be old, so it stores nothing and its puts evict. Make its transaction manager a bean.");
     }
-    return Situation.longAgo();
+    return longAgo();
   }
 
   /** A transaction that reads uncommitted rows must store none of them. */
   static long snapshot(long start, @Nullable Integer isolation) {
     return Objects.equals(isolation, TransactionDefinition.ISOLATION_READ_UNCOMMITTED)
-        ? Situation.longAgo()
+        ? longAgo()
         : start;
+  }
+
+  /** Returns the time of a snapshot of unknown age, from which nothing is ever stored. */
+  static long longAgo() {
+    return System.nanoTime() - CacheSettings.LONGEST.toNanos();
   }
 }

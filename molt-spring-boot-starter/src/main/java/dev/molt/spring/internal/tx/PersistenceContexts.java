@@ -40,7 +40,7 @@ final class PersistenceContexts {
         long opened =
             holder.getEntityManager().getProperties().get(OPENED_AT) instanceof Long stamp
                 ? stamp
-                : Situation.longAgo();
+                : Listening.longAgo();
         if (oldest == null || opened - oldest < 0) {
           oldest = opened;
         }

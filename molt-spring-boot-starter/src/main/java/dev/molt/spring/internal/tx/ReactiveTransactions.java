@@ -1,12 +1,15 @@
 package dev.molt.spring.internal.tx;
 
+import dev.molt.Adapters;
+import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.Transaction;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 import org.springframework.transaction.ConfigurableTransactionManager;
@@ -38,32 +41,39 @@ final class ReactiveTransactions extends Listening {
   }
 
   /** Starts watching. Any subscriber's transaction counts, which can only cause a miss. */
-  Supplier<Outcome> watch() {
+  Consumer<SourceCall> watch() {
     long commitsBefore = commits.get();
     long rollbacksBefore = quietRollbacks.get();
-    return () ->
-        new Outcome(commits.get() != commitsBefore, quietRollbacks.get() != rollbacksBefore);
+    return call -> {
+      if (commits.get() != commitsBefore) {
+        call.noteCommit();
+      }
+      if (quietRollbacks.get() != rollbacksBefore) {
+        call.noteRollback();
+      }
+    };
   }
 
-  Situation in(TransactionContext context) {
+  Transaction in(TransactionContext context) {
     // One transaction can run several cached calls side by side.
     synchronized (context) {
       Set<TransactionSynchronization> registered = context.getSynchronizations();
       if (registered == null) {
-        return new Situation(null, Situation.longAgo());
+        return Adapters.autoCommit(longAgo());
       }
       for (TransactionSynchronization synchronization : registered) {
         if (synchronization instanceof Bound known && known.owner().equals(this)) {
           known.noticeRollbacks();
-          return known.situation;
+          return known.transaction;
         }
       }
       Bound created =
           new Bound(
-              new Transaction(context.isCurrentTransactionReadOnly()),
-              snapshot(startOf(context), context.getCurrentTransactionIsolationLevel()));
+              Adapters.begin(
+                  context.isCurrentTransactionReadOnly(),
+                  snapshot(startOf(context), context.getCurrentTransactionIsolationLevel())));
       new TransactionSynchronizationManager(context).registerSynchronization(created);
-      return created.situation;
+      return created.transaction;
     }
   }
 
@@ -127,13 +137,11 @@ final class ReactiveTransactions extends Listening {
 
   /** It runs first, so that every other callback finds the caches up to date. */
   private final class Bound implements TransactionSynchronization, Ordered {
-    final Situation situation;
-    private final Transaction transaction;
+    final Transaction transaction;
     private final AtomicLong rollbacksSeen = new AtomicLong(quietRollbacks.get());
 
-    Bound(Transaction transaction, long snapshotNanos) {
+    Bound(Transaction transaction) {
       this.transaction = transaction;
-      situation = new Situation(transaction, snapshotNanos);
     }
 
     ReactiveTransactions owner() {
@@ -143,7 +151,7 @@ final class ReactiveTransactions extends Listening {
     void noticeRollbacks() {
       long now = quietRollbacks.get();
       if (rollbacksSeen.getAndSet(now) != now) {
-        transaction.forgetValues();
+        transaction.discardValues();
       }
     }
 

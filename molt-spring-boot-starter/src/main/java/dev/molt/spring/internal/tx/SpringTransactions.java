@@ -1,8 +1,11 @@
 package dev.molt.spring.internal.tx;
 
+import dev.molt.adapter.Outbox;
+import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.Transaction;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.springframework.transaction.reactive.TransactionContext;
 
 /** Spring's two kinds of transaction: bound to a thread, and reactive. */
@@ -11,12 +14,12 @@ final class SpringTransactions implements Transactions {
   private final ReactiveTransactions reactive = new ReactiveTransactions();
 
   @Override
-  public Situation onThisThread() {
+  public Transaction onThisThread() {
     return threads.current();
   }
 
   @Override
-  public Situation ofSubscriber(Function<Class<?>, Optional<Object>> context) {
+  public Transaction ofSubscriber(Function<Class<?>, Optional<Object>> context) {
     return context
         .apply(TransactionContext.class)
         .map(TransactionContext.class::cast)
@@ -26,12 +29,7 @@ final class SpringTransactions implements Transactions {
   }
 
   @Override
-  public Watch watchThisThread(Intent intent) {
-    return threads.watch(intent);
-  }
-
-  @Override
-  public Supplier<Outcome> watchSubscribers() {
+  public Consumer<SourceCall> watchSubscribers() {
     return reactive.watch();
   }
 

@@ -1,5 +1,8 @@
 package dev.molt.spring.internal.tx;
 
+import dev.molt.Adapters;
+import dev.molt.adapter.Outbox;
+import dev.molt.adapter.Transaction;
 import dev.molt.spring.internal.compat.ClassPath;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,6 @@ final class ThreadTransactions extends Listening {
   private final ThreadLocal<Beginning> beginning = new ThreadLocal<>();
   private final ThreadLocal<Bound> bound = new ThreadLocal<>();
 
-  private final Watches watches = new Watches();
   private volatile @Nullable Outbox outbox;
 
   private final @Nullable PersistenceContexts persistence =
@@ -46,24 +48,21 @@ final class ThreadTransactions extends Listening {
     }
   }
 
-  Situation current() {
+  Transaction current() {
     if (!TransactionSynchronizationManager.isActualTransactionActive()) {
       Long snapshot = persistence == null ? null : persistence.oldestSnapshot();
-      return snapshot == null ? Situation.PLAIN : new Situation(null, snapshot);
+      Transaction unit = Adapters.currentTransaction();
+      return snapshot == null || unit.isActive() ? unit : Adapters.autoCommit(snapshot);
     }
     Bound known = bound.get();
     if (!TransactionSynchronizationManager.isSynchronizationActive()) {
       // The transaction has ended and its listeners are running, still on its connection.
-      return known == null ? new Situation(null, Situation.longAgo()) : known.situation;
+      return known == null ? Adapters.autoCommit(longAgo()) : known.transaction;
     }
     if (known != null && !known.completed) {
-      return known.situation;
+      return known.transaction;
     }
-    return bind(null, known == null ? unknownStart() : Situation.longAgo()).situation;
-  }
-
-  Watch watch(Intent intent) {
-    return watches.start(intent, TransactionSynchronizationManager.isActualTransactionActive());
+    return bind(null, known == null ? unknownStart() : longAgo()).transaction;
   }
 
   void use(Outbox chosen) {
@@ -71,11 +70,12 @@ final class ThreadTransactions extends Listening {
   }
 
   private Bound bind(@Nullable TransactionExecution execution, long start) {
-    Transaction transaction =
-        new Transaction(TransactionSynchronizationManager.isCurrentTransactionReadOnly());
+
     long snapshot =
         snapshot(start, TransactionSynchronizationManager.getCurrentTransactionIsolationLevel());
-    Bound created = new Bound(execution, transaction, snapshot);
+    Bound created =
+        new Bound(
+            execution, TransactionSynchronizationManager.isCurrentTransactionReadOnly(), snapshot);
     TransactionSynchronizationManager.registerSynchronization(created);
     bound.set(created);
     return created;
@@ -109,7 +109,7 @@ final class ThreadTransactions extends Listening {
   @Override
   public void beforeCommit(TransactionExecution execution) {
     if (!execution.isReadOnly()) {
-      watches.noteCommit();
+      Adapters.currentCall().noteCommit();
     }
   }
 
@@ -126,14 +126,14 @@ final class ThreadTransactions extends Listening {
     noteRollback(execution);
     Bound known = bound.get();
     if (known != null && execution.isNested()) {
-      known.transaction.forgetValues();
+      known.transaction.discardValues();
     }
     unbind(execution);
   }
 
   private void noteRollback(TransactionExecution execution) {
     if (!execution.isReadOnly()) {
-      watches.noteRollback();
+      Adapters.currentCall().noteRollback();
     }
   }
 
@@ -150,15 +150,15 @@ final class ThreadTransactions extends Listening {
     final @Nullable TransactionExecution execution;
 
     final Transaction transaction;
-    final Situation situation;
+    private final boolean readOnly;
 
     /** JTA may complete a transaction on another thread. */
     volatile boolean completed;
 
-    Bound(@Nullable TransactionExecution execution, Transaction transaction, long snapshotNanos) {
+    Bound(@Nullable TransactionExecution execution, boolean readOnly, long snapshotNanos) {
       this.execution = execution;
-      this.transaction = transaction;
-      situation = new Situation(transaction, snapshotNanos);
+      this.readOnly = readOnly;
+      transaction = Adapters.begin(readOnly, snapshotNanos);
     }
 
     @Override
@@ -179,8 +179,8 @@ final class ThreadTransactions extends Listening {
     /** Spring 6.2 and later call this for the savepoints that an application manages itself. */
     @SuppressWarnings({"unused", "MissingOverride", "EffectivelyPrivate"})
     public void savepointRollback(Object savepoint) {
-      transaction.forgetValues();
-      watches.noteRollback();
+      transaction.discardValues();
+      Adapters.currentCall().noteRollback();
     }
 
     @Override
@@ -188,7 +188,7 @@ final class ThreadTransactions extends Listening {
       Outbox chosen = outbox;
       if (chosen != null && !readOnly) {
         transaction.writeTo(chosen);
-        watches.writeTo(chosen);
+        Adapters.currentCall().writeIntentsTo(chosen);
       }
     }
 
@@ -199,9 +199,9 @@ final class ThreadTransactions extends Listening {
         return;
       }
       transaction.end(true).join();
-      if (!transaction.isReadOnly() && hasCallbacks()) {
+      if (!readOnly && hasCallbacks()) {
         // They run before the cache's advice around the transaction does, and may read or announce.
-        Delivery.of(watches.known()).join();
+        Adapters.currentCall().sendIntents().answered().join();
       }
     }
 

@@ -1,41 +1,39 @@
 package dev.molt.spring.internal.tx;
 
+import dev.molt.Adapters;
+import dev.molt.adapter.Outbox;
+import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.Transaction;
 import dev.molt.spring.internal.compat.ClassPath;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * The transactions of one application context. The default methods are for an application without
  * {@code spring-tx}, so no signature may name one of its types.
  */
 public interface Transactions {
-
   static Transactions create() {
     return ClassPath.has("org.springframework.transaction.TransactionExecutionListener")
         ? new SpringTransactions()
         : new Transactions() {};
   }
 
-  default Situation onThisThread() {
-    return Situation.PLAIN;
+  default Transaction onThisThread() {
+    return Adapters.currentTransaction();
   }
 
   /**
    * Takes a way to look into a Reactor context. Without a transaction there, the thread's counts.
    */
-  default Situation ofSubscriber(Function<Class<?>, Optional<Object>> context) {
-    return Situation.PLAIN;
+  default Transaction ofSubscriber(Function<Class<?>, Optional<Object>> context) {
+    return onThisThread();
   }
 
-  /** Returns a watch of the transactions that end inside a method on this thread. */
-  default Watch watchThisThread(Intent intent) {
-    return Watch.NONE;
-  }
-
-  /** Starts watching how reactive transactions end. */
-  default Supplier<Outcome> watchSubscribers() {
-    return () -> Outcome.NONE;
+  /** Returns what later tells a call how the reactive transactions since now have ended. */
+  default Consumer<SourceCall> watchSubscribers() {
+    return call -> {};
   }
 
   /** Has each read-write transaction write its changes to the outbox before it commits. */

@@ -1,6 +1,6 @@
 /**
- * Fits the cache to Spring's transactions. It holds invalidations and fills back until a
- * transaction ends, and works out how old the data that a caller sees may be.
+ * Follows Spring's transactions, and gives each one a transaction of Molt's. It also works out how
+ * old the data that a caller sees may be.
  */
 @NullMarked
 package dev.molt.spring.internal.tx;

@@ -18,7 +18,7 @@ final class MvcRefusalResolver implements HandlerExceptionResolver {
       HttpServletResponse response,
       @Nullable Object handler,
       Exception failure) {
-    Optional<String> retryAfter = Refusals.retryAfter(failure);
+    Optional<String> retryAfter = OverloadResponses.retryAfter(failure);
     if (retryAfter.isEmpty() || response.isCommitted()) {
       return null;
     }

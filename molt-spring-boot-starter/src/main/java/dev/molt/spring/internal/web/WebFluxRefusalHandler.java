@@ -14,7 +14,7 @@ import reactor.core.publisher.Mono;
 final class WebFluxRefusalHandler implements WebExceptionHandler, Ordered {
   @Override
   public Mono<Void> handle(ServerWebExchange exchange, Throwable failure) {
-    Optional<String> retryAfter = Refusals.retryAfter(failure);
+    Optional<String> retryAfter = OverloadResponses.retryAfter(failure);
     boolean hasStatus = failure instanceof ErrorResponse;
     if (retryAfter.isEmpty() || hasStatus || exchange.getResponse().isCommitted()) {
       return Mono.error(failure);

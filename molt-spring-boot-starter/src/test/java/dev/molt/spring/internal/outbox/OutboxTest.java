@@ -8,8 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.molt.Adapters;
 import dev.molt.Molt;
-import dev.molt.internal.engine.Engine;
+import dev.molt.adapter.Engine;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.Rows;
 import dev.molt.testkit.FaultyProxy;
@@ -168,7 +169,7 @@ class OutboxTest {
         id ->
             transaction.executeWithoutResult(
                 tx -> {
-                  IntStream.range(0, RowText.MOST).forEach(cache::evict);
+                  IntStream.range(0, 1_000).forEach(cache::evict);
                   cache.evict(id);
                 }));
 
@@ -276,7 +277,9 @@ class OutboxTest {
     createTable("h2");
     ConfigurableApplicationContext app = start(QUICK);
     String own = "cache:" + service + ":";
-    String valid = RowText.of(Engine.of(app.getBean(Molt.class)).invalidationOfTag("tag"));
+    Engine engine = Adapters.engineOf(app.getBean(Molt.class));
+    String valid =
+        engine.mailbox("").rowOf(List.of(engine.tagInvalidation("tag"))).orElseThrow().text();
     jdbc()
         .update(
             "insert into molt_outbox values ('1', ?, 'garbage'), ('2', 'cache:other:', ?), ('3', ?, ?)",

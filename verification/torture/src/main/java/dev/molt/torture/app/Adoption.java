@@ -1,7 +1,6 @@
 package dev.molt.torture.app;
 
 import dev.molt.Molt;
-import dev.molt.internal.engine.Engine;
 import dev.molt.spi.Layout;
 import dev.molt.spring.internal.cache.Adopted;
 import dev.molt.spring.internal.cache.SpringCache;
@@ -27,7 +26,7 @@ final class Adoption {
             "For cache '%s' Molt must be %s, but is %s.".formatted(table.cache(), expected, found));
       }
       // The witness asks the bean whether its journal is empty.
-      if (cache != null && cache.engine().shared() != Engine.of(beans.getBean(Molt.class))) {
+      if (cache != null && !beans.getBean(Molt.class).caches().contains(cache.getNativeCache())) {
         throw new IllegalStateException("Cache '" + table.cache() + "' is not on the Molt bean.");
       }
     }

@@ -7,10 +7,10 @@ import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
+import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
-import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
 import dev.molt.spi.StoreStats;
@@ -27,7 +27,7 @@ abstract class ForwardingStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Read> read(Address address) {
+  public CompletableFuture<Fetched> read(Address address) {
     return real.read(address);
   }
 
@@ -53,7 +53,8 @@ abstract class ForwardingStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Answer> sawForeign(Address address, Read.Loose bytes, boolean wanted) {
+  public CompletableFuture<Answer> sawForeign(
+      Address address, Fetched.Loose bytes, boolean wanted) {
     return real.sawForeign(address, bytes, wanted);
   }
 

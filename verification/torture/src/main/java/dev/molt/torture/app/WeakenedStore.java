@@ -12,10 +12,10 @@ import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
+import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
-import dev.molt.internal.store.Read;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
@@ -67,22 +67,22 @@ final class WeakenedStore extends ForwardingStore {
   }
 
   @Override
-  public CompletableFuture<Read> read(Address address) {
+  public CompletableFuture<Fetched> read(Address address) {
     return real.read(weakened(address))
         .thenApply(
             read ->
-                subject == Subject.NO_BYTE_CHECK && read instanceof Read.Found found
+                subject == Subject.NO_BYTE_CHECK && read instanceof Fetched.Found found
                     ? withVouchedBytes(address, found)
                     : read);
   }
 
   /** Answers as if the plain key still held the bytes that last matched its voucher. */
-  private Read withVouchedBytes(Address address, Read.Found found) {
+  private Fetched withVouchedBytes(Address address, Fetched.Found found) {
     byte[] plain = found.plain();
     if (plain != null && Voucher.read(found.entry()).filter(it -> it.isFor(plain)).isPresent()) {
       lastVouched.put(address.entryKey(), plain);
     }
-    return new Read.Found(found.entry(), lastVouched.get(address.entryKey()), found.now());
+    return new Fetched.Found(found.entry(), lastVouched.get(address.entryKey()), found.now());
   }
 
   @Override

@@ -1,0 +1,84 @@
+package dev.molt.adapter;
+
+import java.lang.reflect.Type;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cache in steps. A {@link SourceCall} reads it, and a {@link Transaction} sends its changes.
+ *
+ * <p>A <i>bare</i> get has no loader. Its caller may load after a miss and then put, and that put
+ * is fenced like a fill. The two must give the same {@code request}, which tells one task of a
+ * pooled thread from the next.
+ */
+public interface CacheEngine {
+  /**
+   * What the cache's builder was given in code.
+   *
+   * @param type the declared type of its values
+   * @param plainTtl whether its TTLs are those of its plain cache
+   */
+  record Traits(Type type, boolean plainTtl, boolean ttlOf, boolean tags) {}
+
+  /** Returns what {@code CacheSettings} cannot show. */
+  Traits traits();
+
+  /** Completes when Redis has created the tokens, or failed to. Older snapshots store nothing. */
+  CompletableFuture<?> opened();
+
+  /** Allows the classes of a declared type to be read. */
+  void allow(Type declared);
+
+  /** Returns what is known of where the values come from. */
+  Source source();
+
+  /** Adds to what is known. */
+  void learn(Source source);
+
+  /** Returns the start of this thread's plain keys that a clear reaches; empty if there is none. */
+  byte[] plainPrefix();
+
+  /**
+   * Resolves a key, on the caller's thread. Values of scopes that the cache lacks are ignored.
+   *
+   * @throws IllegalStateException if a scope that the cache declares has no value
+   */
+  Key key(Object user, Map<String, String> scopeValues, Collection<String> tags);
+
+  /** Returns each key's value or null, with one call of the loader for the user keys that miss. */
+  Map<Key, @Nullable Object> getAll(
+      Collection<? extends Key> keys,
+      ValueSpec spec,
+      Transaction transaction,
+      Function<Set<Object>, ? extends Map<?, ?>> loader);
+
+  /** Begins a put for a writer that started at the given {@link System#nanoTime}. */
+  Put beginPut(Key key, ValueSpec spec, Transaction transaction, long startNanos);
+
+  /** Returns what evicts a key in all its variants. */
+  Change eviction(Key key);
+
+  /** Returns what clears the first of the cache's scopes that has a value here, or else all. */
+  Change clearing(Map<String, String> scopeValues);
+
+  /** Returns what has the plain cache delete the keys of a pattern. */
+  Change deletion(byte[] pattern);
+
+  /** Returns the cached value, and remembers a miss for this thread's put. */
+  Optional<Hit> bareGet(Key key, ValueSpec spec, Transaction transaction, int request);
+
+  /** Does the same without blocking, and remembers a miss for any thread's put. */
+  CompletableFuture<Optional<Hit>> bareGetAsync(Key key, ValueSpec spec, Transaction transaction);
+
+  /** Begins a put that may follow a bare miss. */
+  Put barePut(Key key, ValueSpec spec, Transaction transaction, int request);
+
+  /** Stores the value unless there is one, which it returns. Of racing callers, one stores. */
+  Optional<Hit> putIfAbsent(
+      Key key, ValueSpec spec, Transaction transaction, @Nullable Object value);
+}

@@ -1,0 +1,19 @@
+package dev.molt.adapter;
+
+/** What an adapter can do across the caches of one Molt. */
+public interface Engine {
+  /** Returns what invalidates the entries with this tag. */
+  Change tagInvalidation(String tag);
+
+  /** Returns what invalidates the entries of one scope. */
+  Change scopeInvalidation(String name, String value);
+
+  /** Returns what invalidates every entry that has a tag or a scope. */
+  Change allTagsInvalidation();
+
+  /** Has tags also reach in-place entries, even if this instance opens no such cache. */
+  void reachInPlace();
+
+  /** Returns the rows of this Molt. The name is empty for an application's main one. */
+  Mailbox mailbox(String name);
+}

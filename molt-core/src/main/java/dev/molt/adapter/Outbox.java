@@ -1,0 +1,14 @@
+package dev.molt.adapter;
+
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Stores changes in the source's transaction, in case this instance dies after the commit. */
+public interface Outbox {
+  /**
+   * Writes the changes in this thread's transaction. A failure rolls the transaction back.
+   *
+   * @return takes the receipt when this instance sends the changes itself
+   */
+  Consumer<Receipt> write(List<Change> changes);
+}

@@ -1,0 +1,84 @@
+package dev.molt.adapter;
+
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of the application's code that reads or changes the source, with the cached reads that
+ * can spare it and the changes that follow it. Cached calls that the code makes are nested in it.
+ *
+ * <pre>{@code
+ * SourceCall call = Adapters.call(Adapters.currentTransaction(), Adapters.currentCall());
+ * call.read(products, key, spec, value -> true);
+ * Object product = call.get(() -> repository.find(42));
+ * }</pre>
+ *
+ * <p>In place of {@link #get}, an adapter can take the steps itself: {@link #lookUp}, after a miss
+ * {@link #run}, then {@link #returned} or {@link #threw}, and always {@link #close}.
+ */
+public interface SourceCall extends AutoCloseable {
+  /** Adds a read. After a miss it stores the result if {@code stores} accepts that. */
+  void read(CacheEngine cache, Key key, ValueSpec spec, Predicate<@Nullable Object> stores);
+
+  /** Returns the cached value, or else runs the loader on this thread. */
+  @Nullable Object get(Supplier<? extends @Nullable Object> loader);
+
+  /** Does the same without blocking. Cancelling the result ends the load. */
+  CompletableFuture<@Nullable Object> getAsync(Supplier<? extends CompletionStage<?>> loader);
+
+  /** Asks the reads in turn until one hits. */
+  Optional<Hit> lookUp();
+
+  /** Does the same without blocking. A miss completes on a thread that may block. */
+  CompletableFuture<Optional<Hit>> lookUpAsync();
+
+  /** Says what the code is going to invalidate, for a transaction that commits inside it. */
+  void intend(Intent intent);
+
+  /** Runs the code, or starts it if it is asynchronous. */
+  <T extends @Nullable Object> T run(Supplier<T> code);
+
+  /** Adds a change for {@link #returned} to submit. */
+  void thenSubmit(Change change);
+
+  /** Adds a put of the result for {@link #returned} to submit. */
+  void thenPut(Put put);
+
+  /**
+   * Stores the result and submits the changes. If a transaction inside was rolled back, nothing is
+   * stored and puts evict.
+   *
+   * @param mayEncode whether this thread may run a codec, which an I/O thread may not
+   * @return completes when the caller may have the result
+   */
+  CompletableFuture<?> returned(@Nullable Object value, boolean mayEncode);
+
+  /** Ends the loads after a failure, and returns what to serve instead, if anything. */
+  Optional<Hit> threw(Throwable failure);
+
+  /** Tells this call and those around it that a read-write transaction is about to commit. */
+  void noteCommit();
+
+  /** Tells them that one was rolled back, in whole or to a savepoint. */
+  void noteRollback();
+
+  /** Writes their intents to an outbox, in the transaction that is about to commit. */
+  void writeIntentsTo(Outbox outbox);
+
+  /** Sends the known part of their intents at once. */
+  Receipt sendIntents();
+
+  /** Says whether a read-write transaction may have committed inside this call. */
+  boolean mayHaveCommitted();
+
+  /** Says whether the reads inside this call go past the caches. */
+  boolean isBypassing();
+
+  /** Frees the leases that are still held. Any thread may call it, at any time. */
+  @Override
+  void close();
+}

@@ -1,0 +1,90 @@
+package dev.molt.internal.cache;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.entry.CacheSpec;
+import dev.molt.internal.entry.Report;
+import dev.molt.internal.format.Name;
+import dev.molt.internal.format.PlainKey;
+import dev.molt.internal.format.Prefix;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Futures;
+import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.store.Witness;
+import dev.molt.spi.PlainCache;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Finds addresses in place, by the keys that a plain cache spells on the calling thread. */
+final class PlainKeys extends Keys {
+  private record PrefixTokens(List<Name> names, CompletableFuture<?> created) {}
+
+  private final PlainCache plain;
+  private final Cache<Prefix, PrefixTokens> tokens =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(10_000).build();
+
+  PlainKeys(SharedParts shared, CacheSpec spec, Report report, @Nullable Witness witness) {
+    super(shared, spec, report, witness);
+    plain = Objects.requireNonNull(spec.hooks().plain());
+  }
+
+  @Override
+  public CompletableFuture<?> open() {
+    try {
+      return tokensOf(Prefix.ofPattern(plain.pattern())).created;
+    } catch (RuntimeException needsTenant) {
+      return completedFuture(false);
+    }
+  }
+
+  @Override
+  CacheKey resolve(Object user, Map<String, String> scopeValues, Collection<String> extraTags) {
+    Address address = address(user, tags(user, extraTags));
+    return new CacheKey(
+        user, address, shared.keyText.fingerprint(plain.identity(user)).value(), null);
+  }
+
+  Address address(Object user, List<Name> tags) {
+    PlainKey key = new PlainKey(plain.key(user));
+    Prefix prefix = Prefix.ofPattern(plain.pattern());
+    List<Name> names = tokensOf(prefix.starts(key.bytes()) ? prefix : Prefix.NONE).names;
+    Optional<Name> history = shared.store.historyOf(key);
+    if (!tags.isEmpty() || history.isPresent()) {
+      names = new ArrayList<>(names);
+      names.addAll(tags);
+      if (!tags.isEmpty()) {
+        names.add(spec.namespace().allTags());
+      }
+      history.ifPresent(names::add);
+    }
+    return new Address(key, names, witness);
+  }
+
+  /** A compact cache that is migrating only evicts plain keys, so it creates no tokens for them. */
+  private PrefixTokens tokensOf(Prefix prefix) {
+    return tokens.get(
+        prefix,
+        unused -> {
+          List<Name> names = prefix.lineage().stream().map(Prefix::token).toList();
+          List<Name> needed = spec.inPlace() == null ? List.of() : names;
+          return new PrefixTokens(
+              names, Futures.all(needed.stream().map(shared::keepIfRoom).toList()));
+        });
+  }
+
+  @Override
+  public Clearing clearing(Map<String, String> scopeValues) {
+    byte[] pattern = plain.pattern();
+    Prefix prefix = Prefix.ofPattern(pattern);
+    return new Clearing(Invalidation.clearOf(prefix), prefix.isUsable() ? null : pattern);
+  }
+}

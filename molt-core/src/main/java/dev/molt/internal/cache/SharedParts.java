@@ -1,0 +1,90 @@
+package dev.molt.internal.cache;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.molt.internal.entry.Tags;
+import dev.molt.internal.format.KeyText;
+import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Namespace;
+import dev.molt.internal.guard.Journal;
+import dev.molt.internal.local.LocalCaches;
+import dev.molt.internal.store.Scheduler;
+import dev.molt.internal.store.Store;
+import dev.molt.spi.Observer;
+import dev.molt.spi.StoreStats;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
+import org.jspecify.annotations.Nullable;
+
+/** What the caches of one Molt share: the store, the journal, the threads and the tags. */
+public final class SharedParts implements AutoCloseable {
+  private static final Duration DRAIN = Duration.ofSeconds(5);
+  private static final int MOST_KEPT_PREFIXES = 256;
+
+  public final Store store;
+  public final Scheduler scheduler;
+  public final Journal journal;
+  public final Tags tags;
+  public final long readTimeoutNanos;
+
+  /** The service's namespace. */
+  public final Namespace namespace;
+
+  /** That one, and those of the caches that the service shares with others. Tags reach them all. */
+  public final Set<Namespace> namespaces = new CopyOnWriteArraySet<>();
+
+  final Observer observer;
+  final LocalCaches locals = new LocalCaches();
+  final KeyText keyText;
+  private final Map<Name, CompletableFuture<?>> keptPrefixes = new ConcurrentHashMap<>();
+
+  public SharedParts(
+      Store store,
+      Scheduler scheduler,
+      Namespace namespace,
+      KeyText keyText,
+      @Nullable String keySecret,
+      Duration readTimeout,
+      Observer observer) {
+    this.store = store;
+    this.scheduler = scheduler;
+    this.namespace = namespace;
+    this.keyText = keyText;
+    this.observer = observer;
+    tags = new Tags(keyText, keySecret);
+    readTimeoutNanos = readTimeout.toNanos();
+    journal = new Journal(store, scheduler, locals::invalidate);
+    store.track(locals);
+    namespaces.add(namespace);
+  }
+
+  /**
+   * Creates the tokens of a prefix ahead of its first loads, and keeps them. With a prefix for each
+   * of many tenants that would cost more than their entries, so there the loads create them.
+   */
+  CompletableFuture<?> keepIfRoom(Name generation) {
+    return keptPrefixes.size() < MOST_KEPT_PREFIXES
+        ? keptPrefixes.computeIfAbsent(generation, store::keep)
+        : completedFuture(false);
+  }
+
+  /** Returns a future whose callbacks do not run on the I/O thread. */
+  public <T> CompletableFuture<T> handOff(CompletableFuture<T> future) {
+    return Handoff.of(future, scheduler.workers());
+  }
+
+  public StoreStats stats() {
+    return new StoreStats(store.describe(), store.isHealthy(), store.nodes(), journal.depth());
+  }
+
+  @Override
+  public void close() {
+    journal.close(DRAIN.toNanos());
+    store.close();
+    scheduler.close();
+  }
+}

@@ -1,0 +1,232 @@
+package dev.molt.internal.engine;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.molt.adapter.CacheEngine;
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Hit;
+import dev.molt.adapter.Key;
+import dev.molt.adapter.Put;
+import dev.molt.adapter.Source;
+import dev.molt.adapter.Transaction;
+import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.Keys;
+import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.entry.CacheSpec;
+import dev.molt.internal.format.Prefix;
+import dev.molt.internal.read.BulkRead;
+import dev.molt.internal.read.Read;
+import dev.molt.internal.read.ReadPath;
+import dev.molt.internal.read.Role;
+import dev.molt.internal.read.RunningCall;
+import dev.molt.internal.store.Contest;
+import dev.molt.internal.store.Futures;
+import dev.molt.internal.write.DefaultTransaction;
+import dev.molt.internal.write.LeasedPut;
+import dev.molt.internal.write.PendingChange;
+import dev.molt.spi.CacheEvent;
+import dev.molt.spi.PlainCache;
+import java.lang.reflect.Type;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One cache in steps, and the rules for bare gets and puts. */
+public final class DefaultCacheEngine implements CacheEngine, RunningCall.Readable {
+  private final OpenCache cache;
+  private final ReadPath reads;
+  private final Misses misses;
+  private final AtomicReference<Source> source;
+  private final CompletableFuture<?> opened;
+
+  /** Opens the cache, which creates its generation tokens without waiting for them. */
+  public DefaultCacheEngine(SharedParts shared, CacheSpec spec) {
+    cache = new OpenCache(shared, spec);
+    reads = new ReadPath(cache);
+    misses = new Misses(shared.scheduler);
+    source = new AtomicReference<>(spec.settings().store() ? Source.NONE : Source.UNKNOWN);
+    opened = cache.keys.open();
+  }
+
+  @Override
+  public ReadPath reads() {
+    return reads;
+  }
+
+  @Override
+  public Traits traits() {
+    CacheSpec.Hooks hooks = cache.spec.hooks();
+    return new Traits(
+        cache.spec.type(), hooks.ttlFromPlain(), hooks.ttlOf() != null, hooks.tags() != null);
+  }
+
+  @Override
+  public CompletableFuture<?> opened() {
+    return cache.shared.handOff(opened);
+  }
+
+  @Override
+  public void allow(Type declared) {
+    cache.spec.allowed().allow(declared);
+  }
+
+  @Override
+  public Source source() {
+    return Objects.requireNonNull(source.get());
+  }
+
+  @Override
+  public void learn(Source learned) {
+    if (learned.compareTo(source()) > 0) {
+      source.accumulateAndGet(learned, BinaryOperator.maxBy(Comparator.naturalOrder()));
+      if (!learned.isNone()) {
+        cache.hasLoader = true;
+      }
+    }
+  }
+
+  @Override
+  public byte[] plainPrefix() {
+    PlainCache plain = cache.spec.hooks().plain();
+    return (plain == null ? Prefix.NONE : Prefix.ofPattern(plain.pattern()))
+        .text()
+        .getBytes(ISO_8859_1);
+  }
+
+  @Override
+  public CacheKey key(Object user, Map<String, String> scopeValues, Collection<String> tags) {
+    return cache.keys.of(Objects.requireNonNull(user, "A key cannot be null"), scopeValues, tags);
+  }
+
+  @Override
+  public Map<Key, @Nullable Object> getAll(
+      Collection<? extends Key> keys,
+      ValueSpec spec,
+      Transaction transaction,
+      Function<Set<Object>, ? extends Map<?, ?>> loader) {
+    return new BulkRead(reads, spec, (DefaultTransaction) transaction, loader).getAll(keys);
+  }
+
+  @Override
+  public Put beginPut(Key key, ValueSpec spec, Transaction transaction, long startNanos) {
+    return LeasedPut.begin(
+        cache, (CacheKey) key, spec, ((DefaultTransaction) transaction).readsAsOf(startNanos));
+  }
+
+  @Override
+  public Change eviction(Key key) {
+    misses.forget(key);
+    return PendingChange.evict(cache, (CacheKey) key);
+  }
+
+  @Override
+  public Change clearing(Map<String, String> scopeValues) {
+    misses.forgetAll();
+    return PendingChange.clear(cache, cache.keys.clearing(scopeValues));
+  }
+
+  @Override
+  public Change deletion(byte[] pattern) {
+    return PendingChange.clear(cache, new Keys.Clearing(List.of(), pattern));
+  }
+
+  @Override
+  public Optional<Hit> bareGet(Key key, ValueSpec spec, Transaction transaction, int request) {
+    Read read = bareRead(key, spec, transaction, Role.BARE);
+    Optional<Hit> hit = read.lookUp();
+    if (hit.isPresent()) {
+      misses.forget(key);
+    } else {
+      read.load().abandon();
+      misses.onThisThread(key, read.load(), request);
+    }
+    return hit;
+  }
+
+  @Override
+  public CompletableFuture<Optional<Hit>> bareGetAsync(
+      Key key, ValueSpec spec, Transaction transaction) {
+    Read read = bareRead(key, spec, transaction, Role.BARE);
+    return read.lookUpAsync()
+        .thenApply(
+            hit -> {
+              if (hit.isEmpty()) {
+                read.load().abandon();
+                misses.onAnyThread(key, read.load());
+              }
+              return hit;
+            });
+  }
+
+  @Override
+  public Put barePut(Key key, ValueSpec spec, Transaction transaction, int request) {
+    Long snapshot = ((DefaultTransaction) transaction).snapshotNanos();
+    boolean mayBeStore = mayBeStore();
+    return misses
+        .take(key, request)
+        .filter(miss -> !source().isNone() && (miss.fence().isPresent() || !mayBeStore))
+        .map(miss -> miss.asPut(mayBeStore ? Contest.AFTER_MISS : Contest.FENCED))
+        // With no snapshot, a lease that is taken now tells nothing of the value's age.
+        .orElseGet(
+            () ->
+                LeasedPut.begin(
+                    cache,
+                    (CacheKey) key,
+                    sourceless(spec, mayBeStore || snapshot == null),
+                    snapshot));
+  }
+
+  @Override
+  public Optional<Hit> putIfAbsent(
+      Key key, ValueSpec spec, Transaction transaction, @Nullable Object value) {
+    misses.forget(key);
+    DefaultTransaction own = (DefaultTransaction) transaction;
+    if (own.isActive() && (!mayBeStore() || own.hasChanged((CacheKey) key))) {
+      Read read = bareRead(key, spec, own, Role.BARE);
+      Optional<Hit> present = read.lookUp();
+      if (present.isEmpty()) {
+        Futures.detach(read.load().fill(value, false));
+      }
+      return present;
+    }
+    Transaction now = own.isActive() ? DefaultTransaction.NONE : own;
+    Read read = bareRead(key, spec, now, Role.PUT_IF_ABSENT);
+    Optional<Hit> present = read.lookUp();
+    if (present.isPresent()) {
+      return present;
+    }
+    cache.report.count(CacheEvent.PUT);
+    return read.load().fill(value, true).join()
+        ? Optional.empty()
+        : bareRead(key, spec, now, Role.BARE).peek();
+  }
+
+  private Read bareRead(Key key, ValueSpec spec, Transaction transaction, Role role) {
+    return reads.read(
+        (CacheKey) key,
+        sourceless(spec, mayBeStore()),
+        (DefaultTransaction) transaction,
+        RunningCall.onThisThread(),
+        role);
+  }
+
+  private static ValueSpec sourceless(ValueSpec spec, boolean sourceless) {
+    return new ValueSpec(spec.type(), spec.ttl(), sourceless);
+  }
+
+  /** Says whether a put that evicted might lose a value that the plain cache would keep (P8). */
+  private boolean mayBeStore() {
+    return source().isNone() || (source() != Source.LOADER && cache.spec.inPlace() != null);
+  }
+}

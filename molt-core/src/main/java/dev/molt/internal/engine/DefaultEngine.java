@@ -1,0 +1,46 @@
+package dev.molt.internal.engine;
+
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Engine;
+import dev.molt.adapter.Mailbox;
+import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.format.Namespace;
+import dev.molt.internal.format.Stripes;
+import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.write.DefaultMailbox;
+import dev.molt.internal.write.PendingChange;
+import java.util.function.Function;
+
+/** The changes that reach across the caches of one Molt. */
+public record DefaultEngine(SharedParts shared) implements Engine {
+  @Override
+  public Change tagInvalidation(String tag) {
+    return inEachNamespace(namespace -> shared.tags.invalidationOfTag(namespace, tag));
+  }
+
+  @Override
+  public Change scopeInvalidation(String name, String value) {
+    return inEachNamespace(namespace -> shared.tags.invalidationOfScope(namespace, name, value));
+  }
+
+  @Override
+  public Change allTagsInvalidation() {
+    return inEachNamespace(
+        namespace -> Invalidation.drop(namespace.allTags(), Stripes.ALL, namespace.allTags()));
+  }
+
+  private Change inEachNamespace(Function<Namespace, Invalidation> invalidation) {
+    return PendingChange.acrossCaches(
+        shared, shared.namespaces.stream().map(invalidation).toList());
+  }
+
+  @Override
+  public void reachInPlace() {
+    shared.namespaces.add(Namespace.IN_PLACE);
+  }
+
+  @Override
+  public Mailbox mailbox(String name) {
+    return new DefaultMailbox(shared, name);
+  }
+}

@@ -1,6 +1,0 @@
-package dev.molt.internal.engine;
-
-import org.jspecify.annotations.Nullable;
-
-/** A value that needs no load. Null is a cached "not found". */
-public record Hit(@Nullable Object value) implements Lookup {}

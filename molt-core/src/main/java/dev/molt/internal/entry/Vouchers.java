@@ -1,0 +1,124 @@
+package dev.molt.internal.entry;
+
+import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.Payload;
+import dev.molt.internal.format.Stripes;
+import dev.molt.internal.format.Voucher;
+import dev.molt.internal.store.Content;
+import dev.molt.spi.CacheSettings;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a caller may have the bytes that a voucher is for, and writes vouchers.
+ *
+ * <p>A read with a source takes only bytes that its own service has loaded for its own key. A load
+ * that gives the same bytes joins the voucher, so both hit. A load that gives other bytes replaces
+ * the plain key: a value kept anywhere else would survive another client's delete (P8).
+ */
+public final class Vouchers {
+  private static final int MOST_READERS = 4;
+
+  private final CacheSettings settings;
+  private final Lifetimes lifetimes;
+  private final int service;
+  private final int previousVersion;
+
+  Vouchers(CacheSettings settings, Lifetimes lifetimes) {
+    this.settings = settings;
+    this.lifetimes = lifetimes;
+    service = Voucher.serviceId(settings.service(), settings.version());
+    previousVersion = Voucher.serviceId(settings.service(), settings.version() - 1);
+  }
+
+  /** Returns the voucher, if the entry is one and the plain key holds the bytes that it is for. */
+  public static Optional<Voucher> matching(byte @Nullable [] entry, byte @Nullable [] plain) {
+    return Voucher.read(entry).filter(voucher -> voucher.isFor(plain));
+  }
+
+  /** Says whether the caller may have the voucher's bytes. */
+  boolean admits(CacheKey key, Voucher voucher, boolean bare) {
+    boolean awaitsRollout = key.address().stripe() >= settings.versionRollout() * Stripes.COUNT;
+    for (Voucher.Reader reader : voucher.readers()) {
+      boolean sameKey = reader.fingerprint() == key.fingerprint();
+      boolean ours =
+          reader.service() == service || (awaitsRollout && reader.service() == previousVersion);
+      // A scalar key says no more than the plain key does, so it stands for any key spelt so.
+      if (bare ? sameKey || reader.fingerprint() == 0 || key.fingerprint() == 0 : sameKey && ours) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** With the entry as its bytes, this stands for a voucher that a fill may join. */
+  static Payload payload(CacheKey key, Voucher voucher, byte[] bytes) {
+    int flags = Payload.PLAIN | (voucher.put() ? Payload.PUT : 0);
+    return new Payload(
+        voucher.loadedAt(),
+        voucher.expiresAt(),
+        voucher.loadMicros(),
+        0,
+        (short) 0,
+        flags,
+        key.fingerprint(),
+        bytes,
+        0,
+        bytes.length);
+  }
+
+  Content content(long[] stamp, Payload own, @Nullable Payload standing) {
+    byte[] hash = Voucher.hashOf(own.bytes());
+    Voucher.Reader reader = new Voucher.Reader(service, own.fingerprint());
+    Optional<Voucher> joined =
+        Optional.ofNullable(standing)
+            .flatMap(payload -> Voucher.read(payload.bytes()))
+            .filter(voucher -> Arrays.equals(hash, voucher.hash()))
+            // Joining must not let a value outlive its own TTL, or cost a put its full one.
+            .filter(voucher -> voucher.expiresAt() <= own.expiresAt() && !own.is(Payload.PUT))
+            .filter(voucher -> voucher.readers().size() < MOST_READERS);
+    if (joined.isPresent()) {
+      Voucher voucher = joined.get();
+
+      return Content.of(
+          voucher.with(reader).toBytes(stamp), voucher.expiresAt() + lifetimes.grace());
+    }
+
+    Voucher voucher =
+        new Voucher(
+            own.loadedAt(),
+            own.expiresAt(),
+            own.loadMicros(),
+            own.is(Payload.PUT),
+            hash,
+            List.of(reader));
+    return new Content(
+        voucher.toBytes(stamp),
+        own.expiresAt() + lifetimes.grace(),
+        own.is(Payload.LASTING) ? Content.Plain.PERSIST : Content.Plain.SET,
+        own.bytes(),
+        Content.Condition.NONE);
+  }
+
+  /**
+   * Returns the same write with a voucher that names no reader, and that leaves the lease standing.
+   */
+  public static Content announcing(Content content) {
+    Voucher whole = Voucher.read(content.entry()).orElseThrow();
+    Voucher empty =
+        new Voucher(whole.loadedAt(), whole.expiresAt(), 0, false, whole.hash(), List.of());
+    return new Content(
+        empty.toBytes(Entries.stamp(content.entry())),
+        content.keepUntil(),
+        content.action(),
+        content.plain(),
+        Content.Condition.KEEPING_LEASE);
+  }
+
+  /** Returns what keeps services apart in an entry that is no voucher. It is never 0. */
+  long fingerprintInEntry(CacheKey key) {
+    return (key.fingerprint() + service) | Long.MIN_VALUE;
+  }
+}

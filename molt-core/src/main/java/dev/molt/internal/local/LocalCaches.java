@@ -1,0 +1,62 @@
+package dev.molt.internal.local;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.molt.internal.format.Stripes;
+import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.store.Tracker;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * Passes changes on to the local caches of one Molt. Their copies point at shared views of the
+ * tokens, so that a clear or a tag costs the same however many copies there are.
+ */
+public final class LocalCaches implements Tracker {
+
+  /** A token as this instance last saw it. It lives as long as a copy depends on it. */
+  static final class TokenView {
+    volatile long id;
+    volatile boolean tracked;
+  }
+
+  private final List<LocalCache> caches = new CopyOnWriteArrayList<>();
+  private final Cache<String, TokenView> tokens =
+      Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+
+  void add(LocalCache cache) {
+    caches.add(cache);
+  }
+
+  TokenView view(String tokenKey) {
+    return tokens.get(tokenKey, unused -> new TokenView());
+  }
+
+  /** Applies this instance's own invalidation, without waiting for Redis to report it. */
+  public void invalidate(Invalidation invalidation) {
+    if (caches.isEmpty() || invalidation.kind() == Invalidation.Kind.FOREIGN) {
+      return;
+    }
+    Stripes.in(invalidation.stripes())
+        .mapToObj(invalidation.name()::in)
+        .filter(this::changed)
+        .forEach(token -> tokenIs(token, OptionalLong.of(0)));
+  }
+
+  @Override
+  public boolean changed(String key) {
+    caches.forEach(cache -> cache.remove(key));
+    return tokens.getIfPresent(key) != null;
+  }
+
+  @Override
+  public void tokenIs(String key, OptionalLong id) {
+    TokenView view = tokens.getIfPresent(key);
+    if (view != null && id.isPresent()) {
+      view.id = id.getAsLong();
+    } else if (view != null) {
+      view.tracked = false;
+    }
+  }
+}

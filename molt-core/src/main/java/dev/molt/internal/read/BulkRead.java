@@ -1,0 +1,163 @@
+package dev.molt.internal.read;
+
+import dev.molt.adapter.Hit;
+import dev.molt.adapter.Key;
+import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.Keys;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.read.Admission.Permit;
+import dev.molt.internal.read.Admission.Pressure;
+import dev.molt.internal.store.Futures;
+import dev.molt.internal.write.DefaultTransaction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A list of reads with one blocking loader. It loads the keys whose leases it gets, and only then
+ * waits for those that others are loading, so overlapping lists cannot wait for each other.
+ */
+public final class BulkRead {
+  private final ReadPath path;
+  private final ValueSpec spec;
+  private final DefaultTransaction transaction;
+  private final Role role;
+  private final Function<Set<Object>, ? extends Map<?, ?>> loader;
+  private final RunningCall around = RunningCall.onThisThread();
+  private final CallerThread thread = new CallerThread();
+  private final Map<Key, @Nullable Object> values = new HashMap<>();
+  private int loaded;
+
+  public BulkRead(
+      ReadPath path,
+      ValueSpec spec,
+      DefaultTransaction transaction,
+      Function<Set<Object>, ? extends Map<?, ?>> loader) {
+    this.path = path;
+    this.spec = spec;
+    this.transaction = transaction;
+    this.loader = loader;
+    role = Role.of(transaction);
+  }
+
+  /** Returns each key's value, which is null where there is none. */
+  public Map<Key, @Nullable Object> getAll(Collection<? extends Key> keys) {
+    round(round(keys, Read.Mode.CLAIM, () -> {}), Read.Mode.FOLLOW, () -> {});
+    return values;
+  }
+
+  /**
+   * Loads the keys that are missing and that nobody is loading, and returns those for which the
+   * store gave no lease. {@code asked} runs once, when the store has answered for all keys.
+   */
+  public List<CacheKey> warm(Collection<CacheKey> keys, Runnable asked) {
+    return round(keys, Read.Mode.WARM, asked);
+  }
+
+  public int loaded() {
+    return loaded;
+  }
+
+  /** Returns the keys that need another round. */
+  private List<CacheKey> round(Collection<? extends Key> keys, Read.Mode mode, Runnable asked) {
+    List<CacheKey> later = new ArrayList<>();
+    List<Load> loads = new ArrayList<>();
+    try {
+      try {
+        List<CompletableFuture<?>> window = new ArrayList<>();
+        try {
+          for (Key key : new LinkedHashSet<>(keys)) {
+            lookUp((CacheKey) key, mode, later, loads).ifPresent(window::add);
+            if (window.size() == RunningCall.WINDOW) {
+              thread.await(Futures.all(window));
+              window.clear();
+            }
+          }
+        } finally {
+          thread.await(Futures.all(window));
+        }
+      } finally {
+        asked.run();
+      }
+      List<Load> wanted =
+          mode == Read.Mode.WARM ? loads.stream().filter(Load::canFill).toList() : loads;
+      if (!wanted.isEmpty()) {
+        load(wanted);
+      }
+      return later;
+    } finally {
+      loads.forEach(Load::abandon);
+    }
+  }
+
+  /** Returns what to wait for, unless this process has the answer. */
+  private Optional<CompletableFuture<?>> lookUp(
+      CacheKey key, Read.Mode mode, List<CacheKey> later, List<Load> loads) {
+    Read read = new Read(path, key, spec, transaction, around, role, mode);
+    Optional<Hit> known = read.begin(true);
+    if (known.isPresent()) {
+      values.put(key, known.get().value());
+      return Optional.empty();
+    }
+    return Optional.of(
+        read.goOn(thread)
+            .thenAccept(
+                found -> {
+                  found.ifPresent(hit -> values.put(key, hit.value()));
+                  read.loadIfAny().ifPresent(loads::add);
+                  if (read.isPostponed()) {
+                    later.add(key);
+                  }
+                }));
+  }
+
+  /** One call of the loader takes one permit, however many keys it has. */
+  private void load(List<Load> loads) {
+    Pressure pressure =
+        loads.stream().map(load -> load.pressure).max(Comparator.naturalOrder()).orElseThrow();
+    Optional<Permit> permit = thread.awaitAny(path.admission.admit(role, around, pressure));
+    if (permit.isEmpty()) {
+      loads.forEach(load -> values.put(load.origin.key(), load.read.overloaded().value()));
+      return;
+    }
+    loads.get(0).admit(permit.get());
+    Set<Object> missing = new LinkedHashSet<>();
+    // Of two keys that are equal but print otherwise, the loader hears of only the first.
+    List<Load> unasked =
+        loads.stream().filter(load -> !missing.add(load.origin.key().user())).toList();
+    List<@Nullable Object> found =
+        RunningCall.serving(loads, around)
+            .load(
+                () -> {
+                  Function<Object, @Nullable Object> answers = index(loader.apply(missing));
+                  unasked.forEach(Load::veto);
+                  loaded += loads.size();
+                  return answers;
+                },
+                (answers, load) -> answers.apply(load.origin.key().user()));
+    for (int i = 0; i < loads.size(); i++) {
+      values.put(loads.get(i).origin.key(), found.get(i));
+    }
+  }
+
+  /**
+   * The loader may answer {@code 1L} when asked for {@code 1}, or an equal key that prints
+   * otherwise.
+   */
+  private Function<Object, @Nullable Object> index(Map<?, ?> found) {
+    Keys keys = path.cache.keys;
+    Map<Object, @Nullable Object> byText = new HashMap<>();
+    found.forEach((key, value) -> byText.put(keys.identity(key), value));
+    Map<Object, @Nullable Object> equal = new HashMap<>(found);
+    return user -> byText.getOrDefault(keys.identity(user), equal.get(user));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.molt.internal.read;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.molt.internal.format.Payload;
+import dev.molt.internal.store.Lease;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Where a loaded value goes besides to its caller. It is either delivered or given up. */
+interface Destination {
+  Destination NOWHERE = (value, readAtNanos, tookNanos) -> completedFuture(false);
+
+  /** Takes when the source was read. The future says whether it was stored, and never fails. */
+  CompletableFuture<Boolean> deliver(Payload value, long readAtNanos, long tookNanos);
+
+  default void giveUp(Lease.Ending ending) {}
+
+  /** Comes first for a value that waits for its transaction. The future never fails. */
+  default CompletableFuture<?> announce(Payload value, long readAtNanos) {
+    return completedFuture(null);
+  }
+
+  /** Removes what was announced, which the source may never hold. */
+  default void retract() {}
+
+  /** Returns the lease that fences the load, if it may fill. */
+  default @Nullable Lease lease() {
+    return null;
+  }
+}

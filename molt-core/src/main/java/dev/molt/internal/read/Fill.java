@@ -1,0 +1,128 @@
+package dev.molt.internal.read;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.entry.Vouchers;
+import dev.molt.internal.format.Payload;
+import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Content;
+import dev.molt.internal.store.Lease;
+import dev.molt.internal.write.DefaultTransaction;
+import dev.molt.internal.write.PendingChange;
+import dev.molt.spi.CacheEvent;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The destination of a load under a lease: the store, and the callers here that wait for it. */
+final class Fill implements Destination {
+  private final OpenCache cache;
+  private final Flights flights;
+  private final CacheKey key;
+  private final Lease lease;
+  private final boolean holding;
+  private final @Nullable Payload kept;
+  private final boolean sawPlainKey;
+  private volatile @Nullable CompletableFuture<Answer> announced;
+
+  /**
+   * Takes the lease that the load began under.
+   *
+   * @param holding whether others wait for this load
+   * @param kept what the key's valid entry holds for other releases or services
+   */
+  Fill(
+      ReadPath path,
+      CacheKey key,
+      Lease lease,
+      boolean holding,
+      @Nullable Payload kept,
+      boolean sawPlainKey) {
+    this.cache = path.cache;
+    this.flights = path.flights;
+    this.key = key;
+    this.lease = lease;
+    this.holding = holding;
+    this.kept = kept;
+    this.sawPlainKey = sawPlainKey;
+    if (holding) {
+      flights.takeOff(lease);
+    }
+  }
+
+  @Override
+  public Lease lease() {
+    return lease;
+  }
+
+  /**
+   * Writes the plain bytes now, as the plain cache would, under a voucher that no reader can use.
+   * If the transaction then deletes the plain key, there is nothing left to vouch for (P8).
+   */
+  @Override
+  public CompletableFuture<?> announce(Payload value, long readAtNanos) {
+    Content content =
+        cache.payloads.content(key, lease.stamp(), value.timed(lease.timeAt(readAtNanos), 0), kept);
+    if (content.plain() == null) {
+      return completedFuture(null);
+    }
+    CompletableFuture<Answer> sent =
+        cache.store.fill(key.address(), lease, Vouchers.announcing(content));
+    announced = sent;
+    return sent;
+  }
+
+  @Override
+  public CompletableFuture<Boolean> deliver(Payload value, long readAtNanos, long tookNanos) {
+    Payload own = value.timed(lease.timeAt(readAtNanos), tookNanos / 1000);
+    CompletableFuture<Boolean> stored = send(own).thenApply(this::count);
+    flights.land(lease, holding, new Flights.Shared(own));
+    return stored;
+  }
+
+  private CompletableFuture<Answer> send(Payload own) {
+    Content content = cache.payloads.content(key, lease.stamp(), own, kept);
+    CompletableFuture<Answer> before = announced;
+    if (before != null) {
+      Content voucher = Content.of(content.entry(), content.keepUntil());
+      return before.thenCompose(
+          answer ->
+              answer == Answer.Given.YES
+                  ? cache.store.fill(key.address(), lease, voucher)
+                  : before);
+    }
+    // A lease does not hold another client's SETNX off.
+    boolean ifAbsent = own.is(Payload.PUT) && !sawPlainKey;
+    return cache.store.fill(
+        key.address(), lease, ifAbsent ? content.with(Content.Condition.IF_ABSENT) : content);
+  }
+
+  private boolean count(Answer answer) {
+    if (answer == Answer.Given.YES) {
+      cache.report.count(CacheEvent.FILL);
+    } else if (answer == Answer.Given.NO) {
+      cache.report.count(CacheEvent.FENCED_FILL);
+    } else if (holding) {
+      cache.store.release(key.address(), lease.holder(), Lease.Ending.VETOED);
+    }
+    return answer == Answer.Given.YES;
+  }
+
+  @Override
+  public void retract() {
+    if (announced != null) {
+      DefaultTransaction.NONE.submit(
+          List.of(PendingChange.acrossCaches(cache.shared, key.eviction())));
+    }
+  }
+
+  @Override
+  public void giveUp(Lease.Ending ending) {
+    if (holding) {
+      cache.store.release(key.address(), lease.holder(), ending);
+      flights.land(lease, true, Flights.Retry.NOW);
+    }
+  }
+}

@@ -1,0 +1,243 @@
+package dev.molt.internal.read;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.molt.adapter.Hit;
+import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.format.Payload;
+import dev.molt.internal.read.Admission.Permit;
+import dev.molt.internal.read.Admission.Pressure;
+import dev.molt.internal.store.Contest;
+import dev.molt.internal.store.Futures;
+import dev.molt.internal.store.Lease;
+import dev.molt.internal.write.DefaultTransaction;
+import dev.molt.internal.write.DefaultTransaction.OwnValue;
+import dev.molt.internal.write.LeasedPut;
+import dev.molt.spi.CacheEvent;
+import dev.molt.spi.Observer;
+import dev.molt.spi.PlainCache;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key's turn at the source. A {@link RunningCall} runs the loader and then ends the load. Only
+ * the first ending counts, and each gives back the permit and wakes the waiters.
+ */
+public final class Load {
+  /**
+   * What the read has found out.
+   *
+   * @param fence the id of the key's lease, which only an invalidation or a fill changes
+   * @param changed whether the transaction had changed the key, so that the value is its own alone
+   * @param uncached whether the value is not to be kept anywhere
+   */
+  record Origin(
+      OpenCache cache,
+      CacheKey key,
+      ValueSpec spec,
+      DefaultTransaction transaction,
+      OptionalLong fence,
+      boolean changed,
+      boolean uncached) {}
+
+  final Read read;
+  final Origin origin;
+  final Pressure pressure;
+  private final OpenCache cache;
+  private final Destination destination;
+  private final @Nullable CacheEvent reason;
+  private final AtomicBoolean ended = new AtomicBoolean();
+  private volatile Permit permit;
+  private volatile boolean running;
+  private volatile long startNanos;
+  private volatile Observer.@Nullable Span span;
+
+  Load(
+      Read read,
+      Destination destination,
+      Pressure pressure,
+      Permit permit,
+      @Nullable CacheEvent reason) {
+    this.read = read;
+    this.origin = read.origin();
+    this.cache = origin.cache;
+    this.destination = destination;
+    this.pressure = pressure;
+    this.permit = permit;
+    this.reason = reason;
+    startNanos = cache.scheduler.nanos();
+  }
+
+  public OptionalLong fence() {
+    return origin.fence;
+  }
+
+  void admit(Permit granted) {
+    permit = granted;
+  }
+
+  boolean canFill() {
+    return destination.lease() != null;
+  }
+
+  boolean holdsPermit() {
+    return !ended.get() && !permit.held().isEmpty();
+  }
+
+  boolean holds(Lease lease) {
+    Lease own = destination.lease();
+    return own != null && own.holder() == lease.holder() && !ended.get();
+  }
+
+  /** Notes that the loader starts on this thread, and returns what to run when it leaves it. */
+  Runnable start(boolean observed) {
+    running = true;
+    startNanos = cache.scheduler.nanos();
+    cache.report.count(CacheEvent.LOAD);
+    if (reason != null) {
+      cache.report.count(reason);
+    }
+    Observer.Span started = observed ? cache.report.start(Observer.Operation.LOAD) : null;
+    span = started;
+    return started == null ? () -> {} : started.enter();
+  }
+
+  /**
+   * Encodes the value, then stores and shares it, or leaves it to a read-write transaction.
+   *
+   * @param asPut whether the value was given rather than loaded, so that it lives its full TTL
+   * @return completes with whether it was stored, once Redis has answered what was sent now
+   */
+  public CompletableFuture<Boolean> fill(@Nullable Object value, boolean asPut) {
+    long took = cache.scheduler.nanos() - startNanos;
+    if (!end(false)) {
+      return completedFuture(false);
+    }
+    DefaultTransaction transaction = origin.transaction;
+    boolean held = origin.changed || transaction.kind() == DefaultTransaction.Kind.READ_WRITE;
+    Payload payload = null;
+    try {
+      if (!origin.uncached && (held || !destination.equals(Destination.NOWHERE))) {
+        payload = cache.payloads.encode(origin.key, value, origin.spec, asPut);
+      }
+    } finally {
+      if (payload == null) {
+        destination.giveUp(Lease.Ending.VETOED);
+      }
+    }
+    if (payload == null) {
+      return completedFuture(false);
+    }
+    long readAt = origin.spec.sourceless() ? startNanos : transaction.readsAsOf(startNanos);
+    if (!held) {
+      return destination.deliver(payload, readAt, took);
+    }
+    PlainCache plain = cache.spec.inPlace();
+    CompletableFuture<?> announced =
+        origin.changed || plain == null || plain.waitsForCommit()
+            ? completedFuture(null)
+            : destination.announce(payload, readAt);
+    transaction.keepLoad(
+        new OwnValue(cache, origin.key, payload, origin.fence),
+        origin.changed ? null : new Held(payload, readAt, took));
+    return announced.thenApply(sent -> false);
+  }
+
+  /**
+   * Returns what the caller must wait for. In place that is the fill: no lease fences the caller's
+   * next delete of the plain key, so the fill must not come after it (P8).
+   */
+  CompletableFuture<?> landed(CompletableFuture<?> fill) {
+    if (cache.spec.inPlace() != null) {
+      return cache.shared.handOff(fill);
+    }
+    Futures.detach(fill);
+    return completedFuture(null);
+  }
+
+  /** Begins the put that follows a bare miss. It evicts if the key was invalidated in between. */
+  public LeasedPut asPut(Contest contest) {
+    return new LeasedPut(
+        cache,
+        origin.key,
+        origin.spec,
+        read.snapshotNanos(),
+        completedFuture(destination.lease()),
+        origin.fence,
+        contest);
+  }
+
+  /** Ends a load whose value must be neither stored nor handed to another caller. */
+  void veto() {
+    if (end(false)) {
+      destination.giveUp(Lease.Ending.VETOED);
+    }
+  }
+
+  /** Ends a load that was cancelled or never run. */
+  public void abandon() {
+    if (end(false)) {
+      destination.giveUp(running ? Lease.Ending.FAILED : Lease.Ending.PASSED);
+    }
+  }
+
+  /** Ends a load that failed, and returns what to serve instead of the failure, if anything. */
+  Optional<Hit> fail(Throwable failure) {
+    if (!end(true)) {
+      return Optional.empty();
+    }
+    cache.report.count(CacheEvent.LOAD_FAILURE);
+    destination.giveUp(Lease.Ending.FAILED);
+    return failure instanceof Exception ? read.insteadOf(failure) : Optional.empty();
+  }
+
+  private boolean end(boolean failed) {
+    if (!ended.compareAndSet(false, true)) {
+      return false;
+    }
+    permit.release();
+    if (running) {
+      cache.report.loaded(cache.scheduler.nanos() - startNanos);
+    }
+    Observer.Span current = span;
+    if (current != null) {
+      current.end(failed);
+    }
+    return true;
+  }
+
+  private final class Held implements DefaultTransaction.HeldFill {
+    private final Payload payload;
+    private final long readAt;
+    private final long tookNanos;
+
+    Held(Payload payload, long readAt, long tookNanos) {
+      this.payload = payload;
+      this.readAt = readAt;
+      this.tookNanos = tookNanos;
+    }
+
+    @Override
+    public CacheKey key() {
+      return origin.key;
+    }
+
+    @Override
+    public CompletableFuture<?> send() {
+      return landed(destination.deliver(payload, readAt, tookNanos));
+    }
+
+    @Override
+    public void drop(boolean rolledBack) {
+      if (rolledBack) {
+        destination.retract();
+      }
+      destination.giveUp(Lease.Ending.PASSED);
+    }
+  }
+}

@@ -1,0 +1,742 @@
+package dev.molt.internal.read;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.molt.adapter.Hit;
+import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.entry.Decoded;
+import dev.molt.internal.entry.Vouchers;
+import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.Namespace;
+import dev.molt.internal.format.Payload;
+import dev.molt.internal.guard.Journal;
+import dev.molt.internal.local.LocalCache;
+import dev.molt.internal.read.Admission.Permit;
+import dev.molt.internal.read.Admission.Pressure;
+import dev.molt.internal.store.Acquired;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Fetched;
+import dev.molt.internal.store.Futures;
+import dev.molt.internal.store.Lease;
+import dev.molt.internal.store.LeaseRequest;
+import dev.molt.internal.store.Unavailable;
+import dev.molt.internal.write.DefaultTransaction;
+import dev.molt.internal.write.DefaultTransaction.OwnValue;
+import dev.molt.spi.CacheEvent;
+import dev.molt.spi.Observer;
+import dev.molt.spi.OnOutage;
+import dev.molt.spi.SourceOverloadedException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One caller's read of one key. It ends in a hit, or in a {@link Load}: the caller's turn at the
+ * source. Every adapter, blocking or not, reads through this class, and a bulk read is a list of
+ * them. The steps below come in the order of the methods.
+ *
+ * <ol>
+ *   <li><b>In the process.</b> A transaction gets its own put. If it has invalidated the key, the
+ *       cache is old to it, and the read goes to step 3 for the fence alone. Otherwise the near
+ *       cache may answer. This step makes no future.
+ *   <li><b>Fetch.</b> One command reads the entry and its tokens. It first waits for this
+ *       instance's own invalidations of the key, which count from the moment that they are made
+ *       (P2). A hit may be chosen for a refresh or an audit, which are loads with a value to fall
+ *       back on.
+ *   <li><b>Acquire.</b> After a miss the caller asks for the key's lease. Every invalidation ends
+ *       the lease, and only an unbroken lease can fill. So a value that was loaded before an
+ *       invalidation is never stored after it (P2).
+ *   <li><b>Wait.</b> If another caller holds the lease, this one waits for that value, here or on
+ *       another instance (P4). It does not wait if the holder may be waiting for it, and not for
+ *       more than two holders or longer than its patience.
+ *   <li><b>Load.</b> The caller gets a permit from the load limits. A caller whose view of the
+ *       source is older than the last invalidation loads too, but does not fill.
+ *   <li><b>Without a lease.</b> If Redis gives none (P5), nothing fences the load. So it is not
+ *       stored, and it is shared only with callers that arrived before it started.
+ * </ol>
+ *
+ * <p>The cache may cost a call some time, but never its answer: whatever goes wrong leads to a
+ * load. The one exception is an outage in which the source has no room, or the cache is set to
+ * fail.
+ *
+ * <p>The steps run one after another on the read's executor, so its fields need no lock. For a
+ * blocking caller that is its own thread, which therefore decodes its own value. No step runs on
+ * the I/O thread.
+ */
+public final class Read {
+  /** A caller waits for a second holder if the first fails it, but not for a third. */
+  private static final int MOST_SETBACKS = 2;
+
+  private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
+
+  /** A bulk read never waits while it holds a lease, so it takes two rounds. */
+  enum Mode {
+    SINGLE,
+    /** Takes the lease if it is free, and leaves a key that another caller is loading for later. */
+    CLAIM,
+    /** Waits for the holder, and never makes others wait. */
+    FOLLOW,
+    /** Claims, skips what another caller is loading, and leaves a key with no lease for later. */
+    WARM
+  }
+
+  private final ReadPath path;
+  private final OpenCache cache;
+  private final CacheKey key;
+  private final ValueSpec spec;
+  private final DefaultTransaction transaction;
+  private final RunningCall around;
+  private final Role role;
+  private final Mode mode;
+  private Executor executor = Runnable::run;
+
+  /** Whether the caller's transaction has changed the key, and what it has kept for it. */
+  private boolean changed;
+
+  private @Nullable OwnValue own;
+  private boolean audited;
+  private boolean counted;
+
+  /** The valid entry that this caller could not use: its signature, and what it holds. */
+  private byte @Nullable [] rejected;
+
+  private @Nullable Decoded decoded;
+  private boolean sawPlainKey;
+
+  /** The lease that the caller last waited for, and since when it has been waiting. */
+  private @Nullable Lease awaited;
+
+  private long waitingSince;
+  private int setbacks;
+  private OptionalLong fence = OptionalLong.empty();
+  private boolean postponed;
+  private volatile @Nullable Load load;
+
+  Read(
+      ReadPath path,
+      CacheKey key,
+      ValueSpec spec,
+      DefaultTransaction transaction,
+      RunningCall around,
+      Role role,
+      Mode mode) {
+    this.path = path;
+    this.cache = path.cache;
+    this.key = key;
+    this.spec = spec;
+    this.transaction = transaction;
+    this.around = around;
+    this.role = role;
+    this.mode = mode;
+    counted = mode == Mode.FOLLOW || mode == Mode.WARM;
+  }
+
+  /** Blocks until there is a hit, or a {@link #load} that the caller must end. */
+  public Optional<Hit> lookUp() {
+    Optional<Hit> hit = begin(true);
+    if (hit.isPresent()) {
+      return hit;
+    }
+    CallerThread thread = new CallerThread();
+    return thread.await(goOn(thread));
+  }
+
+  /** Does the same without blocking. A miss completes on a thread that may block. */
+  public CompletableFuture<Optional<Hit>> lookUpAsync() {
+    Optional<Hit> shared = begin(false);
+    if (shared.isPresent()) {
+      return completedFuture(shared);
+    }
+    Executor workers = cache.scheduler.workers();
+    CompletableFuture<Optional<Hit>> found =
+        own == null && cache.settings.near() == null
+            ? goOn(workers)
+            : CompletableFuture.supplyAsync(() -> inProcess(true), workers)
+                .thenCompose(hit -> hit.isPresent() ? completedFuture(hit) : goOn(workers));
+    return found.thenCompose(
+        hit ->
+            hit.isPresent()
+                ? completedFuture(hit)
+                : CompletableFuture.supplyAsync(() -> hit, cache.scheduler.background()));
+  }
+
+  /** Returns the cached value, if any, and takes no lease. */
+  public Optional<Hit> peek() {
+    Optional<Hit> hit = begin(true);
+    if (hit.isPresent() || changed || skipsStore()) {
+      return hit;
+    }
+    CallerThread thread = new CallerThread();
+    executor = thread;
+    return thread.await(
+        fetch(
+            fetched -> {
+              if (use(fetched) instanceof Decoded.Usable usable) {
+                return hit(count(new Hit(usable.value())));
+              }
+              return fetched == Unavailable.OUTAGE
+                  ? unvouched(fetched).thenApply(none -> copyByPolicy())
+                  : unvouched(fetched);
+            }));
+  }
+
+  // 1. In the process
+
+  Optional<Hit> begin(boolean mayDecode) {
+    String missing = key.missingVariant();
+    if (missing != null) {
+      throw cache.keys.missing(missing);
+    }
+    if (!counted) {
+      cache.listener.read(key);
+    }
+    if (transaction.isActive() && !skipsStore()) {
+      changed = transaction.hasChanged(key);
+      own = transaction.valueOf(cache, key);
+    }
+    audited = mode == Mode.SINGLE && path.audit.wantsSample();
+    return inProcess(mayDecode);
+  }
+
+  private Optional<Hit> inProcess(boolean mayDecode) {
+    if (changed) {
+      return mayDecode && own != null && own.fence().isEmpty()
+          ? decode(own.payload())
+          : Optional.empty();
+    }
+    LocalCache local = cache.local;
+    if (local == null || audited || counted || skipsStore()) {
+      return Optional.empty();
+    }
+    Optional<Hit> hit = local.near(key, spec.type(), mayDecode);
+    if (hit.isPresent()) {
+      count(hit.get());
+      cache.report.count(CacheEvent.NEAR_HIT);
+    }
+    return hit;
+  }
+
+  // 2. Fetch
+
+  /** Takes the remaining steps. It completes with no hit if there is a load, or none for now. */
+  CompletableFuture<Optional<Hit>> goOn(Executor steps) {
+    executor = steps;
+    if (skipsStore()) {
+      return load(Destination.NOWHERE, Pressure.NORMAL);
+    }
+    return changed ? acquireFence() : fetch(this::afterFetch);
+  }
+
+  private <T> CompletableFuture<T> fetch(Function<Fetched, CompletableFuture<T>> next) {
+    Observer.Span span = cache.report.start(Observer.Operation.READ);
+    Address address = key.address();
+    Journal journal = cache.shared.journal;
+    CompletableFuture<Fetched> fetched =
+        journal.covers(address)
+            ? journal
+                .acknowledged(address, cache.shared.readTimeoutNanos)
+                .thenCompose(
+                    answer ->
+                        answer instanceof Unavailable why
+                            ? completedFuture(why)
+                            : cache.store.read(address))
+            : cache.store.read(address);
+    return fetched.thenComposeAsync(
+        result -> {
+          if (span != null) {
+            span.end(result instanceof Unavailable);
+          }
+          return next.apply(result);
+        },
+        executor);
+  }
+
+  private CompletableFuture<Optional<Hit>> afterFetch(Fetched fetched) {
+    if (use(fetched) instanceof Decoded.Usable usable && fetched instanceof Fetched.Found found) {
+      boolean first = !counted;
+      Hit hit = count(new Hit(usable.value()));
+      if (first && !role.isBare() && path.refresh.isFor(key, usable.payload(), found.now())) {
+        return refresh(found, usable);
+      }
+      return first && audited ? audit(found, usable) : hit(hit);
+    }
+    return unvouched(fetched)
+        .thenCompose(
+            hit -> {
+              if (hit.isPresent()) {
+                return completedFuture(hit);
+              }
+              return fetched instanceof Unavailable why ? withoutLease(why) : acquire();
+            });
+  }
+
+  /** Decodes a valid entry, and notes it as rejected if this caller cannot use it. */
+  private @Nullable Decoded use(Fetched fetched) {
+    rejected = null;
+    decoded = null;
+    if (fetched instanceof Fetched.Found found) {
+      decoded = cache.payloads.read(key, found, spec.type(), role.isBare());
+      rejected = decoded instanceof Decoded.Usable ? null : Entries.signature(found.entry());
+    }
+    return decoded;
+  }
+
+  /**
+   * Looks at bytes that another client has put at the plain key, and counts the read. No fence
+   * covered their load, so a caller with a loader misses them. A bare one has no other way to the
+   * value, and takes them unless a clear or a tag may have been meant for them (P8).
+   */
+  private CompletableFuture<Optional<Hit>> unvouched(Fetched fetched) {
+    Fetched.Loose foreign = null;
+    sawPlainKey = false;
+    if (fetched instanceof Fetched.Found found && found.plain() != null) {
+      sawPlainKey = true;
+      foreign =
+          decoded instanceof Decoded.Unmatched
+              ? new Fetched.Loose(found.entry(), found.plain())
+              : null;
+    } else if (fetched instanceof Fetched.Loose loose) {
+      sawPlainKey = true;
+      foreign = Vouchers.matching(loose.entry(), loose.plain()).isPresent() ? null : loose;
+    }
+    if (foreign == null) {
+      return completedFuture(miss(fetched));
+    }
+    boolean wanted =
+        role.isBare() && !key.address().tokens().contains(Namespace.IN_PLACE.allTags());
+    CompletableFuture<Answer> uncleared = cache.store.sawForeign(key.address(), foreign, wanted);
+    if (!wanted) {
+      Futures.detach(uncleared);
+      return completedFuture(miss(fetched));
+    }
+    byte[] bytes = foreign.plain();
+    return uncleared.thenApplyAsync(
+        answer ->
+            (answer == Answer.Given.YES
+                    ? cache.payloads.decodePlain(bytes, spec.type())
+                    : Optional.<Hit>empty())
+                .map(this::count)
+                .or(() -> miss(fetched)),
+        executor);
+  }
+
+  private Hit count(Hit hit) {
+    if (!counted) {
+      cache.report.hit(hit.value());
+    }
+    counted = true;
+    return hit;
+  }
+
+  private Optional<Hit> miss(Fetched fetched) {
+    if (fetched == Fetched.Missing.GARBAGE) {
+      cache.report.count(CacheEvent.CORRUPT);
+    }
+    if (!counted) {
+      cache.report.count(fetched instanceof Unavailable ? CacheEvent.ERROR : CacheEvent.MISS);
+    }
+    counted = true;
+    return Optional.empty();
+  }
+
+  /** Reloads a value before it expires: in the background if the cache has a loader that can. */
+  private CompletableFuture<Optional<Hit>> refresh(Fetched.Found found, Decoded.Usable usable) {
+    if (!path.refresh.canRunInBackground()) {
+      return standForRefresh(found, usable);
+    }
+    path.refresh.inBackground(
+        () -> {
+          Read detached = path.read(key, spec, DefaultTransaction.NONE, RunningCall.NONE);
+          detached.executor = cache.scheduler.background();
+          return detached.standForRefresh(found, usable).thenApply(hit -> detached.load);
+        });
+    return hit(new Hit(usable.value()));
+  }
+
+  /** The lease elects one caller across all instances. Every other gets the present value. */
+  private CompletableFuture<Optional<Hit>> standForRefresh(
+      Fetched.Found found, Decoded.Usable usable) {
+    decoded = usable;
+    long hold = cache.leases.refreshMicros(usable.payload().loadMicros());
+    LeaseRequest request = cache.leases.forLoad(hold, Entries.signature(found.entry()));
+    return cache
+        .store
+        .acquire(key.address(), request)
+        .thenComposeAsync(
+            acquired -> {
+              if (acquired instanceof Lease lease && lease.holder() == request.id()) {
+                Pressure pressure = lease.recovering() ? Pressure.DEGRADED : Pressure.NORMAL;
+                Optional<Permit> permit = isTooOld(lease) ? Optional.empty() : tryAdmit(pressure);
+                if (permit.isPresent()) {
+                  return completedFuture(
+                      turn(fill(lease, true), pressure, permit.get(), CacheEvent.REFRESH));
+                }
+                release(lease);
+              }
+              return hit(new Hit(usable.value()));
+            },
+            executor);
+  }
+
+  /** Turns a hit into a load whose value is compared with it and not stored. */
+  private CompletableFuture<Optional<Hit>> audit(Fetched.Found found, Decoded.Usable usable) {
+    Hit hit = new Hit(usable.value());
+    // A caller with an old view of the source would take a newer entry for a stale one.
+    boolean fit =
+        role.waits()
+            && !cache.leases.seesBefore(snapshotNanos(), found.now(), usable.payload().loadedAt());
+    Optional<Permit> permit = fit ? tryAdmit(Pressure.DEGRADED) : Optional.empty();
+    if (permit.isEmpty()) {
+      return hit(hit);
+    }
+    Destination comparison = path.audit.comparing(key, spec.type(), hit, found);
+    return completedFuture(turn(comparison, Pressure.DEGRADED, permit.get(), CacheEvent.AUDIT));
+  }
+
+  // 3. Acquire
+
+  private CompletableFuture<Optional<Hit>> acquire() {
+    long hold = role.waits() && mode != Mode.FOLLOW ? cache.leases.deadlineMicros() : 0;
+    LeaseRequest request = cache.leases.forLoad(hold, rejected);
+    return cache
+        .store
+        .acquire(key.address(), request)
+        .thenComposeAsync(acquired -> afterAcquire(request, acquired), executor);
+  }
+
+  private CompletableFuture<Optional<Hit>> afterAcquire(LeaseRequest request, Acquired acquired) {
+    if (acquired instanceof Unavailable why) {
+      return withoutLease(why);
+    }
+    if (acquired instanceof Fetched.Found found) {
+      if (use(found) instanceof Decoded.Usable usable) {
+        return hit(new Hit(usable.value()));
+      }
+      return ++setbacks > MOST_SETBACKS ? load(Destination.NOWHERE, Pressure.DEGRADED) : acquire();
+    }
+    Lease lease = (Lease) acquired;
+    if (!lease.rejectedStands()) {
+      decoded = null;
+    }
+    if (lease.recovering()) {
+      cache.listener.emptied((lease.generationCreated() - lease.clockOffset()) * 1000);
+    }
+    boolean granted = lease.holder() == request.id();
+    boolean holding = granted && request.holdMicros() > 0;
+    if (!granted
+        && (request.holdMicros() > 0 || lease.deadline() > lease.timeAt(cache.scheduler.nanos()))) {
+      return waitFor(lease);
+    }
+    return holding && decoded instanceof Decoded.Unmatched
+        ? fetchOnceMore(lease)
+        : loadUnder(lease, holding);
+  }
+
+  /** The last holder may have written the voucher's bytes between the fetch and now (P4). */
+  private CompletableFuture<Optional<Hit>> fetchOnceMore(Lease lease) {
+    return cache
+        .store
+        .read(key.address())
+        .thenComposeAsync(
+            fetched -> {
+              if (use(fetched) instanceof Decoded.Usable usable) {
+                release(lease);
+                return hit(new Hit(usable.value()));
+              }
+              return loadUnder(lease, true);
+            },
+            executor);
+  }
+
+  /** Rejects whatever entry there is, to get at the lease of a key that the transaction changed. */
+  private CompletableFuture<Optional<Hit>> acquireFence() {
+    if (setbacks > MOST_SETBACKS || cache.shared.journal.covers(key.address())) {
+      return load(Destination.NOWHERE, Pressure.NORMAL);
+    }
+    return cache
+        .store
+        .acquire(key.address(), cache.leases.forLoad(0, rejected))
+        .thenComposeAsync(
+            acquired -> {
+              if (acquired instanceof Fetched.Found found) {
+                rejected = Entries.signature(found.entry());
+                setbacks++;
+                return acquireFence();
+              }
+              if (acquired instanceof Lease lease) {
+                fence = OptionalLong.of(lease.id());
+                return load(fill(lease, false), Pressure.NORMAL);
+              }
+              return load(Destination.NOWHERE, Pressure.NORMAL);
+            },
+            executor);
+  }
+
+  // 4. Wait
+
+  private CompletableFuture<Optional<Hit>> waitFor(Lease lease) {
+    if (!role.waits() || around.holds(lease)) {
+      return loadUnder(lease, false);
+    }
+    if (mode == Mode.CLAIM || mode == Mode.WARM) {
+      postponed = mode == Mode.CLAIM;
+      return completedFuture(Optional.empty());
+    }
+    long now = cache.scheduler.nanos();
+    Lease before = awaited;
+    if (before == null) {
+      waitingSince = now;
+      cache.report.count(CacheEvent.WAIT);
+    } else {
+      setbacks += before.id() == lease.id() ? lease.failures() - before.failures() : 1;
+    }
+    long left = path.admission.patience(role, around) - (now - waitingSince);
+    if (left <= 0 || setbacks >= MOST_SETBACKS || wasVetoed(lease)) {
+      return loadUnder(lease, false);
+    }
+    awaited = lease;
+    return path.flights
+        .await(key.address(), lease, left)
+        .thenComposeAsync(landing -> afterWait(lease, landing), executor);
+  }
+
+  private boolean wasVetoed(Lease lease) {
+    return awaited != null && awaited.id() == lease.id() && lease.vetoes() > awaited.vetoes();
+  }
+
+  private CompletableFuture<Optional<Hit>> afterWait(Lease lease, Flights.Landing landing) {
+    if (landing instanceof Flights.Lost lost) {
+      return withoutLease(lost.why());
+    }
+    // A very slow holder's value may have been older than its TTL when this caller came (P7).
+    Optional<Hit> copy =
+        landing instanceof Flights.Shared shared
+                && shared.payload().expiresAt() > lease.timeAt(waitingSince)
+            ? decode(shared.payload())
+            : Optional.empty();
+    return copy.isPresent() ? completedFuture(copy) : fetch(this::afterFetch);
+  }
+
+  // 5. Load
+
+  /** {@code holding} says whether others wait for this caller. */
+  private CompletableFuture<Optional<Hit>> loadUnder(Lease lease, boolean holding) {
+    fence = OptionalLong.of(lease.id());
+    if (isTooOld(lease)) {
+      if (holding) {
+        release(lease);
+      }
+      return load(Destination.NOWHERE, Pressure.DEGRADED);
+    }
+    boolean alone = holding && !lease.recovering();
+    return load(
+        fill(lease, holding), alone || wasVetoed(lease) ? Pressure.NORMAL : Pressure.DEGRADED);
+  }
+
+  private CompletableFuture<Optional<Hit>> load(Destination destination, Pressure pressure) {
+    // Another instance's invalidation changes the fence, and counts inside a transaction too (P2).
+    Optional<Hit> again =
+        own != null && fence.isPresent() && fence.equals(own.fence())
+            ? decode(own.payload())
+            : Optional.empty();
+    if (again.isPresent()) {
+      destination.giveUp(Lease.Ending.PASSED);
+      return completedFuture(again);
+    }
+    return mode == Mode.SINGLE
+        ? path.admission
+            .admit(role, around, pressure)
+            .thenApplyAsync(
+                permit -> turn(destination, pressure, permit.orElseThrow(), null), executor)
+        : completedFuture(turn(destination, pressure, Permit.NONE, null));
+  }
+
+  /** A bulk read takes one permit for all its keys, after the last lookup. */
+  private Optional<Permit> tryAdmit(Pressure pressure) {
+    return mode == Mode.SINGLE
+        ? path.admission.tryAdmit(role, around, pressure)
+        : Optional.of(Permit.NONE);
+  }
+
+  private Fill fill(Lease lease, boolean holding) {
+    // Any invalidation since the acquire has ended the lease, so the kept payload is not stale.
+    Payload kept = decoded != null && lease.rejectedStands() ? decoded.foreign() : null;
+    return new Fill(path, key, lease, holding, kept, sawPlainKey);
+  }
+
+  private Optional<Hit> turn(
+      Destination destination, Pressure pressure, Permit permit, @Nullable CacheEvent reason) {
+    load = new Load(this, destination, pressure, permit, reason);
+    return Optional.empty();
+  }
+
+  /** Returns what to serve if the loader fails: the value being refreshed, or an expired one. */
+  Optional<Hit> insteadOf(Throwable failure) {
+    if (decoded instanceof Decoded.Usable present) {
+      cache.report.warnOnce(
+          "serves a value that is still within its TTL, because reloading it threw "
+              + Futures.rootOf(failure).getClass().getName());
+      return Optional.of(new Hit(present.value()));
+    }
+    Optional<Hit> stale =
+        decoded instanceof Decoded.Unusable unusable && unusable.expired() != null
+            ? decode(unusable.expired())
+            : Optional.empty();
+    stale.ifPresent(hit -> cache.report.count(CacheEvent.STALE_SERVE));
+    return stale;
+  }
+
+  // 6. Without a lease
+
+  private CompletableFuture<Optional<Hit>> withoutLease(Unavailable why) {
+    if (mode == Mode.WARM) {
+      postponed = true;
+      return completedFuture(Optional.empty());
+    }
+    Pressure pressure = why == Unavailable.OUTAGE ? Pressure.OUTAGE : Pressure.DEGRADED;
+    if (why == Unavailable.OUTAGE) {
+      Optional<Hit> copy = copyByPolicy();
+      OnOutage policy = role.isBare() ? OnOutage.LOAD : cache.settings.onOutage();
+      if (copy.isPresent() || policy == OnOutage.FALLBACK) {
+        return hit(copy.orElseGet(this::overloaded));
+      }
+      if (policy == OnOutage.FAIL) {
+        throw refusal("Redis is unavailable, and on-outage is 'fail'.");
+      }
+    }
+    Optional<Permit> permit = tryAdmit(pressure);
+    return permit.isPresent()
+        ? completedFuture(
+            turn(Destination.NOWHERE, pressure, permit.get(), CacheEvent.DEGRADED_LOAD))
+        : queue(pressure);
+  }
+
+  private CompletableFuture<Optional<Hit>> queue(Pressure pressure) {
+    // A caller with a snapshot may load what the source held before the others arrived.
+    SharedLoads.Place place =
+        path.sharedLoads.join(key, role == Role.NORMAL && snapshotNanos() == null);
+    CompletableFuture<Optional<Payload>> ahead = place.ahead();
+    if (ahead == null || !role.waits()) {
+      return awaitPermit(pressure, place);
+    }
+    cache.report.count(CacheEvent.WAIT);
+    return cache
+        .scheduler
+        .within(path.admission.patience(role, around), ahead, Optional.empty())
+        .thenComposeAsync(
+            shared ->
+                shared
+                    .flatMap(this::decode)
+                    .map(Read::hit)
+                    .orElseGet(() -> awaitPermit(pressure, place)),
+            executor);
+  }
+
+  private CompletableFuture<Optional<Hit>> awaitPermit(Pressure pressure, SharedLoads.Place place) {
+    return path.admission
+        .admit(role, around, pressure)
+        .thenApplyAsync(
+            permit -> {
+              Destination followers = place.leave();
+              if (permit.isEmpty()) {
+                followers.giveUp(Lease.Ending.PASSED);
+                return Optional.of(overloaded());
+              }
+              return turn(followers, pressure, permit.get(), CacheEvent.DEGRADED_LOAD);
+            },
+            executor);
+  }
+
+  /** Returns the outage copy, unless the cache prefers the source while that has room. */
+  private Optional<Hit> copyByPolicy() {
+    return cache.settings.onOutage() == OnOutage.LOAD ? Optional.empty() : outageCopy();
+  }
+
+  private Optional<Hit> outageCopy() {
+    Optional<Hit> copy =
+        cache.local == null || goesPastEntry()
+            ? Optional.empty()
+            : cache.local.outageCopy(key, spec.type());
+    copy.ifPresent(hit -> cache.report.count(CacheEvent.OUTAGE_COPY));
+    return copy;
+  }
+
+  /** Answers a call that must not reach the source, or refuses it. */
+  Hit overloaded() {
+    Optional<Hit> copy = outageCopy();
+    if (copy.isPresent()) {
+      return copy.get();
+    }
+    var fallback = cache.spec.hooks().fallback();
+    if (fallback == null || changed || around.isBypassing()) {
+      throw refusal(
+          "Redis is unavailable, and the %d loads that max-loads-degraded allows stayed busy. Give the cache a fallback or an outage copy, or raise the limit if the source has room."
+              .formatted(cache.spec.degradedLimit().limit()));
+    }
+    cache.report.count(CacheEvent.FALLBACK);
+    return new Hit(fallback.apply(key.user()));
+  }
+
+  private SourceOverloadedException refusal(String causeAndFix) {
+    cache.report.count(CacheEvent.REFUSAL);
+    return new SourceOverloadedException(cache.settings.name(), causeAndFix, RETRY_AFTER);
+  }
+
+  // What the steps share, and what a load needs to know of its read
+
+  private static CompletableFuture<Optional<Hit>> hit(Hit hit) {
+    return completedFuture(Optional.of(hit));
+  }
+
+  private Optional<Hit> decode(Payload payload) {
+    return cache.payloads.decode(key, payload, spec.type());
+  }
+
+  private void release(Lease lease) {
+    cache.store.release(key.address(), lease.holder(), Lease.Ending.PASSED);
+  }
+
+  private boolean isTooOld(Lease lease) {
+    return cache.leases.isTooOld(snapshotNanos(), lease);
+  }
+
+  private boolean skipsStore() {
+    return !key.isCacheable() || around.isBypassing();
+  }
+
+  private boolean goesPastEntry() {
+    return changed || skipsStore();
+  }
+
+  /** A value that has no source cannot come from an old snapshot of it. */
+  @Nullable Long snapshotNanos() {
+    return spec.sourceless() ? null : transaction.snapshotNanos();
+  }
+
+  /** Returns the load that a lookup without a hit has ended in. */
+  public Load load() {
+    return Objects.requireNonNull(load);
+  }
+
+  Optional<Load> loadIfAny() {
+    return Optional.ofNullable(load);
+  }
+
+  /** Says whether a bulk read should come back to this key in another round. */
+  boolean isPostponed() {
+    return postponed;
+  }
+
+  /** Returns all that a load needs of its read, which does not change any more. */
+  Load.Origin origin() {
+    return new Load.Origin(cache, key, spec, transaction, fence, changed, skipsStore());
+  }
+}

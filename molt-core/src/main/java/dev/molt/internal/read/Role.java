@@ -1,0 +1,34 @@
+package dev.molt.internal.read;
+
+import dev.molt.internal.write.DefaultTransaction;
+
+/** What a caller is in the middle of, which decides whether it waits and whether others do. */
+public enum Role {
+  /** Waits for another caller's load, and is waited for. */
+  NORMAL,
+  /** The same, but it holds a connection, so it waits one deadline at most. */
+  READ_ONLY_TX,
+  /** It may hold locks and see uncommitted rows, so it never waits and nobody waits for it. */
+  READ_WRITE_TX,
+  /** It has no loader and may never come back with a value, so nobody waits for it. */
+  BARE,
+  /** It has no loader either, but brings its value along, so racing callers wait for one. */
+  PUT_IF_ABSENT;
+
+  static Role of(DefaultTransaction transaction) {
+    return switch (transaction.kind()) {
+      case AUTO_COMMIT -> NORMAL;
+      case READ_ONLY -> READ_ONLY_TX;
+      case READ_WRITE -> READ_WRITE_TX;
+    };
+  }
+
+  boolean waits() {
+    return this == NORMAL || this == READ_ONLY_TX || this == PUT_IF_ABSENT;
+  }
+
+  /** Says whether it has no loader, and so needs no permit. */
+  boolean isBare() {
+    return this == BARE || this == PUT_IF_ABSENT;
+  }
+}

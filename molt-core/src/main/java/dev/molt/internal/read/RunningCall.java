@@ -1,0 +1,407 @@
+package dev.molt.internal.read;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.molt.adapter.CacheEngine;
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Hit;
+import dev.molt.adapter.Intent;
+import dev.molt.adapter.Key;
+import dev.molt.adapter.Outbox;
+import dev.molt.adapter.Put;
+import dev.molt.adapter.Receipt;
+import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.store.Futures;
+import dev.molt.internal.store.Lease;
+import dev.molt.internal.write.DefaultTransaction;
+import dev.molt.internal.write.LeasedPut;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of the application's code, with the loads that it serves. Every load ends here, whether
+ * its caller blocks or not, and for one key or for many.
+ *
+ * <p>Calls nest, on a thread or as an adapter passes them on. A nested read never waits for a lease
+ * or a permit that a call around it holds, and a rollback keeps all calls around it from storing.
+ */
+public final class RunningCall implements SourceCall {
+  /** Stands for "no call". It is the outermost of every chain, and never changes. */
+  public static final RunningCall NONE = new RunningCall();
+
+  /** Fills in flight at once, so that a huge bulk read cannot time other callers out. */
+  static final int WINDOW = 500;
+
+  /** All Molts share it, because one transaction or one loader can use several. */
+  private static final ThreadLocal<RunningCall> INNERMOST = new ThreadLocal<>();
+
+  /** What an adapter's cache gives to a call. */
+  public interface Readable {
+    ReadPath reads();
+  }
+
+  private record Wanted(Read read, Predicate<@Nullable Object> stores) {}
+
+  private final DefaultTransaction transaction;
+  private final RunningCall outer;
+  private final List<Wanted> wanted = new ArrayList<>(1);
+  private final List<Object> changesAndPuts = new ArrayList<>(0);
+  private final Queue<Consumer<Receipt>> rows = new ConcurrentLinkedQueue<>();
+
+  /** Replaced whole, because a cancel and nested calls read it from other threads. */
+  private volatile List<Load> loads = List.of();
+
+  private volatile @Nullable Intent intent;
+  private volatile boolean bypassing;
+  private volatile boolean committed;
+  private volatile boolean rolledBack;
+  private volatile boolean closed;
+
+  private RunningCall() {
+    transaction = DefaultTransaction.NONE;
+    outer = this;
+  }
+
+  public RunningCall(DefaultTransaction transaction, RunningCall outer) {
+    this.transaction = transaction;
+    this.outer = outer;
+    bypassing = outer.bypassing;
+  }
+
+  /** Returns a call for loads that have been looked up already. */
+  public static RunningCall serving(List<Load> loads, RunningCall outer) {
+    RunningCall call = new RunningCall(loads.get(0).origin.transaction(), outer);
+    call.loads = loads;
+    return call;
+  }
+
+  public static RunningCall onThisThread() {
+    return requireNonNullElse(INNERMOST.get(), NONE);
+  }
+
+  /** Runs code whose cached reads on this thread all go to the source, and store nothing. */
+  public static <T extends @Nullable Object> T bypass(Supplier<T> code) {
+    RunningCall call = new RunningCall(DefaultTransaction.NONE, onThisThread());
+    call.bypassing = true;
+    return call.run(code);
+  }
+
+  @Override
+  public void read(CacheEngine cache, Key key, ValueSpec spec, Predicate<@Nullable Object> stores) {
+    wanted.add(
+        new Wanted(
+            ((Readable) cache).reads().read((CacheKey) key, spec, transaction, this), stores));
+  }
+
+  @Override
+  public Optional<Hit> lookUp() {
+    for (Wanted next : wanted) {
+      Optional<Hit> hit = note(next.read, next.read.lookUp());
+      if (hit.isPresent()) {
+        return hit;
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public CompletableFuture<Optional<Hit>> lookUpAsync() {
+    CompletableFuture<Optional<Hit>> found = completedFuture(Optional.empty());
+    for (Wanted next : wanted) {
+      found =
+          found.thenCompose(
+              earlier ->
+                  earlier.isPresent() || closed
+                      ? completedFuture(earlier)
+                      : next.read.lookUpAsync().thenApply(hit -> note(next.read, hit)));
+    }
+    return found;
+  }
+
+  private Optional<Hit> note(Read read, Optional<Hit> hit) {
+    if (hit.isPresent()) {
+      // A hit is not copied to the caches before it.
+      loads.forEach(Load::veto);
+      loads = List.of();
+    } else {
+      loads = Stream.concat(loads.stream(), Stream.of(read.load())).toList();
+      if (closed) {
+        close();
+      }
+    }
+    return hit;
+  }
+
+  @Override
+  public @Nullable Object get(Supplier<? extends @Nullable Object> loader) {
+    Optional<Hit> hit = lookUp();
+    return hit.isPresent() ? hit.get().value() : load(loader);
+  }
+
+  /** Runs a blocking loader whose result is the value. */
+  public @Nullable Object load(Supplier<? extends @Nullable Object> loader) {
+    return load(loader, (value, load) -> value).get(0);
+  }
+
+  /** Runs a blocking loader, ends the loads by its outcome, and returns the value of each. */
+  <T extends @Nullable Object> List<@Nullable Object> load(
+      Supplier<T> loader, BiFunction<T, Load, @Nullable Object> valueOf) {
+    List<@Nullable Object> values = new ArrayList<>(loads.size());
+    try {
+      T result;
+      try {
+        result = run(loader);
+      } catch (Throwable failure) {
+        List<Optional<Hit>> instead = fail(failure);
+        if (instead.contains(Optional.<Hit>empty())) {
+          throw failure;
+        }
+        instead.forEach(hit -> values.add(hit.orElseThrow().value()));
+        return values;
+      }
+      List<CompletableFuture<?>> window = new ArrayList<>();
+      for (Load load : loads) {
+        Object value = valueOf.apply(result, load);
+        values.add(value);
+        if (!stores(load, value)) {
+          load.veto();
+        }
+        CompletableFuture<?> fill = load.fill(value, false);
+        if (load.origin.cache().spec.inPlace() == null && values.size() % WINDOW != 0) {
+          Futures.detach(fill);
+        } else {
+          window.add(fill);
+        }
+        if (values.size() % WINDOW == 0 || values.size() == loads.size()) {
+          window.forEach(CompletableFuture::join);
+          window.clear();
+        }
+      }
+      return values;
+    } finally {
+      close();
+    }
+  }
+
+  @Override
+  public CompletableFuture<@Nullable Object> getAsync(
+      Supplier<? extends CompletionStage<?>> loader) {
+    CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
+    var unused = result.whenComplete((value, failure) -> close());
+    unused =
+        lookUpAsync()
+            .thenCompose(
+                hit -> hit.isPresent() || closed ? completedFuture(hit) : loadAsync(loader))
+            .whenComplete(
+                (hit, failure) -> {
+                  if (failure == null) {
+                    result.complete(hit.map(Hit::value).orElse(null));
+                  } else {
+                    result.completeExceptionally(Futures.causeOf(failure));
+                  }
+                })
+            .thenApply(hit -> null);
+    return result;
+  }
+
+  private CompletableFuture<Optional<Hit>> loadAsync(
+      Supplier<? extends CompletionStage<?>> loader) {
+    return completedFuture(loader)
+        .thenCompose(started -> run(started).thenApply(Hit::new))
+        .handleAsync(
+            (loaded, failure) -> {
+              if (failure == null) {
+                return returned(loaded.value(), true).thenApply(landed -> Optional.of(loaded));
+              }
+              Optional<Hit> instead = threw(Futures.causeOf(failure));
+              return instead.isPresent()
+                  ? completedFuture(instead)
+                  : CompletableFuture.<Optional<Hit>>failedFuture(failure);
+            },
+            // The loader's future may complete on an event loop, where no codec may run.
+            loads.get(0).origin.cache().scheduler.workers())
+        .thenCompose(Function.identity());
+  }
+
+  @Override
+  public void intend(Intent changes) {
+    intent = changes;
+  }
+
+  @Override
+  public <T extends @Nullable Object> T run(Supplier<T> code) {
+    Deque<Runnable> leaving = new ArrayDeque<>(1);
+    OpenCache observed = null;
+    for (Load load : loads) {
+      leaving.push(load.start(!load.origin.cache().equals(observed)));
+      observed = load.origin.cache();
+      if (load.origin.changed()) {
+        // The value is built anew after the transaction's change, so its parts must be too.
+        bypassing = true;
+      }
+    }
+    RunningCall before = INNERMOST.get();
+    INNERMOST.set(this);
+    try {
+      return code.get();
+    } finally {
+      INNERMOST.set(before);
+      leaving.forEach(Runnable::run);
+    }
+  }
+
+  @Override
+  public void thenSubmit(Change change) {
+    changesAndPuts.add(change);
+  }
+
+  @Override
+  public void thenPut(Put put) {
+    changesAndPuts.add(put);
+  }
+
+  @Override
+  public CompletableFuture<?> returned(@Nullable Object value, boolean mayEncode) {
+    OpenCache encoding = null;
+    for (Load load : loads) {
+      if (stores(load, value)) {
+        encoding = load.origin.cache();
+      } else {
+        load.veto();
+      }
+    }
+    for (Object next : changesAndPuts) {
+      encoding = next instanceof LeasedPut put ? put.cache() : encoding;
+    }
+    return mayEncode || encoding == null
+        ? store(value)
+        : completedFuture(true).thenComposeAsync(go -> store(value), encoding.scheduler.workers());
+  }
+
+  private boolean stores(Load load, @Nullable Object value) {
+    if (rolledBack) {
+      return false;
+    }
+    for (Wanted one : wanted) {
+      if (one.read.equals(load.read)) {
+        return one.stores.test(value);
+      }
+    }
+    return true;
+  }
+
+  private CompletableFuture<Void> store(@Nullable Object value) {
+    List<CompletableFuture<?>> sent = new ArrayList<>();
+    loads.forEach(load -> sent.add(load.landed(load.fill(value, false))));
+    List<Change> changes = new ArrayList<>(changesAndPuts.size());
+    for (Object next : changesAndPuts) {
+      changes.add(
+          next instanceof LeasedPut put
+              ? (rolledBack ? put.afterRollback(value) : put.of(value))
+              : (Change) next);
+    }
+    Receipt receipt = transaction.submit(changes);
+    if (!transaction.isActive()) {
+      rows.forEach(row -> row.accept(receipt));
+    }
+    sent.add(receipt.answered());
+    return Futures.all(sent);
+  }
+
+  @Override
+  public Optional<Hit> threw(Throwable failure) {
+    return fail(failure).stream().flatMap(Optional::stream).findFirst();
+  }
+
+  private List<Optional<Hit>> fail(Throwable failure) {
+    return loads.stream().map(load -> load.fail(failure)).toList();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    loads.forEach(Load::abandon);
+  }
+
+  /** Returns this call and those around it, innermost first. */
+  private Stream<RunningCall> chain() {
+    return Stream.iterate(this, call -> call != NONE, call -> call.outer);
+  }
+
+  private boolean anyLoad(Predicate<Load> test) {
+    return this != NONE && (loads.stream().anyMatch(test) || outer.anyLoad(test));
+  }
+
+  /** Says whether a read in this call is nested in a load. */
+  boolean isLoading() {
+    return this != NONE && (!loads.isEmpty() || outer.isLoading());
+  }
+
+  boolean holdsPermit() {
+    return isLoading() && anyLoad(Load::holdsPermit);
+  }
+
+  boolean holds(Lease lease) {
+    return anyLoad(load -> load.holds(lease));
+  }
+
+  @Override
+  public void noteCommit() {
+    chain().forEach(call -> call.committed = true);
+  }
+
+  @Override
+  public void noteRollback() {
+    chain().forEach(call -> call.rolledBack = true);
+  }
+
+  @Override
+  public void writeIntentsTo(Outbox outbox) {
+    chain()
+        .forEach(
+            call ->
+                call.openIntent().ifPresent(own -> call.rows.add(outbox.write(own.covering()))));
+  }
+
+  @Override
+  public Receipt sendIntents() {
+    return DefaultTransaction.NONE.submit(
+        chain()
+            .flatMap(call -> call.openIntent().stream())
+            .flatMap(own -> own.known().stream())
+            .toList());
+  }
+
+  private Optional<Intent> openIntent() {
+    return closed ? Optional.empty() : Optional.ofNullable(intent);
+  }
+
+  @Override
+  public boolean mayHaveCommitted() {
+    return committed;
+  }
+
+  @Override
+  public boolean isBypassing() {
+    return bypassing;
+  }
+}

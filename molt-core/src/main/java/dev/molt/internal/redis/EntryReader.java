@@ -1,0 +1,209 @@
+package dev.molt.internal.redis;
+
+import static dev.molt.internal.redis.Router.Purpose.READ;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.PlainKey;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Fetched;
+import dev.molt.internal.store.Futures;
+import dev.molt.internal.store.Tracker;
+import dev.molt.internal.store.Witness;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hit path: an entry, its tokens and its plain key in one {@code MGET}, compared on the client.
+ * On Cluster the plain key has an {@code MGET} of its own, which is sent at the same time.
+ */
+final class EntryReader {
+  /**
+   * One reply.
+   *
+   * @param epoch the tracking epoch that covers it, or 0
+   * @param reportsBefore how many changes Redis had reported when it came
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Stored bytes: never compared, never changed.
+  private record Reply(Session session, byte[][] values, long epoch, long reportsBefore) {}
+
+  private final Router router;
+  private final AtomicLong reports = new AtomicLong();
+  private volatile @Nullable Tracker tracker;
+
+  EntryReader(Router router) {
+    this.router = router;
+  }
+
+  void track(Tracker receiver) {
+    tracker = receiver;
+  }
+
+  CompletableFuture<Fetched> read(Address address) {
+    int tokens = address.tokens().size();
+    List<Object> keys = new ArrayList<>(tokens + 2);
+    for (int i = 0; i < tokens; i++) {
+      keys.add(address.tokenKey(i));
+    }
+    keys.add(address.entryKey());
+    PlainKey plain = address.plain();
+    if (plain != null && router.isCluster()) {
+      return readApart(address, keys, plain);
+    }
+    if (plain != null) {
+      keys.add(plain);
+    }
+    int slot = Primaries.slotOf(address.stripe());
+    return router.attempt(
+        slot,
+        READ,
+        step(
+            address,
+            slot,
+            keys,
+            reply ->
+                tell(
+                    address,
+                    judge(address, reply, plain == null ? null : reply.values[tokens + 1]),
+                    reply.epoch)),
+        why -> why);
+  }
+
+  private CompletableFuture<Fetched> readApart(Address address, List<Object> keys, PlainKey plain) {
+    int entrySlot = Primaries.slotOf(address.stripe());
+    int plainSlot = Primaries.slotOf(plain);
+    return router
+        .run(entrySlot, READ, step(address, entrySlot, keys, reply -> reply))
+        .thenCombine(
+            router.run(plainSlot, READ, step(address, plainSlot, List.of(plain), reply -> reply)),
+            (entry, bytes) -> {
+              Fetched read = judgeApart(address, entry, bytes);
+              long first = Math.min(entry.reportsBefore, bytes.reportsBefore);
+              // A change that was reported between the two replies found no copy to remove. The
+              // second look is for one that comes while this thread keeps the copy.
+              if (first == reports.get()) {
+                tell(address, read, both(entry.epoch, bytes.epoch));
+              }
+              return first == reports.get() ? read : untold(address, read);
+            })
+        .exceptionally(Router::outcome);
+  }
+
+  private <T> Router.Step<T> step(
+      Address address, int slot, List<?> keys, Function<Reply, T> then) {
+    return (node, session) -> {
+      Witness witness = address.witness();
+      boolean tracked = witness != null && witness.wantsTracking() && startTracking(session);
+      Fetch fetch = router.fetch(keys, slot, tracked);
+      // Chained before sending, so that the witness sees replies in their order.
+      CompletableFuture<T> result =
+          fetch
+              .values()
+              .thenApply(
+                  values -> {
+                    long epoch = tracked ? session.tracking.epoch(System.nanoTime()) : 0;
+                    return then.apply(new Reply(session, values, epoch, reports.get()));
+                  });
+      session.link.send(fetch);
+      return result;
+    };
+  }
+
+  /** The plain key's server may have got another history since the address was made. */
+  private static Fetched judgeApart(Address address, Reply entry, Reply bytes) {
+    Fetched read = judge(address, entry, bytes.values[0]);
+    return read instanceof Fetched.Found found
+            && found.plain() != null
+            && !bytes.session.trust().token().map(address.tokens()::contains).orElse(true)
+        ? new Fetched.Loose(found.entry(), found.plain())
+        : read;
+  }
+
+  private static Fetched judge(Address address, Reply reply, byte @Nullable [] plain) {
+    long[] ids = new long[address.tokens().size()];
+    byte[] entry = reply.values[ids.length];
+    Trust trust = reply.session.trust();
+    boolean current = entry != null;
+    for (int i = 0; current && i < ids.length; i++) {
+      ids[i] = trust.idOf(reply.values[i]);
+      current = ids[i] != 0;
+    }
+    if (current && Entries.isStamped(entry, ids)) {
+      return new Fetched.Found(entry, plain, reply.session.clock.now());
+    }
+    if (current && !Entries.hasHeader(entry)) {
+      return Fetched.Missing.GARBAGE;
+    }
+    return plain == null ? Fetched.Missing.NONE : new Fetched.Loose(entry, plain);
+  }
+
+  private static Fetched tell(Address address, Fetched read, long epoch) {
+    Witness witness = address.witness();
+    if (witness == null || !(read instanceof Fetched.Found found)) {
+      return untold(address, read);
+    }
+    witness.saw(address, found, epoch);
+    return read;
+  }
+
+  private static Fetched untold(Address address, Fetched read) {
+    Witness witness = address.witness();
+    if (witness != null) {
+      witness.sawNone(address);
+    }
+    return read;
+  }
+
+  long trackingEpoch(Address address, long nowNanos) {
+    long entry = trackingEpoch(Primaries.slotOf(address.stripe()), nowNanos);
+    PlainKey plain = address.plain();
+    return plain != null && router.isCluster()
+        ? both(entry, trackingEpoch(Primaries.slotOf(plain), nowNanos))
+        : entry;
+  }
+
+  private long trackingEpoch(int slot, long nowNanos) {
+    Session session = router.session(slot, READ);
+    return session == null ? 0 : session.tracking.epoch(nowNanos);
+  }
+
+  /** Returns an epoch that ends when either of two does. */
+  private static long both(long one, long other) {
+    return one == 0 || other == 0 ? 0 : one + other;
+  }
+
+  private boolean startTracking(Session session) {
+    Tracker receiver = tracker;
+    return receiver != null
+        && session.tracking.start(
+            key -> changed(session, receiver, key), router.timeout(Router.Purpose.WRITE));
+  }
+
+  /** A copy is kept under its entry's key, and any key may be a plain one. */
+  private void changed(Session session, Tracker receiver, byte[] key) {
+    reports.incrementAndGet();
+    PlainKey plain = new PlainKey(key);
+    receiver.changed(plain.voucher().in(plain.stripe()));
+    String text = new String(key, UTF_8);
+    if (receiver.changed(text)) {
+      reread(session, receiver, text);
+    }
+  }
+
+  /** A token also changes with its mark and its expiry, and then its entries are still good. */
+  private void reread(Session session, Tracker receiver, String token) {
+    Fetch fetch = router.fetch(List.of(token), Primaries.slotOf(token), true);
+    Futures.onValue(
+        fetch
+            .values()
+            .thenApply(values -> OptionalLong.of(session.trust().idOf(values[0])))
+            .exceptionally(failure -> OptionalLong.empty()),
+        id -> receiver.tokenIs(token, id));
+    session.link.send(fetch);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.molt.internal.store;
+
+import org.jspecify.annotations.Nullable;
+
+/** The outcome of reading an entry. */
+public sealed interface Fetched permits Fetched.Found, Fetched.Loose, Fetched.Missing, Unavailable {
+
+  /**
+   * An entry whose tokens are current.
+   *
+   * @param plain what the plain key holds, which the entry may not vouch for
+   * @param now the store's clock, in microseconds
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Stored bytes: never compared, never changed.
+  record Found(byte[] entry, byte @Nullable [] plain, long now) implements Fetched, Acquired {
+    public Found(byte[] entry, long now) {
+      this(entry, null, now);
+    }
+  }
+
+  /**
+   * Bytes at a plain key that has no valid entry.
+   *
+   * @param entry an entry that was invalidated, if there is one
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Stored bytes: never compared, never changed.
+  record Loose(byte @Nullable [] entry, byte[] plain) implements Fetched {}
+
+  /** No valid entry. */
+  enum Missing implements Fetched {
+    /** There is none, or it was invalidated. */
+    NONE,
+    /** The key holds bytes that are not an entry. */
+    GARBAGE
+  }
+}

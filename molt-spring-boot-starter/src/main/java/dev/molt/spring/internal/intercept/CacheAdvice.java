@@ -1,0 +1,106 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.adapter.Key;
+import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.Transaction;
+import dev.molt.adapter.ValueSpec;
+import dev.molt.spi.CacheSettings;
+import dev.molt.spring.internal.cache.SpringCache;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.interceptor.CacheEvictOperation;
+import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CachePutOperation;
+import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.expression.Expression;
+import org.springframework.util.StringUtils;
+
+/**
+ * One call of a method with Spring's annotations. What Spring evaluates before the method is
+ * evaluated here, on the calling thread.
+ */
+final class CacheAdvice implements Advice {
+  /** A {@code Cacheable} whose condition holds, with its key for a run's scopes. */
+  record Wanted(Target target, Function<Supplier<Map<Object, Object>>, Key> key) {}
+
+  final List<Wanted> reads = new ArrayList<>(1);
+  final List<Target> puts = new ArrayList<>(0);
+  final List<Target> earlyEvicts = new ArrayList<>(0);
+  final List<Target> lateEvicts = new ArrayList<>(0);
+  private final Invoked invoked;
+  private final Interception interception;
+
+  CacheAdvice(Invoked invoked, List<Operation> operations, Interception interception) {
+    this.invoked = invoked;
+    this.interception = interception;
+    operations.forEach(this::sort);
+  }
+
+  private void sort(Operation operation) {
+    CacheOperation definition = operation.definition();
+    if (definition instanceof CacheableOperation && operation.applies(null)) {
+      Object key = operation.key(null);
+      List<String> tags = tags(Expressions.NO_RESULT);
+      forEachTarget(operation, target -> reads.add(wanted(target, key, tags)));
+    } else if (definition instanceof CachePutOperation) {
+      forEachTarget(operation, puts::add);
+    } else if (definition instanceof CacheEvictOperation evict && !evict.isBeforeInvocation()) {
+      forEachTarget(operation, lateEvicts::add);
+    } else if (definition instanceof CacheEvictOperation && operation.applies(null)) {
+      forEachTarget(operation, earlyEvicts::add);
+    }
+  }
+
+  /** A cache's own key function may read thread-locals, so it runs now if it needs no scopes. */
+  private static Wanted wanted(Target target, Object key, List<String> tags) {
+    CacheSettings settings = target.cache().settings();
+    if (!settings.scopes().isEmpty() || !settings.variants().isEmpty()) {
+      return new Wanted(target, subscriber -> target.refined(subscriber).key(key, tags));
+    }
+    Key resolved = target.key(key, tags);
+    return new Wanted(target, subscriber -> resolved);
+  }
+
+  private void forEachTarget(Operation operation, Consumer<Target> action) {
+    CachedMethod method = invoked.method();
+    for (SpringCache cache : operation.caches()) {
+      if (!(operation.definition() instanceof CacheEvictOperation)) {
+        cache.engine().allow(method.stored());
+      }
+      ValueSpec spec =
+          method.specIn(cache, interception.sources.usesAsStore(method, cache.engine().source()));
+      action.accept(new Target(operation, cache, spec, cache.scopes().onThisThread()));
+    }
+  }
+
+  List<String> tags(@Nullable Object result) {
+    List<Expression> tags = invoked.method().tags();
+    return tags.isEmpty()
+        ? List.of()
+        : interception.expressions.tags(tags, invoked, "result", result);
+  }
+
+  /** Says whether an annotation's condition can hold, without the method's result. */
+  boolean mayApply(Target target) {
+    String condition = target.operation().definition().getCondition();
+    return !StringUtils.hasText(condition) || interception.expressions.mayHold(condition, invoked);
+  }
+
+  @Override
+  public boolean needsResult() {
+    return !reads.isEmpty()
+        || !puts.isEmpty()
+        || lateEvicts.stream().anyMatch(target -> target.operation().needsResult());
+  }
+
+  @Override
+  public Run start(
+      Transaction transaction, SourceCall around, Supplier<Map<Object, Object>> subscriber) {
+    return new CacheRun(this, transaction, around, subscriber);
+  }
+}

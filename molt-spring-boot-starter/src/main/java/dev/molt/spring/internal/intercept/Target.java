@@ -1,0 +1,69 @@
+package dev.molt.spring.internal.intercept;
+
+import dev.molt.adapter.CacheEngine;
+import dev.molt.adapter.Change;
+import dev.molt.adapter.Key;
+import dev.molt.adapter.ValueSpec;
+import dev.molt.spring.internal.cache.SpringCache;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.interceptor.CacheEvictOperation;
+
+/** One of the caches that an annotation names, with the scopes of one call. */
+record Target(
+    Operation operation, SpringCache cache, ValueSpec spec, Map<String, String> scopeValues) {
+
+  /** Adds the scopes that a subscriber's context gives. */
+  Target refined(Supplier<Map<Object, Object>> subscriber) {
+    return new Target(operation, cache, spec, cache.scopes().refine(scopeValues, subscriber));
+  }
+
+  CacheEngine engine() {
+    return cache.engine();
+  }
+
+  Key key(Object userKey, List<String> tags) {
+    return engine().key(userKey, scopeValues, tags);
+  }
+
+  /** Refuses a change of one key if a scope has no value. */
+  Target checked() {
+    if (!isClear() && !cache.settings().scopes().isEmpty()) {
+      key("", List.of());
+    }
+    return this;
+  }
+
+  /** Returns a change that covers every key that the annotation can have. */
+  Change clearing() {
+    return engine().clearing(scopeValues);
+  }
+
+  private boolean isClear() {
+    return operation.definition() instanceof CacheEvictOperation evict && evict.isCacheWide();
+  }
+
+  /** Returns the invalidation, unless its key cannot be known without the method's result. */
+  Optional<Change> invalidationWithoutResult() {
+    return isClear() ? Optional.of(clearing()) : keyWithoutResult(List::of).map(engine()::eviction);
+  }
+
+  Optional<Key> keyWithoutResult(Supplier<List<String>> tags) {
+    if (Expressions.needsResult(operation.definition().getKey())) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(key(operation.key(null), tags.get()));
+    } catch (RuntimeException notYetKnown) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns what a {@code CacheEvict} does. */
+  Change invalidation(@Nullable Object result) {
+    return isClear() ? clearing() : engine().eviction(key(operation.key(result), List.of()));
+  }
+}
