@@ -2,7 +2,7 @@ package dev.molt;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.molt.internal.entry.CacheSpec;
+import dev.molt.internal.cache.CacheSpec;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.Codec;
 import dev.molt.spi.Layout;

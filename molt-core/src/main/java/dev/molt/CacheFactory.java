@@ -1,12 +1,12 @@
 package dev.molt;
 
-import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.codec.AllowedClasses;
 import dev.molt.internal.codec.DefaultCodec;
 import dev.molt.internal.codec.Encryption;
 import dev.molt.internal.codec.JsonCodec;
 import dev.molt.internal.engine.DefaultCacheEngine;
-import dev.molt.internal.entry.CacheSpec;
+import dev.molt.internal.engine.DefaultEngine;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.guard.LoadLimit;
 import dev.molt.internal.read.ReadPath;
@@ -38,14 +38,14 @@ final class CacheFactory {
       Consumer<CacheBuilder<?, ?>> defaults,
       Consumer<CacheBuilder<?, ?>> overrides) {}
 
-  private final SharedParts parts;
+  private final DefaultEngine engine;
   private final Shared shared;
   private final Codec defaultCodec;
   private final Map<String, Codec> json = new ConcurrentHashMap<>();
   private final Map<String, LoadLimit> sharedLimits = new ConcurrentHashMap<>();
 
-  CacheFactory(SharedParts parts, Shared shared) {
-    this.parts = parts;
+  CacheFactory(DefaultEngine engine, Shared shared) {
+    this.engine = engine;
     this.shared = shared;
     defaultCodec = new DefaultCodec(shared.allowed, shared.loader);
   }
@@ -65,7 +65,7 @@ final class CacheFactory {
     SettingRules rules = builder.rules();
     rules.check(settings, hooks);
     rules.require(
-        settings.layout() == Layout.COMPACT || !(parts.store instanceof InProcessStore),
+        settings.layout() == Layout.COMPACT || !(engine.shared().store instanceof InProcessStore),
         "layout",
         "is 'in-place', which needs Redis.");
     rules.require(
@@ -105,13 +105,13 @@ final class CacheFactory {
   /** Caches that keep the default share one limit, as they usually share one database. */
   private LoadLimit limit(SettingRules rules, String setting, int size) {
     return rules.own().contains(setting)
-        ? new LoadLimit(size, parts.scheduler)
+        ? new LoadLimit(size, engine.shared().scheduler)
         : sharedLimits.computeIfAbsent(
-            setting + size, unused -> new LoadLimit(size, parts.scheduler));
+            setting + size, unused -> new LoadLimit(size, engine.shared().scheduler));
   }
 
   <K, V> DefaultMoltCache<K, V> open(CacheSpec spec) {
-    DefaultCacheEngine cache = new DefaultCacheEngine(parts, spec);
+    DefaultCacheEngine cache = engine.open(spec);
     HotSet hotSet =
         spec.settings().hotSet() == null ? null : new HotSet(cache.reads(), shelf(spec));
     return new DefaultMoltCache<>(cache, hotSet, Map.of());
@@ -125,6 +125,6 @@ final class CacheFactory {
             .ttl(HOT_SET_LIFE)
             .maxValueSize(128 << 20)
             .encrypt(settings.encrypt());
-    return new DefaultCacheEngine(parts, specify(builder, Object.class)).reads();
+    return engine.open(specify(builder, Object.class)).reads();
   }
 }

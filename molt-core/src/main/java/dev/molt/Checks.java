@@ -2,7 +2,7 @@ package dev.molt;
 
 import static dev.molt.spi.CacheSettings.LONGEST;
 
-import dev.molt.internal.entry.Tags;
+import dev.molt.internal.cache.Tags;
 import dev.molt.spi.SettingException;
 import java.time.Duration;
 import java.util.Arrays;

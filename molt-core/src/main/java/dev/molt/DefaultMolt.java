@@ -1,8 +1,7 @@
 package dev.molt;
 
-import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.engine.DefaultEngine;
-import dev.molt.internal.entry.CacheSpec;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.StoreStats;
 import java.lang.reflect.Type;
@@ -23,8 +22,8 @@ final class DefaultMolt implements Molt {
   private final ReentrantLock opening = new ReentrantLock();
   private boolean closed;
 
-  DefaultMolt(SharedParts parts, CacheFactory factory) {
-    this.engine = new DefaultEngine(parts);
+  DefaultMolt(DefaultEngine engine, CacheFactory factory) {
+    this.engine = engine;
     this.factory = factory;
   }
 

@@ -3,10 +3,10 @@ package dev.molt;
 import dev.molt.adapter.Change;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.Key;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.cache.Tags;
 import dev.molt.internal.engine.DefaultCacheEngine;
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.Tags;
 import dev.molt.internal.read.Read;
 import dev.molt.internal.read.RunningCall;
 import dev.molt.internal.warm.HotSet;
@@ -51,10 +51,6 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V> {
     return engine.key(key, scopeValues, List.of());
   }
 
-  private Read read(K key, RunningCall around) {
-    return engine.reads().read(key(key), cache.declared, UnitOfWork.onThisThread(), around);
-  }
-
   private List<CacheKey> keys(Collection<? extends K> keys) {
     return keys.stream().map(this::key).toList();
   }
@@ -67,7 +63,7 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V> {
   @Override
   public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> loader) {
     RunningCall around = RunningCall.onThisThread();
-    Read read = read(key, around);
+    Read read = engine.reads().read(key(key), cache.declared, UnitOfWork.onThisThread(), around);
     Optional<Hit> hit = read.lookUp();
     return (V)
         (hit.isPresent()
@@ -82,14 +78,15 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V> {
 
   @Override
   public @Nullable V getIfPresent(K key) {
-    return (V) read(key, RunningCall.onThisThread()).peek().map(Hit::value).orElse(null);
+    Optional<Hit> hit = engine.reads().peek(key(key), cache.declared, UnitOfWork.onThisThread());
+    return (V) hit.map(Hit::value).orElse(null);
   }
 
   @Override
   public CompletableFuture<@Nullable V> getAsync(
       K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader) {
     RunningCall call = new RunningCall(UnitOfWork.onThisThread(), RunningCall.onThisThread());
-    call.read(engine, key(key), cache.declared, value -> true);
+    engine.readIn(call, key(key), cache.declared, value -> true);
     return (CompletableFuture<@Nullable V>) call.getAsync(() -> loader.apply(key));
   }
 

@@ -3,8 +3,10 @@ package dev.molt;
 import dev.molt.internal.cache.SharedParts;
 import dev.molt.internal.codec.AllowedClasses;
 import dev.molt.internal.codec.Encryption;
+import dev.molt.internal.engine.DefaultEngine;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Namespace;
+import dev.molt.internal.local.LocalCaches;
 import dev.molt.internal.redis.RedisOptions;
 import dev.molt.internal.redis.RedisStore;
 import dev.molt.internal.store.InProcessStore;
@@ -191,16 +193,11 @@ public final class MoltBuilder {
             "Molt uses the store {}, with compact entries under {}",
             store.describe(),
             namespace().head());
-    SharedParts parts =
-        new SharedParts(
-            store,
-            scheduler,
-            namespace(),
-            new KeyText(keyConverters),
-            keySecret,
-            readTimeout,
-            observer);
-    return new DefaultMolt(parts, new CacheFactory(parts, shared));
+    KeyText keyText = new KeyText(keyConverters);
+    var parts =
+        new SharedParts(store, scheduler, namespace(), keyText, keySecret, readTimeout, observer);
+    DefaultEngine engine = new DefaultEngine(parts, new LocalCaches(parts));
+    return new DefaultMolt(engine, new CacheFactory(engine, shared));
   }
 
   Store openStore(Scheduler scheduler) {

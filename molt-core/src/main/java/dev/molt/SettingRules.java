@@ -1,6 +1,6 @@
 package dev.molt;
 
-import dev.molt.internal.entry.CacheSpec;
+import dev.molt.internal.cache.CacheSpec;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.OnOutage;
 import dev.molt.spi.SettingException;

@@ -7,8 +7,8 @@ import dev.molt.adapter.Change;
 import dev.molt.adapter.Receipt;
 import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.Transaction;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
 import dev.molt.internal.read.Read;
 import dev.molt.internal.read.Role;
 import dev.molt.internal.read.RunningCall;
@@ -149,7 +149,7 @@ final class Fleet implements AutoCloseable {
   /** Returns a call that has missed the key, and whose loader the test stands in for. */
   static SourceCall miss(MoltCache<Object, ?> cache, Object key, Transaction transaction) {
     SourceCall call = Adapters.call(transaction, Adapters.currentCall());
-    call.read(Adapters.engineOf(cache), key(cache, key), parts(cache).declared, value -> true);
+    Adapters.engineOf(cache).readIn(call, key(cache, key), parts(cache).declared, value -> true);
     assertThat(call.lookUp()).isEmpty();
     return call;
   }

@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.Source;
 import dev.molt.adapter.Transaction;
+import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.format.Voucher;
-import dev.molt.internal.read.Role;
 import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Layout;
@@ -126,7 +126,15 @@ class InPlaceTest {
     }
 
     static Object bareGet(MoltCache<Object, String> cache, Object key) {
-      return Fleet.read(cache, key, Role.BARE).peek().map(Hit::value).orElse(null);
+      return ((DefaultMoltCache<?, ?>) cache)
+          .engine()
+          .reads()
+          .peek(
+              Fleet.key(cache, key),
+              new ValueSpec(String.class, null, true),
+              DefaultTransaction.NONE)
+          .map(Hit::value)
+          .orElse(null);
     }
 
     <T> List<T> race(int racers, IntFunction<T> call) {

@@ -4,8 +4,12 @@ import static dev.molt.Fleet.count;
 import static dev.molt.Fleet.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.molt.adapter.CacheEngine;
+import dev.molt.adapter.Key;
 import dev.molt.adapter.Put;
+import dev.molt.adapter.Source;
 import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.read.Load;
 import dev.molt.internal.read.Read;
@@ -237,6 +241,26 @@ class NoStaleFillTest {
       }
       cache.get("k", key -> "caught up");
       assertThat(cache.getIfPresent("k")).isEqualTo("caught up");
+    }
+  }
+
+  @Test
+  void aPutIsFencedByItsOwnMissWhenAnAbandonedMissOfTheKeyHasAged() {
+    try (Fleet fleet = new Fleet(Backend.IN_PROCESS)) {
+      var cache = fleet.cache();
+      CacheEngine engine = Adapters.engineOf(cache);
+      engine.learn(Source.LOADER);
+      Key key = Fleet.key(cache, "k");
+      ValueSpec spec = Fleet.parts(cache).declared;
+      engine.bareGetAsync(key, spec, Adapters.currentTransaction()).join();
+      fleet.advance(Duration.ofSeconds(59));
+      engine.bareGetAsync(key, spec, Adapters.currentTransaction()).join();
+      fleet.advance(Duration.ofSeconds(2));
+
+      fleet.cache().evict("k");
+      Fleet.send(engine.barePut(key, spec, Adapters.currentTransaction(), 0).of("old"));
+
+      assertThat(cache.getIfPresent("k")).isNull();
     }
   }
 }

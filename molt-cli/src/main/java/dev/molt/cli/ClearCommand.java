@@ -7,7 +7,7 @@ import dev.molt.cli.stored.Service;
 import dev.molt.cli.terminal.Failure;
 import dev.molt.cli.terminal.Report;
 import dev.molt.cli.terminal.Terminal;
-import dev.molt.internal.entry.Tags;
+import dev.molt.internal.cache.Tags;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Stripes;

@@ -1,6 +1,6 @@
 package dev.molt.cli;
 
-import dev.molt.internal.entry.Tags;
+import dev.molt.internal.cache.Tags;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 

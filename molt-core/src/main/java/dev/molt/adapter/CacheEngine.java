@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,9 @@ public interface CacheEngine {
    * @throws IllegalStateException if a scope that the cache declares has no value
    */
   Key key(Object user, Map<String, String> scopeValues, Collection<String> tags);
+
+  /** Adds a read to a call. After a miss it stores the result if {@code stores} accepts that. */
+  void readIn(SourceCall call, Key key, ValueSpec spec, Predicate<@Nullable Object> stores);
 
   /** Returns each key's value or null, with one call of the loader for the user keys that miss. */
   Map<Key, @Nullable Object> getAll(

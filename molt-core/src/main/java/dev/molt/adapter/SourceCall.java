@@ -3,7 +3,6 @@ package dev.molt.adapter;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * SourceCall call = Adapters.call(Adapters.currentTransaction(), Adapters.currentCall());
- * call.read(products, key, spec, value -> true);
+ * products.readIn(call, key, spec, value -> true);
  * Object product = call.get(() -> repository.find(42));
  * }</pre>
  *
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * {@link #run}, then {@link #returned} or {@link #threw}, and always {@link #close}.
  */
 public interface SourceCall extends AutoCloseable {
-  /** Adds a read. After a miss it stores the result if {@code stores} accepts that. */
-  void read(CacheEngine cache, Key key, ValueSpec spec, Predicate<@Nullable Object> stores);
 
   /** Returns the cached value, or else runs the loader on this thread. */
   @Nullable Object get(Supplier<? extends @Nullable Object> loader);

@@ -3,13 +3,14 @@ package dev.molt.fuzz;
 import dev.molt.Adapters;
 import dev.molt.Molt;
 import dev.molt.adapter.Hit;
+import dev.molt.internal.cache.CacheKey;
+import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.cache.SharedParts;
 import dev.molt.internal.engine.DefaultCacheEngine;
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.CacheSpec;
+import dev.molt.internal.engine.DefaultEngine;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.KeyText;
-import dev.molt.internal.read.RunningCall;
+import dev.molt.internal.local.LocalCaches;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.InProcessStore;
 import dev.molt.internal.store.Lease;
@@ -56,7 +57,7 @@ final class PlantedEntries {
               null,
               Duration.ofSeconds(5),
               new Observer() {});
-      cache = new DefaultCacheEngine(parts, spec);
+      cache = new DefaultEngine(parts, new LocalCaches(parts)).open(spec);
     }
     key = cache.key(1, Map.of(), List.of());
   }
@@ -74,9 +75,6 @@ final class PlantedEntries {
             lease,
             Content.of(entry, lease.timeAt(scheduler.nanos()) + 3_600_000_000L))
         .join();
-    return cache
-        .reads()
-        .read(key, cache.reads().cache.declared, DefaultTransaction.NONE, RunningCall.NONE)
-        .peek();
+    return cache.reads().peek(key, cache.reads().cache.declared, DefaultTransaction.NONE);
   }
 }

@@ -1,17 +1,17 @@
 package dev.molt.simulation;
 
 import dev.molt.Adapters;
-import dev.molt.adapter.Engine;
 import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.Transaction;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.CacheKey;
+import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.cache.SharedParts;
 import dev.molt.internal.engine.DefaultCacheEngine;
 import dev.molt.internal.engine.DefaultEngine;
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.CacheSpec;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.guard.LoadLimit;
+import dev.molt.internal.local.LocalCaches;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.CacheStats;
 import dev.molt.spi.Observer;
@@ -30,7 +30,7 @@ final class Instance {
   final Threads threads;
   final RemoteStore store;
   final SharedParts parts;
-  final Engine engine;
+  final DefaultEngine engine;
   final DefaultCacheEngine rows;
   final DefaultCacheEngine views;
   final LoadLimit limit;
@@ -55,14 +55,13 @@ final class Instance {
             null,
             Duration.ofNanos(Connection.READ_TIMEOUT),
             new Observer() {});
-    engine = new DefaultEngine(parts);
+    engine = new DefaultEngine(parts, new LocalCaches(parts));
     rows = open(setup.rows());
     views = open(setup.views());
   }
 
   private DefaultCacheEngine open(CacheSpec spec) {
-    return new DefaultCacheEngine(
-        parts,
+    return engine.open(
         new CacheSpec(
             spec.settings(),
             spec.namespace(),
@@ -94,7 +93,7 @@ final class Instance {
 
   SourceCall readRow(int key, Transaction transaction, SourceCall around) {
     SourceCall call = Adapters.call(transaction, around);
-    call.read(rows, rowKey(key), ROWS, row -> true);
+    rows.readIn(call, rowKey(key), ROWS, row -> true);
     return call;
   }
 

@@ -37,7 +37,7 @@ final class Readers {
     int floor = source.viewFloor[key];
     time.note(at.name, "reads view", key, "and is owed", floor);
     SourceCall call = Adapters.call(DefaultTransaction.NONE, RunningCall.NONE);
-    call.read(at.views, at.viewKey(key), Instance.ROWS, row -> true);
+    at.views.readIn(call, at.viewKey(key), Instance.ROWS, row -> true);
     at.when(
         call.lookUpAsync(),
         (hit, refused) -> {

@@ -8,6 +8,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.springframework.cache.annotation.CacheEvict;
@@ -79,6 +80,16 @@ public class Rows {
   @CacheableAll(ROWS)
   public Map<String, String> findAll(List<String> ids) {
     return ids.stream().collect(Collectors.toMap(id -> id, this::select));
+  }
+
+  @CacheableAll(value = ROWS, key = "#id")
+  public Map<String, String> findAllWith(List<String> ids, Supplier<String> body) {
+    return Map.of(ids.get(0), body.get());
+  }
+
+  @Cacheable(cacheNames = ROWS, key = "#id")
+  public String findWith(String id, Supplier<String> body) {
+    return body.get();
   }
 
   @Cacheable("tagged")

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -330,6 +331,32 @@ class TransactionsTest {
   @Test
   void aMethodThatRollsBackWithoutAnExceptionStoresNothing() {
     assertThat(rows.saveAndRollBack(id, "uncommitted")).isEqualTo("uncommitted");
+    assertThat(rows.find(id)).isEqualTo("old");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"@Cacheable", "@CacheableAll", "get", "retrieve"})
+  void aLoaderWhoseOwnTransactionRollsBackStoresNothing(String path) {
+    Supplier<String> loader =
+        () ->
+            new TransactionTemplate(app.bean(Manager.class))
+                .execute(
+                    tx -> {
+                      rows.write(id, "uncommitted");
+                      tx.setRollbackOnly();
+                      return rows.select(id);
+                    });
+
+    String loaded =
+        switch (path) {
+          case "@Cacheable" -> rows.findWith(id, loader);
+          case "@CacheableAll" -> rows.findAllWith(List.of(id), loader).get(id);
+          case "get" -> cache.get(id, loader::get);
+          default ->
+              cache.retrieve(id, () -> CompletableFuture.completedFuture(loader.get())).join();
+        };
+
+    assertThat(loaded).isEqualTo("uncommitted");
     assertThat(rows.find(id)).isEqualTo("old");
   }
 

@@ -3,6 +3,7 @@ package dev.molt.cli.redis;
 import dev.molt.cli.terminal.Exit;
 import dev.molt.cli.terminal.Failure;
 import dev.molt.cli.terminal.Text;
+import dev.molt.internal.store.Futures;
 import dev.molt.spi.RedisEndpoint.Host;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisFuture;
@@ -118,9 +119,7 @@ public final class Node {
   }
 
   static String cause(Throwable failure) {
-    Throwable cause = failure.getCause();
-    return cause == null
-        ? Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
-        : cause(cause);
+    Throwable root = Futures.rootOf(failure);
+    return Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
   }
 }

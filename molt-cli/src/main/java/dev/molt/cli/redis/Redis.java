@@ -5,6 +5,7 @@ import dev.molt.cli.terminal.Failure;
 import dev.molt.cli.terminal.Text;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Stripes;
+import dev.molt.internal.redis.SlotOwners;
 import dev.molt.spi.RedisEndpoint;
 import dev.molt.spi.RedisEndpoint.Host;
 import io.lettuce.core.RedisFuture;
@@ -20,16 +21,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The primaries of a server, a Sentinel set or a Cluster, as they were when the command began. */
 public final class Redis implements AutoCloseable {
-  private static final Pattern REDIRECT = Pattern.compile("(?:ASK|MOVED) \\d+ (.*):(\\d+)");
 
   private final Dialer dialer;
-  private final NavigableMap<Long, Host> ownersByFirstSlot = new TreeMap<>();
+  private final NavigableMap<Integer, Host> ownersByFirstSlot = new TreeMap<>();
   private final Map<Host, Node> nodes = new HashMap<>();
 
   private Redis(Dialer dialer) {
@@ -51,11 +49,13 @@ public final class Redis implements AutoCloseable {
   private void discover(List<Host> hosts) {
     Host host = hosts.get(0);
     try {
-      switch (endpoint().topology()) {
-        case STANDALONE -> ownersByFirstSlot.put(0L, node(host).host());
-        case SENTINEL -> askSentinel(host);
-        case CLUSTER -> askCluster(host);
-      }
+      SlotOwners owners =
+          switch (endpoint().topology()) {
+            case STANDALONE -> SlotOwners.single(node(host).host());
+            case SENTINEL -> askSentinel(host);
+            case CLUSTER -> askCluster(host);
+          };
+      owners.ranges().forEach(range -> ownersByFirstSlot.put(range.first(), range.primary()));
     } catch (Failure e) {
       if (hosts.size() == 1 || e.exit() != Exit.UNREACHABLE) {
         throw e;
@@ -64,33 +64,23 @@ public final class Redis implements AutoCloseable {
     }
   }
 
-  private void askSentinel(Host sentinel) {
+  private SlotOwners askSentinel(Host sentinel) {
     String name = Objects.requireNonNull(endpoint().master());
-    List<Object> address =
+    List<Object> reply =
         dialer.toSentinel(sentinel).call(CommandType.SENTINEL, "GET-MASTER-ADDR-BY-NAME", name);
-    if (address.size() < 2) {
-      throw new Failure(Exit.UNREACHABLE, "No Sentinel knows a primary named '" + name + "'.");
-    }
-    ownersByFirstSlot.put(0L, host(address, sentinel));
+    return SlotOwners.ofSentinel(reply, sentinel)
+        .orElseThrow(
+            () ->
+                new Failure(Exit.UNREACHABLE, "No Sentinel knows a primary named '" + name + "'."));
   }
 
-  private void askCluster(Host seed) {
-    long covered = 0;
-    for (Object element : node(seed).call(CommandType.CLUSTER, "SLOTS")) {
-      List<?> range = (List<?>) element;
-      ownersByFirstSlot.put((Long) range.get(0), host((List<?>) range.get(2), seed));
-      covered += (Long) range.get(1) - (Long) range.get(0) + 1;
-    }
-    if (covered != SlotHash.SLOT_COUNT) {
+  private SlotOwners askCluster(Host seed) {
+    SlotOwners owners = SlotOwners.ofCluster(node(seed).call(CommandType.CLUSTER, "SLOTS"), seed);
+    if (owners.ranges().stream().mapToInt(range -> range.last() - range.first() + 1).sum()
+        != SlotHash.SLOT_COUNT) {
       throw new Failure(Exit.REFUSED, "Some slots of the Cluster at " + seed + " have no primary.");
     }
-  }
-
-  /** A node that does not know its own address is at the one that was asked. */
-  private static Host host(List<?> address, Host asked) {
-    String name = Text.ofReply(address.get(0));
-    return new Host(
-        name.isEmpty() ? asked.name() : name, Integer.parseInt(Text.ofReply(address.get(1))));
+    return owners;
   }
 
   public RedisEndpoint endpoint() {
@@ -111,8 +101,7 @@ public final class Redis implements AutoCloseable {
 
   public Node ownerOf(byte[] key) {
     return node(
-        Objects.requireNonNull(ownersByFirstSlot.floorEntry((long) SlotHash.getSlot(key)))
-            .getValue());
+        Objects.requireNonNull(ownersByFirstSlot.floorEntry(SlotHash.getSlot(key))).getValue());
   }
 
   private Node node(Host host) {
@@ -163,11 +152,10 @@ public final class Redis implements AutoCloseable {
     try {
       return owner.call(command);
     } catch (Refusal e) {
-      Matcher redirect = REDIRECT.matcher(e.reply());
-      if (!redirect.matches()) {
+      if (!e.reply().startsWith("MOVED ") && !e.reply().startsWith("ASK ")) {
         throw e;
       }
-      Node target = node(host(List.of(redirect.group(1), redirect.group(2)), owner.host()));
+      Node target = node(SlotOwners.redirectedTo(e.reply(), owner.host()));
       target.call(RedisAsyncCommands::asking);
       return target.call(command);
     }

@@ -7,7 +7,6 @@ import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Voucher;
-import dev.molt.internal.store.Address;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -63,6 +62,6 @@ public final class InPlaceKeys {
   }
 
   private static String voucherOf(byte[] key) {
-    return new Address(new PlainKey(key), List.of(), null).entryKey();
+    return new PlainKey(key).voucherKey();
   }
 }

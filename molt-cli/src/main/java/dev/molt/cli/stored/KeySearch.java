@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.molt.cli.redis.Scan;
 import dev.molt.cli.terminal.Failure;
-import dev.molt.internal.entry.Tags;
+import dev.molt.internal.cache.Tags;
 import dev.molt.internal.format.KeyDigest;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Namespace;

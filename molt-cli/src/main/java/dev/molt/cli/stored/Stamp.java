@@ -1,16 +1,15 @@
 package dev.molt.cli.stored;
 
 import dev.molt.cli.redis.Redis;
-import dev.molt.internal.entry.Tags;
+import dev.molt.internal.cache.Tags;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The token ids that an entry was stored under, to be compared with the tokens in Redis. */
@@ -41,20 +40,16 @@ final class Stamp {
         && Token.read(redis, token.in(stripe)).filter(one -> one.id() == ids[0]).isPresent();
   }
 
-  /** Tags are stamped in the order of their tokens' names. */
   static List<Dependency> onTags(
       Namespace namespace, List<String> tags, @Nullable String secret, int first) {
     Tags naming = new Tags(secret);
-    Map<Name, String> sorted = new TreeMap<>(Comparator.comparing(Name::tail));
-    tags.forEach(tag -> sorted.put(naming.tag(namespace, tag), tag));
+    Map<Name, String> texts = new HashMap<>();
+    tags.forEach(tag -> texts.put(naming.tag(namespace, tag), tag));
     List<Dependency> all = new ArrayList<>();
-    sorted.forEach(
-        (token, tag) ->
-            all.add(
-                new Dependency(
-                    first + all.size(),
-                    token,
-                    "'" + tag + "' is not its tag, or that tag was invalidated")));
+    for (Name token : naming.tokens(namespace, tags)) {
+      String cause = "'" + texts.get(token) + "' is not its tag, or that tag was invalidated";
+      all.add(new Dependency(first + all.size(), token, cause));
+    }
     return all;
   }
 

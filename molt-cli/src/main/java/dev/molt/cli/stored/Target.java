@@ -1,15 +1,11 @@
 package dev.molt.cli.stored;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.molt.cli.redis.Redis;
-import dev.molt.internal.format.Name;
+import dev.molt.internal.cache.CompactEntry;
 import dev.molt.internal.format.Namespace;
-import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Invalidation;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * One place where a typed key may be stored.
@@ -26,32 +22,24 @@ public record Target(
     List<String> variants,
     String text) {
 
-  int stripe() {
-    return Stripes.of(String.join(",", scopes), text);
+  CompactEntry entry() {
+    return new CompactEntry(namespace, cache, scopes, layout.hasVariants() ? variants : null, text);
   }
 
   /** Returns the entry's address, for which all variants must have been given. */
   public Address address() {
-    String scope = Stream.concat(scopes.stream(), variants.stream()).collect(joining(","));
-    return new Address(
-        stripe(), namespace.entry(cache, scope, text), List.of(namespace.generation(cache)), null);
-  }
-
-  Name variantsToken() {
-    return namespace.variantsOf(cache, String.join(",", scopes), text);
+    return entry().address(List.of(), null);
   }
 
   /** Returns what evicts the key, in all its variants. */
   public Invalidation eviction() {
-    return layout.hasVariants()
-        ? Invalidation.drop(variantsToken(), Stripes.only(stripe()), namespace.generation(cache))
-        : Invalidation.evict(address());
+    return entry().eviction(address());
   }
 
   /** Says whether there is something to evict: an entry, or a load that is under way. */
   public boolean isIn(Redis redis) {
     return layout.hasVariants()
-        ? redis.exists(variantsToken().in(stripe()))
+        ? redis.exists(entry().tokenOf(text).in(entry().stripe()))
         : Leases.isTaken(redis, address()) || redis.exists(address().entryKey());
   }
 }

@@ -4,7 +4,6 @@ import dev.molt.cli.redis.Node;
 import dev.molt.cli.redis.Redis;
 import dev.molt.cli.redis.Refusal;
 import dev.molt.internal.format.Tokens;
-import java.util.HexFormat;
 import java.util.Optional;
 
 /**
@@ -30,6 +29,6 @@ public record Token(long id, long history, long created) {
   static Optional<Long> historyOf(Node node) {
     return Refusal.ifAllowed(() -> node.info("replication"))
         .map(info -> info.get("master_replid"))
-        .map(id -> HexFormat.fromHexDigitsToLong(id, 0, 16));
+        .map(Tokens::historyOf);
   }
 }

@@ -3,10 +3,13 @@ package dev.molt.cli.stored;
 import dev.molt.cli.redis.Redis;
 import dev.molt.cli.stored.Stamp.Dependency;
 import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Payload;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a compact entry's stamp with the tokens in Redis, as a read does. */
@@ -17,7 +20,7 @@ public record Validity(Redis redis, Target target, List<String> tags, @Nullable 
     if (payloads.isEmpty()) {
       return Verdict.DAMAGED;
     }
-    Stamp stamp = new Stamp(redis, target.stripe(), entry);
+    Stamp stamp = new Stamp(redis, target.entry().stripe(), entry);
     List<Dependency> dependencies = dependenciesBeforeTags();
     int first = dependencies.size();
     boolean expired = payloads.stream().allMatch(payload -> payload.expiresAt() <= now);
@@ -57,17 +60,16 @@ public record Validity(Redis redis, Target target, List<String> tags, @Nullable 
 
   private List<Dependency> dependenciesBeforeTags() {
     Namespace namespace = target.namespace();
-    List<Dependency> all = new ArrayList<>();
-    all.add(new Dependency(0, namespace.generation(target.cache()), "the cache was cleared"));
+    Map<Name, String> causes = new HashMap<>();
+    causes.put(namespace.generation(target.cache()), "the cache was cleared");
     for (String scope : target.scopes()) {
       String cleared = "the scope " + scope + " was cleared in ";
-      all.add(
-          new Dependency(
-              all.size(), namespace.scopeIn(target.cache(), scope), cleared + "this cache"));
-      all.add(new Dependency(all.size(), namespace.scope(scope), cleared + "every cache"));
+      causes.put(namespace.scopeIn(target.cache(), scope), cleared + "this cache");
+      causes.put(namespace.scope(scope), cleared + "every cache");
     }
-    if (target.layout().hasVariants()) {
-      all.add(new Dependency(all.size(), target.variantsToken(), "the key was evicted"));
+    List<Dependency> all = new ArrayList<>();
+    for (Name token : target.entry().ownTokens()) {
+      all.add(new Dependency(all.size(), token, causes.getOrDefault(token, "the key was evicted")));
     }
     return all;
   }

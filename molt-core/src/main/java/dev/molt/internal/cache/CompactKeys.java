@@ -1,10 +1,5 @@
 package dev.molt.internal.cache;
 
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.CacheSpec;
-import dev.molt.internal.entry.CompactEntry;
-import dev.molt.internal.entry.Report;
-import dev.molt.internal.entry.Tags;
 import dev.molt.internal.format.Fingerprint;
 import dev.molt.internal.format.Hashes;
 import dev.molt.internal.format.KeyDigest;
@@ -13,7 +8,6 @@ import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Invalidation;
-import dev.molt.internal.store.Witness;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.UncacheableException;
 import java.util.ArrayList;
@@ -38,18 +32,15 @@ final class CompactKeys extends Keys {
   /** The keys that changes must also reach while instances of the plain cache run. */
   private final @Nullable PlainKeys migratingFrom;
 
-  CompactKeys(SharedParts shared, CacheSpec spec, Report report, @Nullable Witness witness) {
-    super(shared, spec, report, witness);
+  CompactKeys(OpenCache owner) {
+    super(owner);
     settings = spec.settings();
     namespace = spec.namespace();
     cache = Namespace.escape(settings.name());
     digest = settings.hashKeys() ? shared.tags.digest() : new KeyDigest(null);
     generation = namespace.generation(cache);
     generationAlone = List.of(generation);
-    migratingFrom =
-        spec.migrating() && spec.hooks().plain() != null
-            ? new PlainKeys(shared, spec, report, null)
-            : null;
+    migratingFrom = spec.migrating() && spec.hooks().plain() != null ? new PlainKeys(owner) : null;
   }
 
   @Override
@@ -72,7 +63,7 @@ final class CompactKeys extends Keys {
         && spellings.isEmpty()
         && !spec.isUnseenByOthers()) {
       Name entry = namespace.entry(cache, "", text);
-      Address address = new Address(Stripes.of("", text), entry, generationAlone, witness);
+      Address address = new Address(Stripes.of("", text), entry, generationAlone, owner.witness);
       return new CacheKey(user, address, fingerprint, null);
     }
     List<String> variants = new ArrayList<>();
@@ -93,7 +84,7 @@ final class CompactKeys extends Keys {
     if (!scopes.isEmpty() || !tags.isEmpty()) {
       moreTokens.add(namespace.allTags());
     }
-    Address address = entry.address(moreTokens, witness);
+    Address address = entry.address(moreTokens, owner.witness);
     List<Invalidation> eviction = new ArrayList<>(List.of(entry.eviction(address)));
     // The spellings of one key lie in any stripe.
     anySpelling.ifPresent(token -> eviction.add(Invalidation.drop(token, Stripes.ALL, generation)));

@@ -1,5 +1,6 @@
 package dev.molt.internal.cache;
 
+import dev.molt.internal.store.Futures;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
@@ -19,16 +20,7 @@ final class Handoff<T> extends CompletableFuture<T> {
       return original;
     }
     Handoff<T> handoff = new Handoff<>(original);
-    var unused =
-        original.whenCompleteAsync(
-            (value, failure) -> {
-              if (failure == null) {
-                handoff.complete(value);
-              } else {
-                handoff.completeExceptionally(failure);
-              }
-            },
-            workers);
+    Futures.relay(original.whenCompleteAsync((value, failure) -> {}, workers), handoff);
     return handoff;
   }
 

@@ -1,11 +1,7 @@
 package dev.molt.internal.cache;
 
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.CacheSpec;
-import dev.molt.internal.entry.Report;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.store.Invalidation;
-import dev.molt.internal.store.Witness;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.UncacheableException;
 import java.util.ArrayList;
@@ -29,14 +25,12 @@ public abstract sealed class Keys permits CompactKeys, PlainKeys {
 
   final SharedParts shared;
   final CacheSpec spec;
-  final Report report;
-  final @Nullable Witness witness;
+  final OpenCache owner;
 
-  Keys(SharedParts shared, CacheSpec spec, Report report, @Nullable Witness witness) {
-    this.shared = shared;
-    this.spec = spec;
-    this.report = report;
-    this.witness = witness;
+  Keys(OpenCache owner) {
+    this.owner = owner;
+    shared = owner.shared;
+    spec = owner.spec;
   }
 
   /** Creates the generation tokens. */
@@ -52,7 +46,8 @@ public abstract sealed class Keys permits CompactKeys, PlainKeys {
     try {
       return resolve(user, scopeValues, extraTags);
     } catch (UncacheableException e) {
-      report.uncacheable(CacheEvent.UNCACHEABLE_KEY, "is bypassed for some keys", e.getMessage());
+      owner.report.uncacheable(
+          CacheEvent.UNCACHEABLE_KEY, "is bypassed for some keys", e.getMessage());
       return new CacheKey(user, null, 0, null);
     }
   }

@@ -1,6 +1,5 @@
 package dev.molt.internal.cache;
 
-import dev.molt.internal.entry.Lifetimes;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
 import dev.molt.internal.store.Scheduler;

@@ -1,14 +1,9 @@
 package dev.molt.internal.cache;
 
 import dev.molt.adapter.ValueSpec;
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.CacheSpec;
-import dev.molt.internal.entry.Lifetimes;
-import dev.molt.internal.entry.Payloads;
-import dev.molt.internal.entry.Report;
-import dev.molt.internal.local.LocalCache;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
+import dev.molt.internal.store.Witness;
 import dev.molt.spi.CacheSettings;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +27,13 @@ public final class OpenCache {
   public final Lifetimes lifetimes;
   public final Payloads payloads;
   public final LeaseTerms leases;
-  public final @Nullable LocalCache local;
   public final Keys keys;
 
   /** The values of a caller that says nothing of its own. */
   public final ValueSpec declared;
+
+  /** The local cache, which sees what the store holds. */
+  public volatile @Nullable Witness witness;
 
   public volatile Listener listener = new Listener() {};
 
@@ -53,15 +50,7 @@ public final class OpenCache {
     lifetimes = new Lifetimes(spec, scheduler);
     payloads = new Payloads(spec, lifetimes, report);
     leases = new LeaseTerms(settings, scheduler);
-    local =
-        settings.near() == null && settings.outageCopy() == null
-            ? null
-            : new LocalCache(
-                store, scheduler, shared.journal, shared.locals, settings, payloads, lifetimes);
-    keys =
-        spec.inPlace() == null
-            ? new CompactKeys(shared, spec, report, local)
-            : new PlainKeys(shared, spec, report, local);
+    keys = spec.inPlace() == null ? new CompactKeys(this) : new PlainKeys(this);
     declared = new ValueSpec(spec.type(), null, false);
     spec.allowed().allow(spec.type());
     shared.namespaces.add(spec.namespace());

@@ -4,16 +4,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.CacheSpec;
-import dev.molt.internal.entry.Report;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
-import dev.molt.internal.store.Witness;
 import dev.molt.spi.PlainCache;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,7 +18,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** Finds addresses in place, by the keys that a plain cache spells on the calling thread. */
 final class PlainKeys extends Keys {
@@ -32,8 +27,8 @@ final class PlainKeys extends Keys {
   private final Cache<Prefix, PrefixTokens> tokens =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(10_000).build();
 
-  PlainKeys(SharedParts shared, CacheSpec spec, Report report, @Nullable Witness witness) {
-    super(shared, spec, report, witness);
+  PlainKeys(OpenCache owner) {
+    super(owner);
     plain = Objects.requireNonNull(spec.hooks().plain());
   }
 
@@ -66,7 +61,7 @@ final class PlainKeys extends Keys {
       }
       history.ifPresent(names::add);
     }
-    return new Address(key, names, witness);
+    return new Address(key, names, owner.witness);
   }
 
   /** A compact cache that is migrating only evicts plain keys, so it creates no tokens for them. */

@@ -2,12 +2,10 @@ package dev.molt.internal.cache;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.molt.internal.entry.Tags;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.guard.Journal;
-import dev.molt.internal.local.LocalCaches;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.spi.Observer;
@@ -38,7 +36,6 @@ public final class SharedParts implements AutoCloseable {
   public final Set<Namespace> namespaces = new CopyOnWriteArraySet<>();
 
   final Observer observer;
-  final LocalCaches locals = new LocalCaches();
   final KeyText keyText;
   private final Map<Name, CompletableFuture<?>> keptPrefixes = new ConcurrentHashMap<>();
 
@@ -57,8 +54,7 @@ public final class SharedParts implements AutoCloseable {
     this.observer = observer;
     tags = new Tags(keyText, keySecret);
     readTimeoutNanos = readTimeout.toNanos();
-    journal = new Journal(store, scheduler, locals::invalidate);
-    store.track(locals);
+    journal = new Journal(store, scheduler);
     namespaces.add(namespace);
   }
 

@@ -1,5 +1,7 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.Hazards;
 import dev.molt.spi.SettingException;
 import dev.molt.spi.UncacheableException;
 import java.lang.reflect.Type;
@@ -21,14 +23,6 @@ import java.util.regex.Pattern;
 public final class AllowedClasses {
   private static final Pattern PACKAGE =
       Pattern.compile("(\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*(\\.(?!$)|$))*");
-
-  /** A value type in one of these has neighbours that do far more than hold data. */
-  private static final Pattern FRAMEWORK =
-      Pattern.compile(
-          "(javax|jakarta|kotlinx?|scala|groovy|clojure|reactor|com\\.(google|fasterxml|zaxxer|mchange)"
-              + "|tools\\.jackson|io\\.(netty|lettuce|micrometer|reactivex)|ch\\.qos"
-              + "|org\\.(springframework(?!\\.samples)|hibernate|apache|codehaus|jboss|eclipse|slf4j)"
-              + ")\\..*");
 
   private final List<String> roots;
   private final Set<String> packages = ConcurrentHashMap.newKeySet();
@@ -52,9 +46,9 @@ public final class AllowedClasses {
       return;
     }
     for (Class<?> type : DeclaredTypes.reachableFrom(declared)) {
-      if (!Shape.isJdk(type) && !FRAMEWORK.matcher(type.getName()).matches()) {
+      if (!BuiltInTypes.isJdk(type) && !BuiltInTypes.isOfFramework(type)) {
         packages.add(type.getPackageName());
-      } else if (!Shape.isJdk(type) || type.isEnum()) {
+      } else if (!BuiltInTypes.isJdk(type) || type.isEnum()) {
         classes.add(type.getName());
       }
     }
@@ -75,7 +69,9 @@ public final class AllowedClasses {
     }
     return packages.contains(className.substring(0, Math.max(0, className.lastIndexOf('.'))))
         || roots.stream().anyMatch(root -> isUnder(root, className))
-        || BuiltInTypes.contains(className);
+        || Containers.isKnown(className)
+        || BuiltInTypes.contains(className)
+        || className.equals(StandIn.class.getName());
   }
 
   /** Refuses a class that a value holds if it is dangerous to read and nobody has allowed it. */

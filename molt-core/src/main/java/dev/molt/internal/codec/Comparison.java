@@ -1,5 +1,8 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.Library;
+import dev.molt.internal.library.Substitute;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.net.URL;
@@ -25,7 +28,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One walk over two object graphs, side by side, that asks whether they hold the same data. */
-class Comparison {
+public class Comparison {
   private static final Set<String> MEMOS =
       Set.of("hash", "hashCode", "cachedHash", "cachedHashCode");
 
@@ -47,6 +50,18 @@ class Comparison {
     }
   }
 
+  /**
+   * Compares for the audit, and returns false only if the two hold different data. It ignores
+   * {@code equals}, which in an entity sees only the id.
+   */
+  public static boolean sameData(@Nullable Object a, @Nullable Object b) {
+    try {
+      return new Comparison().same(a, b);
+    } catch (StackOverflowError e) {
+      return true; // Too deep to tell, and the audit must raise no false alarm.
+    }
+  }
+
   final boolean same(@Nullable Object a, @Nullable Object b) {
     if (a == b || a == null || b == null) {
       return a == b;
@@ -54,10 +69,10 @@ class Comparison {
     if (a instanceof Enum || Scalars.contains(a.getClass())) {
       return a.equals(b);
     }
-    if (Hibernate.isUnloaded(a) || Hibernate.isUnloaded(b)) {
+    if (Library.isUnloaded(a) || Library.isUnloaded(b)) {
       return sameUnloaded(a, b);
     }
-    Pair pair = new Pair(Hibernate.unwrap(a), Hibernate.unwrap(b));
+    Pair pair = new Pair(Library.of(a).unwrap(a), Library.of(b).unwrap(b));
     if (!assumed.add(pair)) {
       return true;
     }
@@ -88,15 +103,15 @@ class Comparison {
     }
     if (a instanceof Map.Entry<?, ?> x
         && b instanceof Map.Entry<?, ?> y
-        && Shape.isJdk(a.getClass())) {
+        && BuiltInTypes.isJdk(a.getClass())) {
       return same(x.getKey(), y.getKey()) && same(x.getValue(), y.getValue());
     }
     if (a instanceof Date x && b instanceof Date y && a.getClass() != b.getClass()) {
       return millis(x) == millis(y);
     }
     if (a.getClass() != b.getClass()) {
-      Class<?> bean = MyBatis.beanClassOf(a);
-      return bean == MyBatis.beanClassOf(b) && sameFields(a, b, Shape.of(bean));
+      Class<?> bean = Library.of(a).beanClassOf(a);
+      return bean == Library.of(b).beanClassOf(b) && sameFields(a, b, Shape.of(bean));
     }
     return sameInstance(a, b);
   }
@@ -112,20 +127,17 @@ class Comparison {
       return pattern.flags() == ((Pattern) b).flags() && a.toString().equals(b.toString());
     }
     Shape shape = Shape.of(a.getClass());
-    String name = a.getClass().getName();
+    Library library = Library.of(a);
+    Object content = library.contentOf(a);
+    if (content != null) {
+      return same(content, library.contentOf(b));
+    }
+    boolean opaque = library.hasOpaqueFields(a.getClass());
     Substitute substitute = Substitutes.of(a.getClass());
-    if (substitute != null) {
-      // Equal protobuf messages can order their map entries differently.
-      return Substitutes.isProtobufMessage(a.getClass())
-          ? a.equals(b)
-          : inOrder(substitute.parts(a), substitute.parts(b));
+    if (substitute != null && !opaque) {
+      return inOrder(substitute.parts(a), substitute.parts(b));
     }
-    if (name.startsWith("com.google.common.collect.")
-        && (name.endsWith("Multimap") || name.endsWith("Table"))) {
-      String view = name.endsWith("Table") ? "rowMap" : "asMap";
-      return same(Reflection.call(a, view), Reflection.call(b, view));
-    }
-    if (shape.open() && !name.startsWith("com.google.protobuf.")) {
+    if (shape.open() && !opaque) {
       return sameFields(a, b, shape);
     }
     if (a instanceof URL // whose equals asks DNS
@@ -197,10 +209,8 @@ class Comparison {
     return entries;
   }
 
-  /** A bag is a list whose order the database picks. */
   private static boolean isOrdered(Collection<?> collection) {
-    return (collection instanceof List
-            && !collection.getClass().getName().endsWith("PersistentBag"))
+    return (collection instanceof List && !BuiltInTypes.isBag(collection.getClass()))
         || (collection instanceof Queue && !(collection instanceof PriorityQueue));
   }
 

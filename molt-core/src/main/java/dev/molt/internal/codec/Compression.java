@@ -1,10 +1,10 @@
 package dev.molt.internal.codec;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.Deflater;
+import java.util.zip.DeflaterInputStream;
 import java.util.zip.InflaterInputStream;
 
 /**
@@ -16,22 +16,14 @@ import java.util.zip.InflaterInputStream;
  * }</pre>
  */
 public final class Compression {
-  private static final int CHUNK = 4096;
 
   private Compression() {}
 
   /** Returns the compressed bytes, which for random input are a little longer. */
-  public static byte[] compress(byte[] plain) {
+  public static byte[] compress(byte[] plain) throws IOException {
     Deflater deflater = new Deflater(Deflater.BEST_SPEED);
-    try {
-      deflater.setInput(plain);
-      deflater.finish();
-      ByteArrayOutputStream out = new ByteArrayOutputStream();
-      byte[] chunk = new byte[CHUNK];
-      while (!deflater.finished()) {
-        out.write(chunk, 0, deflater.deflate(chunk));
-      }
-      return out.toByteArray();
+    try (InputStream in = new DeflaterInputStream(new ByteArrayInputStream(plain), deflater)) {
+      return in.readAllBytes();
     } finally {
       deflater.end();
     }

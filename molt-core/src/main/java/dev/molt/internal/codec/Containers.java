@@ -1,15 +1,20 @@
 package dev.molt.internal.codec;
 
-import java.lang.reflect.Field;
+import dev.molt.internal.library.Libraries;
+import dev.molt.internal.library.Substitute;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +35,24 @@ final class Containers {
   static @Nullable Substitute substituteOf(Class<?> type) {
     Substitute.Builder builder = BUILDERS.get(type.getName());
     return builder == null ? null : new Substitute(Containers::contents, builder);
+  }
+
+  /** Returns the elements of a collection or an array of objects, or a map's keys and values. */
+  static @Nullable Collection<?> elementsOf(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      return Stream.concat(map.keySet().stream(), map.values().stream()).toList();
+    }
+    if (value instanceof Object[] array) {
+      return Arrays.asList(array);
+    }
+    return value instanceof Collection<?> elements ? elements : null;
+  }
+
+  static @Nullable Comparator<?> comparatorOf(Object container) {
+    if (container instanceof SortedSet<?> set) {
+      return set.comparator();
+    }
+    return container instanceof SortedMap<?, ?> map ? map.comparator() : null;
   }
 
   /** Tells {@code Stream.toList()} from {@code List.of}, whose {@code contains(null)} throws. */
@@ -55,36 +78,25 @@ final class Containers {
   private static Map<String, Substitute.Builder> builders() {
     Map<String, Substitute.Builder> all = new LinkedHashMap<>();
     String immutable = "java.util.ImmutableCollections$";
-    add(all, immutable, "List12 ListN", (type, parts) -> List.copyOf(parts));
-    add(all, immutable, "SubList", (type, parts) -> parts.stream().toList());
-    add(all, immutable, "Set12 SetN", (type, parts) -> Set.of(parts.toArray()));
-    add(all, immutable, "Map1 MapN", (type, parts) -> Map.copyOf(map(parts)));
+    add(all, immutable, "List12 ListN", (c, parts) -> List.copyOf(parts));
+    add(all, immutable, "SubList", (c, parts) -> parts.stream().toList());
+    add(all, immutable, "Set12 SetN", (c, parts) -> Set.of(parts.toArray()));
+    add(all, immutable, "Map1 MapN", (c, parts) -> Map.copyOf(map(parts)));
 
     String collections = "java.util.Collections$";
-    add(all, collections, "EmptyList", (type, parts) -> Collections.emptyList());
-    add(all, collections, "EmptySet", (type, parts) -> Collections.emptySet());
-    add(all, collections, "EmptyMap", (type, parts) -> Collections.emptyMap());
-    add(
-        all,
-        collections,
-        "SingletonList",
-        (type, parts) -> Collections.singletonList(parts.get(0)));
-    add(all, collections, "SingletonSet", (type, parts) -> Collections.singleton(parts.get(0)));
-    add(
-        all,
-        collections,
-        "SingletonMap",
-        (type, parts) -> {
-          Map.Entry<?, ?> only = map(parts).entrySet().iterator().next();
-          return Collections.singletonMap(only.getKey(), only.getValue());
-        });
+    add(all, collections, "EmptyList", (c, parts) -> Collections.emptyList());
+    add(all, collections, "EmptySet", (c, parts) -> Collections.emptySet());
+    add(all, collections, "EmptyMap", (c, parts) -> Collections.emptyMap());
+    add(all, collections, "SingletonList", (c, parts) -> Collections.singletonList(parts.get(0)));
+    add(all, collections, "SingletonSet", (c, parts) -> Collections.singleton(parts.get(0)));
+    add(all, collections, "SingletonMap", (c, parts) -> singleton(map(parts)));
     // No wrapped set or map is here: it may hide a comparator, which only the JDK's format keeps.
     add(
         all,
         collections,
         "UnmodifiableRandomAccessList",
-        (type, parts) -> Collections.unmodifiableList(new ArrayList<>(parts)));
-    add(all, "java.util.", "Arrays$ArrayList", (type, parts) -> Arrays.asList(parts.toArray()));
+        (c, parts) -> Collections.unmodifiableList(new ArrayList<>(parts)));
+    add(all, "java.util.", "Arrays$ArrayList", (c, parts) -> Arrays.asList(parts.toArray()));
 
     add(
         all,
@@ -92,39 +104,20 @@ final class Containers {
         "ArrayList$SubList AbstractList$SubList AbstractList$RandomAccessSubList HashMap$Values"
             + " LinkedHashMap$LinkedValues TreeMap$Values EnumMap$Values"
             + " concurrent.ConcurrentHashMap$ValuesView concurrent.CopyOnWriteArrayList$COWSubList",
-        (type, parts) -> new ArrayList<>(parts));
+        (c, parts) -> new ArrayList<>(parts));
     add(
         all,
         "java.util.",
         "HashMap$KeySet LinkedHashMap$LinkedKeySet EnumMap$KeySet",
-        (type, parts) -> new LinkedHashSet<>(parts));
+        (c, parts) -> new LinkedHashSet<>(parts));
 
-    add(all, "kotlin.collections.", "EmptyList EmptySet EmptyMap", Containers::kotlinConstant);
-    add(
-        all,
-        "kotlin.collections.builders.",
-        "ListBuilder SetBuilder MapBuilder",
-        Containers::kotlinBuilder);
+    Libraries.ALL.forEach(library -> all.putAll(library.containers()));
     return Map.copyOf(all);
   }
 
-  private static Object kotlinConstant(Class<?> type, List<?> parts)
-      throws ReflectiveOperationException {
-    Field instance = type.getField("INSTANCE");
-    instance.setAccessible(true);
-    return instance.get(null);
-  }
-
-  /** Kotlin's own serial form allocates whatever size its bytes claim. */
-  private static Object kotlinBuilder(Class<?> type, List<?> parts)
-      throws ReflectiveOperationException {
-    Object builder = type.getConstructor().newInstance();
-    if (builder instanceof Map) {
-      Reflection.call(builder, "putAll", Map.class, map(parts));
-    } else {
-      Reflection.call(builder, "addAll", Collection.class, parts);
-    }
-    return Reflection.call(builder, "build");
+  private static Object singleton(Map<?, ?> map) {
+    Map.Entry<?, ?> only = map.entrySet().iterator().next();
+    return Collections.singletonMap(only.getKey(), only.getValue());
   }
 
   private static Map<?, ?> map(List<?> parts) {

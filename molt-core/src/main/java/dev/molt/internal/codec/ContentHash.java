@@ -1,5 +1,6 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.Library;
 import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.Collection;
@@ -29,11 +30,11 @@ final class ContentHash {
     if (given == null || Scalars.isLeaf(given)) {
       return Objects.hashCode(given);
     }
-    if (depth == 0 || Hibernate.isUnloaded(given)) {
+    if (depth == 0 || Library.isUnloaded(given)) {
       return 0;
     }
-    Object value = Hibernate.unwrap(given);
-    if (Hibernate.isLazy(value.getClass())) {
+    Object value = Library.of(given).unwrap(given);
+    if (Library.of(value).isLazy()) {
       return 0; // Its counterpart may not be loaded.
     } else if (value instanceof Date date) {
       return Long.hashCode(Comparison.millis(date));
@@ -48,9 +49,9 @@ final class ContentHash {
     } else if (value.getClass().isArray()) {
       return Arrays.deepHashCode(new Object[] {value});
     }
-    if (Substitutes.of(value.getClass()) != null
-        && Substitutes.isProtobufMessage(value.getClass())) {
-      return value.hashCode(); // Its fields change form when they are read.
+    if (Library.of(value).hasOpaqueFields(value.getClass())
+        && Shape.of(value.getClass()).hasEquals()) {
+      return value.hashCode();
     }
     int hash = 0;
     for (Field field : Shape.of(value.getClass()).fields()) {

@@ -1,5 +1,7 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.Library;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.GenericArrayType;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +68,7 @@ public final class DeclaredTypes {
 
   private static List<Type> namedBy(Class<?> type) {
     List<Type> named = new ArrayList<>();
-    if (Shape.isJdk(type) || type.isEnum() || BuiltInTypes.contains(type.getName())) {
+    if (BuiltInTypes.isJdk(type) || type.isEnum() || BuiltInTypes.contains(type.getName())) {
       return named;
     }
     try {
@@ -96,8 +99,16 @@ public final class DeclaredTypes {
     return Object.class;
   }
 
-  /** Rejects a value that was stored when the method returned something else. */
-  static Object requireFit(@Nullable Object value, Type declared) throws IOException {
+  /** Decodes a value, and rejects one that was stored when the method returned something else. */
+  static Object decodeAs(Type declared, Callable<Object> decoding) throws IOException {
+    Object value;
+    try {
+      value = decoding.call();
+    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+      // Without its cause, whose message can quote the value.
+      throw new IOException(
+          "The value is damaged, or a class has changed: " + e.getClass().getName());
+    }
     if (value == null || !fits(value, declared)) {
       throw new IOException("The stored value is not a " + declared.getTypeName() + ".");
     }
@@ -112,12 +123,12 @@ public final class DeclaredTypes {
     if (!rawOf(declared).isInstance(value)) {
       return false;
     }
-    if (!(declared instanceof ParameterizedType generic) || Hibernate.isUnloaded(value)) {
+    if (!(declared instanceof ParameterizedType generic) || Library.isUnloaded(value)) {
       return true;
     }
     Class<?> raw = rawOf(declared);
     Type[] arguments = generic.getActualTypeArguments();
-    if (!Shape.isJdk(raw) && !raw.getName().startsWith("org.springframework.data.domain.")) {
+    if (!BuiltInTypes.isJdk(raw) && !BuiltInTypes.isPage(raw)) {
       return true;
     }
     if (value instanceof Optional<?> optional) {

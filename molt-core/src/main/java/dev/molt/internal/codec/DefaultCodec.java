@@ -76,21 +76,9 @@ public final class DefaultCodec implements Codec {
   @Override
   public Object decode(byte[] bytes, int offset, int length, Type type) throws IOException {
     allowed.allow(type);
-    Object value;
-    try {
-      value = read(bytes, offset, length);
-    } catch (IOException
-        | ReflectiveOperationException
-        | RuntimeException
-        | LinkageError
-        | AssertionError
-        | StackOverflowError e) {
-      // Without its cause, whose message can quote the value.
-      throw new IOException(
-          "The value is damaged, or a class has changed: " + e.getClass().getName());
-    }
-    return DeclaredTypes.requireFit(
-        value, (bytes[offset] & MISDECLARED) == 0 ? type : Object.class);
+    boolean misdeclared = length > 0 && (bytes[offset] & MISDECLARED) != 0;
+    return DeclaredTypes.decodeAs(
+        misdeclared ? Object.class : type, () -> read(bytes, offset, length));
   }
 
   private Object read(byte[] bytes, int offset, int length)
@@ -113,11 +101,7 @@ public final class DefaultCodec implements Codec {
       return Exactness.flaw(value, read(bytes, 0, bytes.length)) == null ? bytes : null;
     } catch (UncacheableException e) {
       throw e;
-    } catch (IOException
-        | ReflectiveOperationException
-        | RuntimeException
-        | LinkageError
-        | StackOverflowError e) {
+    } catch (Exception | LinkageError | StackOverflowError e) {
       log.debug("Fory cannot store a {}: {}", value.getClass().getName(), e.getClass().getName());
       return null;
     }

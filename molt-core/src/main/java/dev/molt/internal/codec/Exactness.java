@@ -1,10 +1,11 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.Library;
 import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -48,7 +49,7 @@ final class Exactness extends Comparison {
   @Override
   boolean sameUnloaded(Object a, Object b) {
     holdsLazyState = true;
-    return Hibernate.isUnloaded(a) && Hibernate.isUnloaded(b);
+    return Library.isUnloaded(a) && Library.isUnloaded(b);
   }
 
   @Override
@@ -56,7 +57,7 @@ final class Exactness extends Comparison {
     if (a instanceof Collection || a instanceof Map) {
       return sameContainer(a, b);
     }
-    if (MyBatis.beanClassOf(a) == b.getClass() || a.getClass() == b.getClass()) {
+    if (Library.of(a).beanClassOf(a) == b.getClass() || a.getClass() == b.getClass()) {
       return super.sameContent(a, b);
     }
     return Shape.of(a.getClass()).hooked() && !(b instanceof StandIn) && leaveToEquals(a, b);
@@ -65,15 +66,15 @@ final class Exactness extends Comparison {
   private boolean sameContainer(Object a, Object b) {
     // A library may swap one of its own implementations for another, and a view becomes a copy.
     boolean fromLibrary =
-        Shape.isJdk(a.getClass())
-            || a.getClass().getName().startsWith("com.google.common.")
-            || BuiltInTypes.contains(a.getClass().getName());
+        BuiltInTypes.isJdk(a.getClass())
+            || Containers.isKnown(a.getClass().getName())
+            || BuiltInTypes.isInterchangeable(a.getClass());
     if (!fromLibrary && !(a.getClass() == b.getClass() && sameBesideElements(a, b))) {
       return false;
     }
     if ((a instanceof List && !(b instanceof List))
         || (a instanceof Set) != (b instanceof Set)
-        || !same(comparatorOf(a), comparatorOf(b))) {
+        || !same(Containers.comparatorOf(a), Containers.comparatorOf(b))) {
       return false;
     }
     if (a instanceof Map<?, ?> x) {
@@ -113,7 +114,7 @@ final class Exactness extends Comparison {
     if (shape.hasEquals()) {
       return true;
     }
-    return a instanceof Serializable ? sameSerialForm(a, b) : !Shape.isJdk(a.getClass());
+    return a instanceof Serializable ? sameSerialForm(a, b) : !BuiltInTypes.isJdk(a.getClass());
   }
 
   private boolean sameSerialForm(Object a, Object b) {
@@ -150,7 +151,7 @@ final class Exactness extends Comparison {
   private static boolean isReplaced(@Nullable Object x, @Nullable Object y) {
     if (y instanceof StandIn
         || Refills.applyTo(x)
-        || (x != null && MyBatis.beanClassOf(x) != x.getClass())) {
+        || (x != null && Library.of(x).beanClassOf(x) != x.getClass())) {
       return false;
     }
     return (x == null || y == null || Scalars.isLeaf(x))
@@ -176,12 +177,5 @@ final class Exactness extends Comparison {
         || container instanceof LinkedHashMap
         || container instanceof SortedSet
         || container instanceof SortedMap;
-  }
-
-  private static @Nullable Comparator<?> comparatorOf(Object container) {
-    if (container instanceof SortedSet<?> set) {
-      return set.comparator();
-    }
-    return container instanceof SortedMap<?, ?> map ? map.comparator() : null;
   }
 }

@@ -1,10 +1,10 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
 import org.apache.fory.Fory;
@@ -29,8 +29,7 @@ final class ForyFormat {
   private static final int BUILT_IN_IDS = 256;
 
   /** Fory's bytes may mean something else to another version of it. */
-  private static final short FORY_VERSION =
-      (short) Objects.hashCode(Fory.class.getPackage().getImplementationVersion());
+  static final short FORY_VERSION = (short) "1.7.8".hashCode();
 
   private final byte tag;
   private final boolean tracksReferences;
@@ -155,7 +154,7 @@ final class ForyFormat {
   }
 
   private @Nullable Serializer<?> serializerFor(TypeResolver resolver, Class<?> type) {
-    if (!Shape.isJdk(type) && !Modifier.isAbstract(type.getModifiers())) {
+    if (!BuiltInTypes.isJdk(type) && !Modifier.isAbstract(type.getModifiers())) {
       long fingerprint = Shape.of(type).fingerprint();
       known.updateAndGet(
           old ->

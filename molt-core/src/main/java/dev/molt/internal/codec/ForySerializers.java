@@ -1,5 +1,7 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.Substitute;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,13 +22,21 @@ import org.jspecify.annotations.Nullable;
 /** Where Molt replaces Fory's way of storing a type. Public only for Fory's generated code. */
 @SuppressWarnings({"rawtypes", "unchecked"}) // Fory's collection hooks are declared raw.
 public final class ForySerializers {
+  /** Stands where Fory would otherwise write or read a lambda, a proxy or anything untested. */
+  private static final Substitute REFUSED =
+      new Substitute(value -> refuse(value.getClass()), (type, parts) -> refuse(type));
+
   private ForySerializers() {}
+
+  private static List<?> refuse(Class<?> type) {
+    throw new IllegalStateException(type.getName() + " is not stored with Fory.");
+  }
 
   /** Returns null where Fory's own serializer is to be used. */
   static @Nullable Serializer<?> replacement(
       TypeResolver resolver, Class type, AllowedClasses allowed) {
     if (!ForyTypes.keepsType(type)) {
-      return fitted(resolver, new Refused(resolver, type));
+      return fitted(resolver, new Substituted(resolver, type, REFUSED));
     }
     Substitute container = Containers.substituteOf(type);
     if (container != null) {
@@ -38,7 +48,7 @@ public final class ForySerializers {
     if (substitute != null) {
       return fitted(resolver, new Substituted(resolver, type, substitute));
     }
-    if (Shape.isJdk(type) || type.isArray() || Enum.class.isAssignableFrom(type)) {
+    if (BuiltInTypes.isJdk(type) || type.isArray() || Enum.class.isAssignableFrom(type)) {
       return null;
     }
     return canCompile(type, allowed) ? null : new ObjectSerializer<>(resolver, type);
@@ -137,23 +147,6 @@ public final class ForySerializers {
     @Override
     public Object onCollectionRead(Collection elements) {
       throw new UnsupportedOperationException();
-    }
-  }
-
-  /** Stands where Fory would otherwise read a lambda, a proxy or anything else untested. */
-  public static final class Refused extends Serializer<Object> {
-    Refused(TypeResolver resolver, Class<Object> type) {
-      super(resolver.getConfig(), type);
-    }
-
-    @Override
-    public void write(WriteContext context, Object value) {
-      throw new IllegalStateException(type.getName() + " is not written with Fory.");
-    }
-
-    @Override
-    public Object read(ReadContext context) {
-      throw new IllegalStateException(type.getName() + " is not read with Fory.");
     }
   }
 

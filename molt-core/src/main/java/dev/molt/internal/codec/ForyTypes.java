@@ -1,5 +1,6 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.Libraries;
 import java.lang.reflect.Field;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -58,7 +59,7 @@ final class ForyTypes {
         && !Collection.class.isAssignableFrom(type)
         && !Map.class.isAssignableFrom(type)
         && !AutoCloseable.class.isAssignableFrom(type) // NonData must see each instance.
-        && !Hibernate.isLazy(type)
+        && !Libraries.of(type).isLazy()
         && shape.fields().stream().noneMatch(Field::isSynthetic);
   }
 

@@ -1,5 +1,6 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +23,6 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Immutability {
-  /** Unmodifiable views are not here: the value may hold the collection behind them too. */
-  private static final Pattern IMMUTABLE_CONTAINER =
-      Pattern.compile(
-          "java\\.util\\.(ImmutableCollections\\$(List|Set|Map)(1|12|N)"
-              + "|Collections\\$(Empty|Singleton)(List|Set|Map))"
-              + "|com\\.google\\.common\\.collect\\.(Regular|Singleton)Immutable(List|Set|Map|BiMap)"
-              + "|kotlin\\.collections\\.Empty(List|Set|Map)");
 
   private Immutability() {}
 
@@ -60,7 +53,7 @@ public final class Immutability {
     }
     return ((value instanceof Collection<?> c && c.isEmpty())
             || (value instanceof Map<?, ?> map && map.isEmpty()))
-        && IMMUTABLE_CONTAINER.matcher(value.getClass().getName()).matches();
+        && BuiltInTypes.isImmutableContainer(value.getClass());
   }
 
   private static boolean isShallow(Object value, Consumer<@Nullable Object> visit) {
@@ -68,20 +61,16 @@ public final class Immutability {
       optional.ifPresent(visit);
       return true;
     }
-    if (value instanceof Collection<?> || value instanceof Map<?, ?>) {
-      if (!IMMUTABLE_CONTAINER.matcher(value.getClass().getName()).matches()) {
-        return false;
-      }
-      if (value instanceof Map<?, ?> map) {
-        map.keySet().forEach(visit);
-        map.values().forEach(visit);
-      } else {
-        ((Collection<?>) value).forEach(visit);
-      }
+    Collection<?> elements = Containers.elementsOf(value);
+    if (elements != null && BuiltInTypes.isImmutableContainer(value.getClass())) {
+      elements.forEach(visit);
       return true;
     }
     Shape shape = Shape.of(value.getClass());
-    if (value.getClass().isArray() || !shape.open() || !shape.transients().isEmpty()) {
+    if (elements != null
+        || value.getClass().isArray()
+        || !shape.open()
+        || !shape.transients().isEmpty()) {
       return false;
     }
     for (Field field : shape.fields()) {

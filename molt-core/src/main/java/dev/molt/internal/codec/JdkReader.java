@@ -1,5 +1,6 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InvalidClassException;
@@ -76,7 +77,9 @@ final class JdkReader extends ObjectInputStream {
 
   /** The JDK keeps its own serial forms compatible, and an enum is stored by name. */
   static long fingerprint(Class<?> type) {
-    return Shape.isJdk(type) || type.isEnum() || type.isArray() ? 0 : Shape.of(type).fingerprint();
+    return BuiltInTypes.isJdk(type) || type.isEnum() || type.isArray()
+        ? 0
+        : Shape.of(type).fingerprint();
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.Library;
+import dev.molt.internal.library.Substitute;
 import dev.molt.spi.UncacheableException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -30,12 +33,6 @@ import org.jspecify.annotations.Nullable;
  * {@link Refills} precede the value, one by one, where the writer knows what each form stands for.
  */
 final class JdkWriter extends ObjectOutputStream {
-  /** Serial forms that are unsafe to read. What they stand for is stored in another way. */
-  private static final Set<String> UNSAFE_FORMS =
-      Set.of(
-          "com.google.protobuf.GeneratedMessageLite$SerializedForm",
-          "kotlin.collections.builders.SerializedCollection",
-          "kotlin.collections.builders.SerializedMap");
 
   private final AllowedClasses allowed;
   private final boolean postpones;
@@ -105,10 +102,7 @@ final class JdkWriter extends ObjectOutputStream {
       meet(refill);
       return new StandIn(refill, List.of(given));
     }
-    Object value =
-        UNSAFE_FORMS.contains(given.getClass().getName())
-            ? Reflection.resolve(given)
-            : MyBatis.serialFormOf(given);
+    Object value = Library.of(given).serialFormOf(given);
     Class<?> type = value.getClass();
     if (value instanceof Enum || type.isArray()) {
       return value;
@@ -116,11 +110,11 @@ final class JdkWriter extends ObjectOutputStream {
     NonData.check(value);
     for (Field field : Shape.of(type).fields()) {
       Object part = Shape.read(field, value);
-      if (part != null && Hibernate.isUnloaded(part)) {
+      if (part != null && Library.isUnloaded(part)) {
         onUnloaded.accept(field);
       }
     }
-    if (Shape.isJdk(type) && value instanceof Serializable) {
+    if (BuiltInTypes.isJdk(type) && value instanceof Serializable) {
       return value;
     }
     Substitute substitute = StandIn.substituteOf(type);

@@ -2,6 +2,7 @@ package dev.molt.internal.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.molt.internal.library.Library;
 import dev.molt.spi.Codec;
 import dev.molt.spi.SettingException;
 import dev.molt.spi.UncacheableException;
@@ -90,11 +91,7 @@ public final class JsonCodec implements Codec {
       problem = flaw + " would not come back as it is";
     } catch (UncacheableException e) {
       throw e;
-    } catch (IOException
-        | ClassNotFoundException
-        | RuntimeException
-        | LinkageError
-        | StackOverflowError e) {
+    } catch (Exception | LinkageError | StackOverflowError e) {
       problem = "writing it and reading it back threw " + e.getClass().getName();
     }
     throw refusal(value, problem);
@@ -103,19 +100,7 @@ public final class JsonCodec implements Codec {
   @Override
   public Object decode(byte[] bytes, int offset, int length, Type type) throws IOException {
     allowed.allow(type);
-    Object value;
-    try {
-      value = read(bytes, offset, length, type);
-    } catch (IOException
-        | ClassNotFoundException
-        | RuntimeException
-        | LinkageError
-        | StackOverflowError e) {
-      // Without its cause, whose message can quote the value.
-      throw new IOException(
-          "The value is damaged, or a class has changed: " + e.getClass().getName());
-    }
-    return DeclaredTypes.requireFit(value, type);
+    return DeclaredTypes.decodeAs(type, () -> read(bytes, offset, length, type));
   }
 
   private Object read(byte[] bytes, int offset, int length, Type declared)
@@ -145,7 +130,7 @@ public final class JsonCodec implements Codec {
   /** Jackson would drain a stream or run SQL for an association. */
   private static boolean isSafeToRead(Object part) {
     NonData.check(part);
-    if (Hibernate.isUnloaded(part)) {
+    if (Library.isUnloaded(part)) {
       throw refusal(part, "it is an association that is not loaded");
     }
     return true;

@@ -1,5 +1,6 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
@@ -30,10 +31,10 @@ record JsonHeader(List<Class<?>> type, Collection<Class<?>> classes) {
     List<Class<?>> type = new ArrayList<>();
     boolean isPublic = Modifier.isPublic(value.getClass().getModifiers());
     boolean complete;
-    if (value instanceof Map<?, ?> map && Shape.isJdk(value.getClass())) {
+    if (value instanceof Map<?, ?> map && BuiltInTypes.isJdk(value.getClass())) {
       type.add(isPublic ? value.getClass() : Map.class);
       complete = addClassOf(map.keySet(), type) && addClassOf(map.values(), type);
-    } else if (value instanceof Collection<?> elements && Shape.isJdk(value.getClass())) {
+    } else if (value instanceof Collection<?> elements && BuiltInTypes.isJdk(value.getClass())) {
       Class<?> kind = value instanceof Set ? Set.class : List.class;
       type.add(isPublic ? value.getClass() : kind);
       complete = addClassOf(elements, type);

@@ -1,16 +1,15 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.Libraries;
 import dev.molt.spi.UncacheableException;
 import java.io.Serializable;
-import java.lang.annotation.Annotation;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.stream.BaseStream;
@@ -65,23 +64,21 @@ final class NonData {
     if (BaseStream.class.isAssignableFrom(type)) {
       return Optional.of("a stream, which can be read only once. Collect it to a list.");
     }
-    if (MyBatis.isUnloadedForm(type)) {
-      return Optional.of(
-          "a MyBatis proxy with a property that is not loaded. Read the property first, or fetch it eagerly.");
+    String objection = Libraries.of(type).objectionTo(type);
+    if (objection != null) {
+      return Optional.of(objection);
     }
-    // A Serializable class says that it is data, even if it can be closed, as PageHelper's page
-    // can.
+    // A Serializable class says that it is data, even if it can be closed.
     if ((AutoCloseable.class.isAssignableFrom(type)
-            && (Shape.isJdk(type) || !Serializable.class.isAssignableFrom(type)))
+            && (BuiltInTypes.isJdk(type) || !Serializable.class.isAssignableFrom(type)))
         || Executor.class.isAssignableFrom(type)
-        || Future.class.isAssignableFrom(type)
-        || isSpringBean(type, new HashSet<>())) {
+        || Future.class.isAssignableFrom(type)) {
       return Optional.of(liveResource(type));
     }
     for (Class<?> c = type.getSuperclass();
-        c != null && !Shape.isJdk(type);
+        c != null && !BuiltInTypes.isJdk(type);
         c = c.getSuperclass()) {
-      if (Shape.isJdk(c) && !Serializable.class.isAssignableFrom(c) && hasState(c)) {
+      if (BuiltInTypes.isJdk(c) && !Serializable.class.isAssignableFrom(c) && hasState(c)) {
         return Optional.of(
             "a " + name + ", whose state in " + c.getName() + " would be lost. Cache a record.");
       }
@@ -97,13 +94,6 @@ final class NonData {
   private static boolean leavesStateBehind(Object value) {
     return Shape.of(value.getClass()).transients().stream()
         .anyMatch(field -> !Scalars.isLeaf(Shape.read(field, value)));
-  }
-
-  private static boolean isSpringBean(Class<?> type, Set<Class<?>> seen) {
-    return type.getName().equals("org.springframework.stereotype.Component")
-        || Arrays.stream(type.getAnnotations())
-            .map(Annotation::annotationType)
-            .anyMatch(annotation -> seen.add(annotation) && isSpringBean(annotation, seen));
   }
 
   private static boolean hasState(Class<?> type) {

@@ -1,5 +1,9 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.Libraries;
+import dev.molt.internal.library.Library;
+import dev.molt.internal.library.Substitute;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -38,7 +42,8 @@ final class Refills {
     }
     try {
       Object form = hooks.writeReplace().invoke(value);
-      return (form instanceof Map || form instanceof Collection) && Shape.isJdk(form.getClass());
+      return (form instanceof Map || form instanceof Collection)
+          && BuiltInTypes.isJdk(form.getClass());
     } catch (ReflectiveOperationException e) {
       return false; // Serialization will fail in the same way, and report it.
     }
@@ -76,10 +81,10 @@ final class Refills {
   }
 
   private static void collect(@Nullable Object given, Set<Object> seen, List<Object> found) {
-    if (given == null || Scalars.isLeaf(given) || Hibernate.isUnloaded(given) || !seen.add(given)) {
+    if (given == null || Scalars.isLeaf(given) || Library.isUnloaded(given) || !seen.add(given)) {
       return;
     }
-    Object value = Hibernate.unwrap(given);
+    Object value = Library.of(given).unwrap(given);
     boolean refilled = applyTo(value);
     for (Object part : partsOf(value, refilled)) {
       collect(part, seen, found);
@@ -89,26 +94,18 @@ final class Refills {
     }
   }
 
-  private static List<@Nullable Object> partsOf(Object value, boolean refilled) {
-    Class<?> type = MyBatis.beanClassOf(value);
-    List<@Nullable Object> parts = new ArrayList<>();
+  private static List<?> partsOf(Object value, boolean refilled) {
+    Class<?> type = Library.of(value).beanClassOf(value);
     if (NonData.refuses(type)) {
-      return parts;
+      return List.of();
     }
     Substitute substitute = Substitutes.of(type);
     if (substitute != null) {
-      parts.addAll(substitute.parts(value));
-      return parts;
+      return substitute.parts(value);
     }
-    if (value instanceof Map<?, ?> map) {
-      parts.addAll(map.keySet());
-      parts.addAll(map.values());
-    } else if (value instanceof Collection<?> elements) {
-      parts.addAll(elements);
-    } else if (value instanceof Object[] array) {
-      parts.addAll(Arrays.asList(array));
-    }
-    if (!refilled && !Hibernate.isLazy(type)) {
+    List<@Nullable Object> parts = new ArrayList<>();
+    Optional.ofNullable(Containers.elementsOf(value)).ifPresent(parts::addAll);
+    if (!refilled && !Libraries.of(type).isLazy()) {
       Shape.of(type).fields().forEach(field -> parts.add(Shape.read(field, value)));
     }
     return parts;
@@ -125,7 +122,7 @@ final class Refills {
             .filter(c -> c.getParameterCount() == 0 && c.trySetAccessible())
             .findAny()
             .orElse(null);
-    for (Class<?> c = type; constructor != null && !Shape.isJdk(c); c = c.getSuperclass()) {
+    for (Class<?> c = type; constructor != null && !BuiltInTypes.isJdk(c); c = c.getSuperclass()) {
       for (Method method : c.getDeclaredMethods()) {
         if (method.getName().equals("writeReplace")
             && method.getParameterCount() == 0

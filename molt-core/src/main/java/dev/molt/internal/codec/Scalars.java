@@ -30,10 +30,27 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK types that are immutable, hold no other objects and have an exact {@code equals}. */
-final class Scalars {
+public final class Scalars {
+  /** The dates, times and amounts of time whose {@code toString} shows all of their state. */
+  public static final List<Class<?>> TIMES =
+      List.of(
+          Instant.class,
+          Duration.class,
+          Period.class,
+          LocalDate.class,
+          LocalTime.class,
+          LocalDateTime.class,
+          OffsetTime.class,
+          OffsetDateTime.class,
+          ZonedDateTime.class,
+          Year.class,
+          YearMonth.class,
+          MonthDay.class);
+
   private static final Set<Class<?>> TYPES = Collections.newSetFromMap(new IdentityHashMap<>(128));
 
   static {
+    TYPES.addAll(TIMES);
     TYPES.addAll(
         List.of(
             String.class,
@@ -54,18 +71,6 @@ final class Scalars {
             OptionalInt.class,
             OptionalLong.class,
             OptionalDouble.class,
-            Instant.class,
-            Duration.class,
-            Period.class,
-            LocalDate.class,
-            LocalTime.class,
-            LocalDateTime.class,
-            OffsetTime.class,
-            OffsetDateTime.class,
-            ZonedDateTime.class,
-            Year.class,
-            YearMonth.class,
-            MonthDay.class,
             ZoneOffset.class,
             ZoneId.of("UTC").getClass()));
   }

@@ -2,6 +2,7 @@ package dev.molt.internal.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.molt.internal.library.BuiltInTypes;
 import java.io.Externalizable;
 import java.io.Serializable;
 import java.lang.reflect.Field;
@@ -49,11 +50,6 @@ record Shape(
     return SHAPES.get(type);
   }
 
-  static boolean isJdk(Class<?> type) {
-    ClassLoader loader = type.getClassLoader();
-    return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
-  }
-
   /** Reads one of {@link #fields} or {@link #transients}. */
   static @Nullable Object read(Field field, Object owner) {
     try {
@@ -76,13 +72,13 @@ record Shape(
     List<Field> fields = new ArrayList<>();
     List<Field> transients = new ArrayList<>();
     StringBuilder description = new StringBuilder(type.getName()).append(kind(type));
-    boolean open = !isJdk(type);
+    boolean open = !BuiltInTypes.isJdk(type);
     boolean hooked = Externalizable.class.isAssignableFrom(type);
     boolean hasEquals = false;
     for (Class<?> c = type; c != null && c != Object.class; c = c.getSuperclass()) {
       Method[] methods = c.getDeclaredMethods();
       hasEquals |= Arrays.stream(methods).anyMatch(Shape::isEquals);
-      if (isJdk(c)) {
+      if (BuiltInTypes.isJdk(c)) {
         open &= STATELESS.contains(c);
         continue;
       }
@@ -132,6 +128,6 @@ record Shape(
     if (type.isEnum()) {
       return 'e';
     }
-    return !isJdk(type) && Modifier.isFinal(type.getModifiers()) ? 'f' : 'o';
+    return !BuiltInTypes.isJdk(type) && Modifier.isFinal(type.getModifiers()) ? 'f' : 'o';
   }
 }

@@ -1,5 +1,6 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.Substitute;
 import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;

@@ -1,16 +1,14 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.Substitute;
 import java.lang.reflect.Field;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -71,19 +69,12 @@ final class Survey {
     seen.add(value);
     Class<?> type = value.getClass();
     meet(type);
-    if (value instanceof Collection<?> collection) {
-      return visitAll(collection, depth)
-          && (!(value instanceof SortedSet<?> set) || visit(set.comparator(), depth + 1));
+    Collection<?> elements = Containers.elementsOf(value);
+    if (elements != null || type.isArray()) {
+      return elements == null
+          || (visitAll(elements, depth) && visit(Containers.comparatorOf(value), depth + 1));
     }
-    if (value instanceof Map<?, ?> map) {
-      return visitAll(map.keySet(), depth)
-          && visitAll(map.values(), depth)
-          && (!(value instanceof SortedMap<?, ?> sorted) || visit(sorted.comparator(), depth + 1));
-    }
-    if (type.isArray()) {
-      return !(value instanceof Object[] array) || visitAll(Arrays.asList(array), depth);
-    }
-    if (!Shape.isJdk(type)) {
+    if (!BuiltInTypes.isJdk(type)) {
       classes.add(type);
     }
     Substitute substitute = Substitutes.of(type);

@@ -8,21 +8,21 @@ import dev.molt.adapter.Hit;
 import dev.molt.adapter.Key;
 import dev.molt.adapter.Put;
 import dev.molt.adapter.Source;
+import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.Transaction;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.CacheKey;
+import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.cache.Keys;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.cache.SharedParts;
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.CacheSpec;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.read.BulkRead;
+import dev.molt.internal.read.Load;
 import dev.molt.internal.read.Read;
 import dev.molt.internal.read.ReadPath;
 import dev.molt.internal.read.Role;
 import dev.molt.internal.read.RunningCall;
 import dev.molt.internal.store.Contest;
-import dev.molt.internal.store.Futures;
 import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.internal.write.LeasedPut;
 import dev.molt.internal.write.PendingChange;
@@ -40,28 +40,32 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One cache in steps, and the rules for bare gets and puts. */
-public final class DefaultCacheEngine implements CacheEngine, RunningCall.Readable {
+public final class DefaultCacheEngine implements CacheEngine {
   private final OpenCache cache;
   private final ReadPath reads;
   private final Misses misses;
   private final AtomicReference<Source> source;
   private final CompletableFuture<?> opened;
 
-  /** Opens the cache, which creates its generation tokens without waiting for them. */
-  public DefaultCacheEngine(SharedParts shared, CacheSpec spec) {
-    cache = new OpenCache(shared, spec);
-    reads = new ReadPath(cache);
-    misses = new Misses(shared.scheduler);
-    source = new AtomicReference<>(spec.settings().store() ? Source.NONE : Source.UNKNOWN);
+  DefaultCacheEngine(ReadPath reads) {
+    this.reads = reads;
+    cache = reads.cache;
+    misses = new Misses(cache.scheduler);
+    source = new AtomicReference<>(cache.settings.store() ? Source.NONE : Source.UNKNOWN);
     opened = cache.keys.open();
   }
 
-  @Override
   public ReadPath reads() {
     return reads;
+  }
+
+  @Override
+  public void readIn(SourceCall call, Key key, ValueSpec spec, Predicate<@Nullable Object> stores) {
+    ((RunningCall) call).read(reads, (CacheKey) key, spec, stores);
   }
 
   @Override
@@ -145,12 +149,8 @@ public final class DefaultCacheEngine implements CacheEngine, RunningCall.Readab
   public Optional<Hit> bareGet(Key key, ValueSpec spec, Transaction transaction, int request) {
     Read read = bareRead(key, spec, transaction, Role.BARE);
     Optional<Hit> hit = read.lookUp();
-    if (hit.isPresent()) {
-      misses.forget(key);
-    } else {
-      read.load().abandon();
-      misses.onThisThread(key, read.load(), request);
-    }
+    misses.forget(key);
+    read.loadIfAny().ifPresent(miss -> misses.add(key, miss, request));
     return hit;
   }
 
@@ -159,32 +159,21 @@ public final class DefaultCacheEngine implements CacheEngine, RunningCall.Readab
       Key key, ValueSpec spec, Transaction transaction) {
     Read read = bareRead(key, spec, transaction, Role.BARE);
     return read.lookUpAsync()
-        .thenApply(
-            hit -> {
-              if (hit.isEmpty()) {
-                read.load().abandon();
-                misses.onAnyThread(key, read.load());
-              }
-              return hit;
-            });
+        .whenComplete(
+            (hit, failure) ->
+                read.loadIfAny().ifPresent(miss -> misses.add(key, miss, Misses.ANY_REQUEST)));
   }
 
   @Override
   public Put barePut(Key key, ValueSpec spec, Transaction transaction, int request) {
+    Load miss = misses.take(key, request);
+    if (miss != null && !source().isNone() && (miss.fence().isPresent() || !mayBeStore())) {
+      return miss.asPut(mayBeStore() ? Contest.AFTER_MISS : Contest.FENCED);
+    }
+    // With no snapshot, a lease that is taken now tells nothing of the value's age.
     Long snapshot = ((DefaultTransaction) transaction).snapshotNanos();
-    boolean mayBeStore = mayBeStore();
-    return misses
-        .take(key, request)
-        .filter(miss -> !source().isNone() && (miss.fence().isPresent() || !mayBeStore))
-        .map(miss -> miss.asPut(mayBeStore ? Contest.AFTER_MISS : Contest.FENCED))
-        // With no snapshot, a lease that is taken now tells nothing of the value's age.
-        .orElseGet(
-            () ->
-                LeasedPut.begin(
-                    cache,
-                    (CacheKey) key,
-                    sourceless(spec, mayBeStore || snapshot == null),
-                    snapshot));
+    ValueSpec given = sourceless(spec, mayBeStore() || snapshot == null);
+    return LeasedPut.begin(cache, (CacheKey) key, given, snapshot);
   }
 
   @Override
@@ -192,24 +181,18 @@ public final class DefaultCacheEngine implements CacheEngine, RunningCall.Readab
       Key key, ValueSpec spec, Transaction transaction, @Nullable Object value) {
     misses.forget(key);
     DefaultTransaction own = (DefaultTransaction) transaction;
-    if (own.isActive() && (!mayBeStore() || own.hasChanged((CacheKey) key))) {
-      Read read = bareRead(key, spec, own, Role.BARE);
-      Optional<Hit> present = read.lookUp();
-      if (present.isEmpty()) {
-        Futures.detach(read.load().fill(value, false));
-      }
-      return present;
-    }
-    Transaction now = own.isActive() ? DefaultTransaction.NONE : own;
-    Read read = bareRead(key, spec, now, Role.PUT_IF_ABSENT);
+    boolean deferred = own.isActive() && (!mayBeStore() || own.hasChanged((CacheKey) key));
+    Transaction sending = own.isActive() && !deferred ? DefaultTransaction.NONE : own;
+    Read read = bareRead(key, spec, sending, deferred ? Role.BARE : Role.PUT_IF_ABSENT);
     Optional<Hit> present = read.lookUp();
     if (present.isPresent()) {
       return present;
     }
     cache.report.count(CacheEvent.PUT);
-    return read.load().fill(value, true).join()
-        ? Optional.empty()
-        : bareRead(key, spec, now, Role.BARE).peek();
+    boolean stored = read.load().fill(value, true).join() || deferred;
+    return stored
+        ? present
+        : reads.peek((CacheKey) key, sourceless(spec, true), DefaultTransaction.NONE);
   }
 
   private Read bareRead(Key key, ValueSpec spec, Transaction transaction, Role role) {

@@ -3,16 +3,27 @@ package dev.molt.internal.engine;
 import dev.molt.adapter.Change;
 import dev.molt.adapter.Engine;
 import dev.molt.adapter.Mailbox;
+import dev.molt.internal.cache.CacheSpec;
+import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.SharedParts;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Stripes;
+import dev.molt.internal.local.LocalCaches;
+import dev.molt.internal.read.ReadPath;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.write.DefaultMailbox;
 import dev.molt.internal.write.PendingChange;
 import java.util.function.Function;
 
-/** The changes that reach across the caches of one Molt. */
-public record DefaultEngine(SharedParts shared) implements Engine {
+/** Opens the caches of one Molt, and makes the changes that reach across them. */
+public record DefaultEngine(SharedParts shared, LocalCaches locals) implements Engine {
+
+  /** Opens a cache, which creates its generation tokens without waiting for them. */
+  public DefaultCacheEngine open(CacheSpec spec) {
+    OpenCache cache = new OpenCache(shared, spec);
+    return new DefaultCacheEngine(new ReadPath(cache, locals.open(cache)));
+  }
+
   @Override
   public Change tagInvalidation(String tag) {
     return inEachNamespace(namespace -> shared.tags.invalidationOfTag(namespace, tag));

@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +17,11 @@ import org.jspecify.annotations.Nullable;
  * follow any open miss of the key, so the oldest of them fences it.
  */
 final class Misses {
-  private static final int CAPACITY = 10_000;
+  /** Stands for the request of an asynchronous get. */
+  static final long ANY_REQUEST = Long.MIN_VALUE;
+
   private static final long ANY_THREAD = -1;
+  private static final int CAPACITY = 10_000;
 
   /** After this a miss gives way to later ones. If its put never comes, it would fence them all. */
   private static final long OLDEST_FOR_NANOS = TimeUnit.MINUTES.toNanos(1);
@@ -29,7 +31,7 @@ final class Misses {
 
   private record Asker(long thread, Key key) {}
 
-  private record Miss(Load load, long nanos, int request) {}
+  private record Miss(Load load, long nanos, long request) {}
 
   private final Scheduler scheduler;
 
@@ -42,64 +44,55 @@ final class Misses {
     this.scheduler = scheduler;
   }
 
-  synchronized void onThisThread(Key key, Load load, int request) {
-    remove(here(key));
-    add(here(key), load, request);
-  }
-
-  synchronized void onAnyThread(Key key, Load load) {
-    add(new Asker(ANY_THREAD, key), load, 0);
-  }
-
-  private void add(Asker asker, Load load, int request) {
-    misses
-        .computeIfAbsent(asker, first -> new ArrayDeque<>(1))
-        .add(new Miss(load, scheduler.nanos(), request));
-    count = count + 1;
-    if (count > CAPACITY) {
-      Asker eldest = misses.keySet().iterator().next();
-      poll(eldest, Deque::removeFirst);
+  /** Ends a load that has no loader, and keeps its fence. */
+  void add(Key key, Load load, long request) {
+    load.abandon();
+    Asker asker = new Asker(request == ANY_REQUEST ? ANY_THREAD : threadId(), key);
+    synchronized (this) {
+      misses
+          .computeIfAbsent(asker, first -> new ArrayDeque<>(1))
+          .add(new Miss(load, scheduler.nanos(), request));
+      count = count + 1;
+      if (count > CAPACITY) {
+        poll(misses.keySet().iterator().next(), Deque::removeFirst);
+      }
     }
   }
 
   /** Returns the miss that fences a put of the key. */
-  synchronized Optional<Load> take(Key key, int request) {
-    Miss own = poll(here(key), Deque::removeFirst);
+  synchronized @Nullable Load take(Key key, long request) {
+    long now = scheduler.nanos();
+    Miss own = poll(new Asker(threadId(), key), Deque::removeFirst);
     // A pooled thread's later work has nothing to do with the miss, and its put must not be lost.
-    if (own != null && own.request == request && age(own) <= KEPT_FOR_NANOS) {
-      return Optional.of(own.load);
+    if (own != null && own.request == request && now - own.nanos <= KEPT_FOR_NANOS) {
+      return own.load;
     }
     Asker anyone = new Asker(ANY_THREAD, key);
     for (Deque<Miss> open = misses.get(anyone); open != null; open = misses.get(anyone)) {
       Miss oldest = open.getFirst();
-      if (age(oldest) <= (open.size() > 1 ? OLDEST_FOR_NANOS : KEPT_FOR_NANOS)) {
+      if (now - oldest.nanos <= (open.size() > 1 ? OLDEST_FOR_NANOS : KEPT_FOR_NANOS)) {
         poll(anyone, Deque::removeLast);
-        return Optional.of(oldest.load);
+        return oldest.load;
       }
       poll(anyone, Deque::removeFirst);
     }
-    return Optional.empty();
+    return null;
   }
 
-  /** After its own hit or evict, a thread's put no longer follows its earlier miss. */
+  /** After its own get or evict, a thread's put no longer follows its earlier miss. */
   void forget(Key key) {
     if (count > 0) {
-      synchronized (this) {
-        remove(here(key));
-      }
+      poll(new Asker(threadId(), key), Deque::removeFirst);
     }
   }
 
   synchronized void forgetAll() {
-    long thread = threadId();
-    misses.keySet().stream().filter(asker -> asker.thread == thread).toList().forEach(this::remove);
+    int before = misses.size();
+    misses.keySet().removeIf(asker -> asker.thread == threadId());
+    count = count - before + misses.size();
   }
 
-  private void remove(Asker blocking) {
-    poll(blocking, Deque::removeFirst);
-  }
-
-  private @Nullable Miss poll(Asker asker, Function<Deque<Miss>, Miss> which) {
+  private synchronized @Nullable Miss poll(Asker asker, Function<Deque<Miss>, Miss> which) {
     Deque<Miss> open = misses.get(asker);
     if (open == null) {
       return null;
@@ -109,14 +102,6 @@ final class Misses {
     }
     count = count - 1;
     return which.apply(open);
-  }
-
-  private long age(Miss miss) {
-    return scheduler.nanos() - miss.nanos;
-  }
-
-  private static Asker here(Key key) {
-    return new Asker(threadId(), key);
   }
 
   @SuppressWarnings("deprecation") // Its replacement needs Java 19.

@@ -1,5 +1,6 @@
 package dev.molt.internal.format;
 
+import static dev.molt.internal.library.BuiltInTypes.isJdk;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -107,11 +108,6 @@ record KeyClass(
       }
     }
     return List.copyOf(fields);
-  }
-
-  private static boolean isJdk(Class<?> type) {
-    ClassLoader loader = type.getClassLoader();
-    return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
   }
 
   private static boolean canKeepAHash(Field field) {

@@ -1,5 +1,8 @@
 package dev.molt.internal.format;
 
+import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.KeyParts;
+import dev.molt.internal.library.Library;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
@@ -82,7 +85,8 @@ final class KeyDescription {
   private void value(@Nullable Object given, Place place)
       throws ReflectiveOperationException, TooLarge {
     // Describing a key must not query the database for an association that nothing has used.
-    KeyParts unloaded = given != null && place == Place.HELD ? LibraryKeys.unloaded(given) : null;
+    KeyParts unloaded =
+        given != null && place == Place.HELD ? Library.of(given).unloaded(given) : null;
     converted(unloaded != null ? unloaded : keys.simplified(given), place);
   }
 
@@ -124,16 +128,19 @@ final class KeyDescription {
       boolean keepsOrder =
           (value instanceof Set || value instanceof Map)
               && parts.values().size() > 1
-              && !LibraryKeys.hasUnspecifiedOrder(type);
+              && !JdkKeys.hasUnspecifiedOrder(type);
       beyondText |= keepsOrder;
       parts(keepsOrder ? new KeyParts(parts.label(), parts.values(), true) : parts, place);
-      if (!LibraryKeys.isOnlyItsParts(value)) {
+      if (!(value instanceof KeyParts
+          || value instanceof Enum
+          || type.isArray()
+          || BuiltInTypes.isOnlyItsParts(value))) {
         additionsOfSubclass(value, KeyClass.of(type));
       }
       return;
     }
     KeyClass kind = KeyClass.of(type);
-    KeyParts helper = LibraryKeys.helperPartsOf(value);
+    KeyParts helper = JdkKeys.helperPartsOf(value);
     if (helper != null) {
       beyondText = true;
       parts(helper, Place.HELD);

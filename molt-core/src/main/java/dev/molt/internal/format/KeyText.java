@@ -1,5 +1,7 @@
 package dev.molt.internal.format;
 
+import dev.molt.internal.library.KeyParts;
+import dev.molt.internal.library.Library;
 import dev.molt.spi.UncacheableException;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -108,8 +110,8 @@ public final class KeyText {
   }
 
   /** Returns the key that stands for this one: a proxy's entity, or a converter's result. */
-  @Nullable Object simplified(@Nullable Object key) throws ReflectiveOperationException {
-    return key == null ? null : convert(LibraryKeys.withoutProxy(key));
+  @Nullable Object simplified(@Nullable Object key) {
+    return key == null ? null : convert(key instanceof String ? key : Library.of(key).unwrap(key));
   }
 
   static UncacheableException unstable(Class<?> type, String cause) {
@@ -182,7 +184,7 @@ public final class KeyText {
   }
 
   /** Returns null for the types that only {@link ObjectKeys} can take apart. */
-  static @Nullable KeyParts knownPartsOf(Object key) throws ReflectiveOperationException {
+  static @Nullable KeyParts knownPartsOf(Object key) {
     if (key instanceof Set<?> set) {
       return new KeyParts("set", set, false);
     }
@@ -210,7 +212,8 @@ public final class KeyText {
     if (key instanceof Enum<?> constant) {
       return KeyParts.of(constant.getDeclaringClass().getName(), constant.name());
     }
-    return LibraryKeys.partsOf(key);
+    KeyParts ofLibrary = Library.of(key).keyPartsOf(key);
+    return ofLibrary != null ? ofLibrary : JdkKeys.partsOf(key);
   }
 
   private @Nullable Object convert(Object key) {

@@ -41,6 +41,11 @@ public record Payload(
   /** The plain key gets no expiry. An entry never has this flag. */
   public static final int LASTING = 1 << 9;
 
+  /** Returns the payload of a plain key's bytes. */
+  public static Payload plain(long from, long until, int took, int flags, long key, byte[] body) {
+    return new Payload(from, until, took, 0, (short) 0, flags | PLAIN, key, body, 0, body.length);
+  }
+
   /** Returns what identifies the codec of this name. */
   public static short codecId(String name) {
     return (short) name.hashCode();

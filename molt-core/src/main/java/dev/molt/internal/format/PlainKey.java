@@ -35,6 +35,10 @@ public final class PlainKey {
     return new Name(Namespace.IN_PLACE.head(), "e:" + hash);
   }
 
+  public String voucherKey() {
+    return voucher().in(stripe);
+  }
+
   /** Returns the key of a write under way on Cluster, given a hash tag of this key's slot. */
   public String guard(String slotTag) {
     return Namespace.IN_PLACE.head() + '{' + slotTag + "}:g:" + hash;

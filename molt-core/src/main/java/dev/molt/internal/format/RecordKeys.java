@@ -1,5 +1,6 @@
 package dev.molt.internal.format;
 
+import dev.molt.internal.library.KeyParts;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;

@@ -1,5 +1,6 @@
 package dev.molt.internal.format;
 
+import dev.molt.internal.library.KeyParts;
 import dev.molt.spi.UncacheableException;
 import java.util.Collection;
 import java.util.Collections;

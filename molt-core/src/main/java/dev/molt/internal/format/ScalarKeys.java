@@ -1,54 +1,37 @@
 package dev.molt.internal.format;
 
+import dev.molt.internal.codec.Scalars;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.MonthDay;
-import java.time.OffsetDateTime;
-import java.time.OffsetTime;
-import java.time.Period;
-import java.time.Year;
-import java.time.YearMonth;
-import java.time.ZonedDateTime;
+import java.util.Collections;
 import java.util.Currency;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that mean the same as the string that spells them. */
 final class ScalarKeys {
-  private static final Set<Class<?>> SPELLED_BY_TO_STRING =
-      Set.of(
-          Long.class,
-          Integer.class,
-          Short.class,
-          Byte.class,
-          Boolean.class,
-          Character.class,
-          BigInteger.class,
-          BigDecimal.class,
-          UUID.class,
-          Currency.class,
-          StringBuilder.class,
-          StringBuffer.class,
-          Instant.class,
-          LocalDate.class,
-          LocalTime.class,
-          LocalDateTime.class,
-          OffsetTime.class,
-          OffsetDateTime.class,
-          ZonedDateTime.class,
-          Year.class,
-          YearMonth.class,
-          MonthDay.class,
-          Duration.class,
-          Period.class);
+  private static final Set<Class<?>> SPELLED_BY_TO_STRING = new HashSet<>(Scalars.TIMES);
+
+  static {
+    Collections.addAll(
+        SPELLED_BY_TO_STRING,
+        Long.class,
+        Integer.class,
+        Short.class,
+        Byte.class,
+        Boolean.class,
+        Character.class,
+        BigInteger.class,
+        BigDecimal.class,
+        UUID.class,
+        Currency.class,
+        StringBuilder.class,
+        StringBuffer.class);
+  }
 
   private ScalarKeys() {}
 

@@ -30,6 +30,13 @@ public final class Tokens {
     return ByteBuffer.wrap(token).getLong(8);
   }
 
+  /** Returns the history of a server with this {@code master_replid}, or 0 if it is no such id. */
+  public static long historyOf(String replicationId) {
+    return replicationId.matches("[0-9a-f]{16,}")
+        ? Long.parseUnsignedLong(replicationId, 0, 16, 16)
+        : 0;
+  }
+
   /** Returns microseconds on the store's clock. */
   public static long created(byte[] token) {
     return ByteBuffer.wrap(token).getLong(16);

@@ -8,50 +8,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The invalidations that must be sent again, in the order in which they were made. It is not
  * thread-safe.
  *
- * <p>A failure can break the order of a {@link Batch}. So an invalidation that has overtaken a
- * failed one of another cache is repeated after it.
+ * <p>A failure can break the order of a batch. So an invalidation that has overtaken a failed one
+ * of another cache is repeated after it.
  */
 final class Backlog {
 
-  /** One invalidation. It waits for a repeat if no stripe is owed but it is still listed. */
-  static final class Item {
-    final Invalidation invalidation;
-    long owed;
-    boolean repeat;
-    private volatile boolean landed;
-    private volatile @Nullable Item widenedTo;
-
-    Item(Invalidation invalidation, long owed, boolean repeat) {
-      this.invalidation = invalidation;
-      this.owed = owed;
-      this.repeat = repeat;
-    }
-
-    boolean hasLanded() {
-      Item latest = this;
-      for (Item next = widenedTo; next != null; next = next.widenedTo) {
-        latest = next;
-      }
-      return latest.landed;
-    }
-
-    Invalidation stillOwed() {
-      return invalidation.in(owed);
-    }
-  }
-
   private final int capacity;
   private final Set<Name> failedCaches = new HashSet<>();
-  private List<Item> items = new ArrayList<>();
+  private List<Ticket> items = new ArrayList<>();
 
   Backlog(int capacity) {
     this.capacity = capacity;
@@ -62,17 +33,15 @@ final class Backlog {
   }
 
   /** Takes note of a first attempt. Returns true if the backlog overflowed and was widened. */
-  boolean add(
-      Invalidation invalidation, long failedStripes, boolean wasBehind, Consumer<Item> kept) {
+  boolean add(Ticket item, boolean wasBehind) {
     // Even an attempt that timed out may have run.
-    boolean overtook = wasBehind || isBehindAnother(invalidation);
-    if (failedStripes != 0) {
-      failedCaches.add(invalidation.parent());
+    item.repeat = wasBehind || isBehindAnother(item.invalidation);
+    item.landed = item.owed == 0 && !item.repeat;
+    if (item.owed != 0) {
+      failedCaches.add(item.invalidation.parent());
     }
-    if (failedStripes != 0 || overtook) {
-      Item item = new Item(invalidation, failedStripes, overtook);
+    if (!item.landed) {
       items.add(item);
-      kept.accept(item);
     }
     if (items.size() <= capacity) {
       return false;
@@ -87,35 +56,34 @@ final class Backlog {
 
   /** Replaces everything by one clear for each cache, of just the stripes that were touched. */
   private void widen() {
-    Map<Name, Item> clears = new LinkedHashMap<>();
-    for (Item item : items) {
+    Map<Name, Ticket> clears = new LinkedHashMap<>();
+    for (Ticket item : items) {
       item.invalidation
           .widened()
-          .map(wide -> new Item(wide, item.owed, false))
+          .map(wide -> new Ticket(wide, item.owed))
           .ifPresent(wide -> clears.merge(wide.invalidation.name(), wide, Backlog::union));
     }
     // A key of another library has no wider form, so it never counts as landed.
-    items.forEach(
-        item ->
-            item.widenedTo =
-                item.invalidation.widened().map(wide -> clears.get(wide.name())).orElse(null));
+    for (Ticket item : items) {
+      item.invalidation.widened().ifPresent(wide -> item.widenedTo = clears.get(wide.name()));
+    }
     items = new ArrayList<>(clears.values());
     // The order among the caches is lost, so each clear is repeated after all have landed.
     items.forEach(item -> item.repeat = clears.size() > 1);
   }
 
-  private static Item union(Item a, Item b) {
+  private static Ticket union(Ticket a, Ticket b) {
     long stripes = a.invalidation.stripes() | b.invalidation.stripes();
     // A clear of plain keys is followed by a sweep, which a widened evict must not cause or lose.
     Invalidation stronger =
         b.invalidation.sweptPrefix().isPresent() ? b.invalidation : a.invalidation;
-    return new Item(stronger.in(stripes), a.owed | b.owed, false);
+    return new Ticket(stronger.in(stripes), a.owed | b.owed);
   }
 
   /** Returns what to send next: what is owed and can be reached, or else the repeats. */
-  List<Item> due(Predicate<Invalidation> reachable, int most) {
+  List<Ticket> due(Predicate<Invalidation> reachable, int most) {
     if (owed().findAny().isEmpty()) {
-      for (Item item : items) {
+      for (Ticket item : items) {
         item.owed = item.invalidation.stripes();
         item.repeat = false;
       }
@@ -127,10 +95,10 @@ final class Backlog {
   }
 
   /** Drops what has landed, after a round has updated the items that it sent. */
-  void settle(List<Item> sent) {
-    Set<Item> round = new HashSet<>(sent);
+  void settle(List<Ticket> sent) {
+    Set<Ticket> round = new HashSet<>(sent);
     failedCaches.clear();
-    for (Item item : items) {
+    for (Ticket item : items) {
       item.repeat |= round.contains(item) && isBehindAnother(item.invalidation);
       if (item.owed != 0) {
         failedCaches.add(item.invalidation.parent());
@@ -141,6 +109,6 @@ final class Backlog {
   }
 
   Stream<Invalidation> owed() {
-    return items.stream().filter(item -> item.owed != 0).map(Item::stillOwed);
+    return items.stream().filter(item -> item.owed != 0).map(Ticket::stillOwed);
   }
 }

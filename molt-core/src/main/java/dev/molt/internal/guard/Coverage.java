@@ -9,15 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the unacknowledged invalidations that cover an address. Readers take no lock. */
 final class Coverage {
+  /** The tickets whose first attempt is under way, or waiting for its turn. */
+  private final Map<Name, List<Ticket>> inFlight = new ConcurrentHashMap<>();
 
-  /** A first attempt, under way or waiting for its turn. */
-  record Attempt(Invalidation invalidation, CompletableFuture<?> ended) {}
-
-  private final Map<Name, List<Attempt>> inFlight = new ConcurrentHashMap<>();
   private volatile Map<Name, Long> failed = new ConcurrentHashMap<>();
 
   boolean isEmpty() {
@@ -25,52 +24,44 @@ final class Coverage {
     return inFlight.isEmpty() && failed.isEmpty();
   }
 
-  Attempt begin(Invalidation invalidation) {
-    Attempt attempt = new Attempt(invalidation, new CompletableFuture<>());
+  void begin(Ticket ticket) {
     inFlight.merge(
-        invalidation.name(),
-        List.of(attempt),
+        ticket.invalidation.name(),
+        List.of(ticket),
         (old, added) -> Stream.concat(old.stream(), added.stream()).toList());
-    return attempt;
   }
 
-  void end(Attempt attempt) {
+  void end(Ticket ticket) {
     inFlight.computeIfPresent(
-        attempt.invalidation.name(),
-        (name, old) -> {
-          List<Attempt> rest = old.stream().filter(other -> !other.equals(attempt)).toList();
-          return rest.isEmpty() ? null : rest;
-        });
-    attempt.ended.complete(null);
+        ticket.invalidation.name(),
+        (name, old) ->
+            old.size() == 1 ? null : old.stream().filter(other -> other != ticket).toList());
+    ticket.attempted.complete(null);
   }
 
   List<? extends CompletableFuture<?>> attempts() {
-    return inFlight.values().stream().flatMap(List::stream).map(Attempt::ended).toList();
+    return inFlight.values().stream().flatMap(List::stream).map(one -> one.attempted).toList();
   }
 
   /** Adds a failed invalidation. The journal's lock is held. */
   void addFailed(Invalidation invalidation) {
-    add(failed, invalidation);
+    failed.merge(invalidation.name(), invalidation.stripes(), (a, b) -> a | b);
   }
 
   /** Replaces all failed invalidations in one step. The journal's lock is held. */
-  void setFailed(Stream<Invalidation> invalidations) {
-    Map<Name, Long> next = new ConcurrentHashMap<>();
-    invalidations.forEach(invalidation -> add(next, invalidation));
-    failed = next;
+  void setFailed(Stream<Invalidation> all) {
+    failed =
+        all.collect(
+            Collectors.toConcurrentMap(Invalidation::name, Invalidation::stripes, (a, b) -> a | b));
   }
 
-  private static void add(Map<Name, Long> to, Invalidation invalidation) {
-    to.merge(invalidation.name(), invalidation.stripes(), (a, b) -> a | b);
-  }
-
-  /** Returns the first attempts under way that cover the address. */
+  /** Returns the first attempts that cover the address. */
   List<CompletableFuture<?>> attemptsOn(Address address) {
     List<CompletableFuture<?>> found = new ArrayList<>(0);
-    for (int i = -1; i < address.tokens().size(); i++) {
-      for (Attempt attempt : inFlight.getOrDefault(name(address, i), List.of())) {
-        if ((attempt.invalidation.stripes() & Stripes.only(address.stripe())) != 0) {
-          found.add(attempt.ended);
+    for (Name name : address.names()) {
+      for (Ticket ticket : inFlight.getOrDefault(name, List.of())) {
+        if ((ticket.invalidation.stripes() & Stripes.only(address.stripe())) != 0) {
+          found.add(ticket.attempted);
         }
       }
     }
@@ -79,15 +70,8 @@ final class Coverage {
 
   boolean hasFailedOn(Address address) {
     Map<Name, Long> now = failed;
-    for (int i = -1; i < address.tokens().size(); i++) {
-      if ((now.getOrDefault(name(address, i), 0L) & Stripes.only(address.stripe())) != 0) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static Name name(Address address, int index) {
-    return index < 0 ? address.entry() : address.tokens().get(index);
+    long stripe = Stripes.only(address.stripe());
+    return !now.isEmpty()
+        && address.names().stream().anyMatch(name -> (now.getOrDefault(name, 0L) & stripe) != 0);
   }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.molt.internal.store.Address;
-import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
@@ -14,18 +14,16 @@ import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Unavailable;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends the invalidations of each {@link Batch}, and keeps them until the store acknowledges them.
+ * Sends the invalidations of each batch, and keeps them until the store acknowledges them.
  * Meanwhile this instance reads nothing that they cover (P2).
  */
 public final class Journal {
@@ -37,7 +35,7 @@ public final class Journal {
 
   private final Store store;
   private final Scheduler scheduler;
-  private final Consumer<Invalidation> attempted;
+  private volatile Consumer<Invalidation> attempted = invalidation -> {};
   private final Coverage coverage = new Coverage();
   private final Backlog backlog = new Backlog(CAPACITY);
 
@@ -47,44 +45,47 @@ public final class Journal {
   private boolean overflowed;
   private boolean closed;
 
-  /** {@code attempted} runs after each attempt, while the invalidation still covers its keys. */
-  public Journal(Store store, Scheduler scheduler, Consumer<Invalidation> attempted) {
+  public Journal(Store store, Scheduler scheduler) {
     this.store = store;
     this.scheduler = scheduler;
-    this.attempted = attempted;
+
     acknowledgedAt = scheduler.nanos();
   }
 
-  Coverage.Attempt cover(Invalidation invalidation) {
-    return coverage.begin(invalidation);
+  /** Sets what runs after each attempt, while the invalidation still covers its keys. */
+  public void afterEachAttempt(Consumer<Invalidation> action) {
+    attempted = action;
   }
 
-  /**
-   * Makes a first attempt. The future never fails.
-   *
-   * @param instead may start something else, such as a put, of which the invalidation is the retry
-   * @param kept is given the invalidation's place in the backlog, if it gets one
-   */
-  CompletableFuture<Result> send(
-      Coverage.Attempt attempt,
-      Supplier<@Nullable CompletableFuture<Result>> instead,
-      Consumer<Backlog.Item> kept) {
-    Invalidation invalidation = attempt.invalidation();
+  /** Keeps this instance from reading what the invalidation covers, until it has landed. */
+  public Ticket cover(Invalidation invalidation) {
+    Ticket ticket = new Ticket(invalidation, 0);
+    coverage.begin(ticket);
+    return ticket;
+  }
+
+  /** Makes the first attempt, which may be a put that has the invalidation as its retry. */
+  public CompletableFuture<Result> send(
+      Ticket ticket, Function<Invalidation, CompletableFuture<Result>> attempt) {
     // The failed one may land while this reply is on its way, so that is decided now.
-    boolean behind = depth > 0 && isBehindAnother(invalidation);
-    return Objects.requireNonNullElseGet(instead.get(), () -> store.invalidate(invalidation))
-        .thenApply(
-            result -> {
-              attempted.accept(invalidation);
-              if (result.failed() == 0) {
-                acknowledgedAt = scheduler.nanos();
-              }
-              if (result.failed() != 0 || behind || depth > 0) {
-                note(invalidation, result.failed(), behind, kept);
-              }
-              coverage.end(attempt);
-              return result;
-            });
+    boolean behind = depth > 0 && isBehindAnother(ticket.invalidation);
+    return attempt
+        .apply(ticket.invalidation)
+        .whenComplete((result, never) -> end(ticket, result.failed(), behind));
+  }
+
+  private void end(Ticket ticket, long failed, boolean wasBehind) {
+    attempted.accept(ticket.invalidation);
+    ticket.owed = failed;
+    if (failed == 0) {
+      acknowledgedAt = scheduler.nanos();
+    }
+    if (failed != 0 || wasBehind || depth > 0) {
+      note(ticket, wasBehind);
+    } else {
+      ticket.landed = true;
+    }
+    coverage.end(ticket);
   }
 
   /** Says whether an invalidation of the address is under way or has failed. */
@@ -93,24 +94,26 @@ public final class Journal {
         && (!coverage.attemptsOn(address).isEmpty() || coverage.hasFailedOn(address));
   }
 
-  /**
-   * Completes with YES once the invalidations of the address so far are acknowledged. A wait that
-   * ends while the store answers others, as in a large batch, is no outage.
-   */
-  public CompletableFuture<Answer> acknowledged(Address address, long limitNanos) {
-    List<CompletableFuture<?>> attempts = coverage.attemptsOn(address);
+  /** Reads an entry after this instance's own invalidations of it, waiting up to a limit. */
+  public CompletableFuture<Fetched> readBehind(Address address, long limitNanos) {
+    if (!covers(address)) {
+      return store.read(address);
+    }
+    CompletableFuture<?> attempts = Futures.all(coverage.attemptsOn(address));
     if (coverage.hasFailedOn(address)) {
       return completedFuture(Unavailable.OUTAGE);
     }
     long before = acknowledgedAt;
     return scheduler
-        .within(limitNanos, Futures.all(attempts).thenApply(all -> true), false)
-        .thenApply(
+        .within(limitNanos, attempts.thenApply(all -> true), false)
+        .thenCompose(
             ended -> {
+              // A wait that runs out while the store answers others, as in a large batch, is no
+              // outage.
               if (coverage.hasFailedOn(address) || (!ended && acknowledgedAt == before)) {
-                return Unavailable.OUTAGE;
+                return completedFuture(Unavailable.OUTAGE);
               }
-              return ended ? Answer.Given.YES : Unavailable.DECLINED;
+              return ended ? store.read(address) : completedFuture(Unavailable.DECLINED);
             });
   }
 
@@ -122,14 +125,13 @@ public final class Journal {
     return backlog.isBehindAnother(invalidation);
   }
 
-  private void note(
-      Invalidation invalidation, long failed, boolean wasBehind, Consumer<Backlog.Item> kept) {
+  private void note(Ticket ticket, boolean wasBehind) {
     boolean start;
     synchronized (this) {
-      if (failed != 0) {
-        coverage.addFailed(invalidation.in(failed));
+      if (ticket.owed != 0) {
+        coverage.addFailed(ticket.stillOwed());
       }
-      if (backlog.add(invalidation, failed, wasBehind, kept)) {
+      if (backlog.add(ticket, wasBehind)) {
         coverage.setFailed(backlog.owed());
         if (!overflowed) {
           log.warn(
@@ -151,7 +153,7 @@ public final class Journal {
   }
 
   private void retry() {
-    List<Backlog.Item> due;
+    List<Ticket> due;
     synchronized (this) {
       if (closed) {
         return;
@@ -163,12 +165,12 @@ public final class Journal {
     Futures.onValue(Futures.all(results), ended -> settle(due, results));
   }
 
-  private void settle(List<Backlog.Item> sent, List<CompletableFuture<Result>> results) {
+  private void settle(List<Ticket> sent, List<CompletableFuture<Result>> results) {
     boolean progress = false;
     CompletableFuture<Boolean> emptied = null;
     synchronized (this) {
       for (int i = 0; i < sent.size(); i++) {
-        Backlog.Item item = sent.get(i);
+        Ticket item = sent.get(i);
         long failed = results.get(i).join().failed();
         attempted.accept(item.invalidation.in(item.owed & ~failed));
         progress |= failed != item.owed;

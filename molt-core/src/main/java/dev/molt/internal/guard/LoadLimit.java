@@ -59,19 +59,17 @@ public final class LoadLimit {
       }
       queue.add(waiter);
     }
-    Runnable cancel =
-        scheduler.after(
-            waitNanos,
-            () -> {
-              if (leave(waiter)) {
-                waiter.granted.complete(false);
-              }
-            });
+    Runnable cancel = scheduler.after(waitNanos, () -> giveUp(waiter));
     return waiter.granted.whenComplete((granted, never) -> cancel.run());
   }
 
-  private synchronized boolean leave(Waiter waiter) {
-    return queue.remove(waiter);
+  private void giveUp(Waiter waiter) {
+    synchronized (this) {
+      if (!queue.remove(waiter)) {
+        return;
+      }
+    }
+    waiter.granted.complete(false);
   }
 
   /** Returns a permit, which goes straight to the longest waiter. */

@@ -1,6 +1,6 @@
 /**
- * The safeguards for when Redis fails. A batch orders invalidations, the journal keeps them until
- * they are acknowledged, and the load limit protects the source meanwhile.
+ * The safeguards for when Redis fails. The journal keeps invalidations until they are acknowledged,
+ * and the load limit protects the source meanwhile.
  */
 @NullMarked
 package dev.molt.internal.guard;

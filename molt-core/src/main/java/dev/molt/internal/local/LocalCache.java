@@ -3,25 +3,23 @@ package dev.molt.internal.local;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.adapter.Hit;
+import dev.molt.internal.cache.CacheKey;
+import dev.molt.internal.cache.CacheSpec;
+import dev.molt.internal.cache.Decoded;
+import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.codec.Immutability;
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.CacheSpec;
-import dev.molt.internal.entry.Decoded;
-import dev.molt.internal.entry.Lifetimes;
-import dev.molt.internal.entry.Payloads;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Payload;
-import dev.molt.internal.guard.Journal;
 import dev.molt.internal.local.LocalCaches.TokenView;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Scheduler;
-import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Witness;
 import dev.molt.spi.CacheSettings;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,7 +45,7 @@ public final class LocalCache implements Witness {
   @SuppressWarnings("ArrayRecordComponent") // Stored bytes: never compared, never changed.
   public record Aged(byte[] entry, byte @Nullable [] plain, long ageNanos) {}
 
-  private static final class Copy {
+  private final class Copy {
     final byte[] entry;
     final byte @Nullable [] plain;
     final long[] stamp;
@@ -58,22 +56,16 @@ public final class LocalCache implements Witness {
     volatile long goodAt;
     volatile @Nullable Shareable decoded;
 
-    Copy(
-        Address address,
-        byte[] entry,
-        byte @Nullable [] plain,
-        TokenView[] tokens,
-        long epoch,
-        long clockOffset,
-        long goodAt) {
-      this.entry = entry;
-      this.plain = plain;
-      this.stamp = Entries.stamp(entry);
-      this.tokenNames = address.tokens();
-      this.tokens = tokens;
+    Copy(Address address, Fetched.Found found, long epoch, long goodAt) {
       this.epoch = epoch;
-      this.clockOffset = clockOffset;
       this.goodAt = goodAt;
+      entry = found.entry();
+      plain = found.plain();
+      stamp = Entries.stamp(entry);
+      clockOffset = found.now() - Scheduler.micros(goodAt);
+      tokenNames = address.tokens();
+      tokens = new TokenView[stamp.length];
+      Arrays.setAll(tokens, i -> siblings.see(address.tokenKey(i), stamp[i], epoch != 0));
     }
 
     long size() {
@@ -90,31 +82,15 @@ public final class LocalCache implements Witness {
     }
   }
 
-  private final Store store;
-  private final Scheduler scheduler;
-  private final Journal journal;
+  private final OpenCache cache;
   private final LocalCaches siblings;
-  private final CacheSettings settings;
-  private final Payloads payloads;
-  private final Lifetimes lifetimes;
   private final Cache<String, Copy> copies;
 
-  public LocalCache(
-      Store store,
-      Scheduler scheduler,
-      Journal journal,
-      LocalCaches siblings,
-      CacheSettings settings,
-      Payloads payloads,
-      Lifetimes lifetimes) {
-    this.store = store;
-    this.scheduler = scheduler;
-    this.journal = journal;
+  LocalCache(OpenCache cache, LocalCaches siblings) {
+    this.cache = cache;
     this.siblings = siblings;
-    this.settings = settings;
-    this.payloads = payloads;
-    this.lifetimes = lifetimes;
-    CacheSettings.Near bounds = Objects.requireNonNullElse(settings.near(), OUTAGE_COPY_BOUNDS);
+    CacheSettings.Near bounds =
+        Objects.requireNonNullElse(cache.settings.near(), OUTAGE_COPY_BOUNDS);
     // No copy weighs less than its share of the bytes, so the one bound holds for entries too.
     long share = Math.min(Math.max(1, bounds.maxBytes() / bounds.maxSize()), Integer.MAX_VALUE);
     copies =
@@ -125,39 +101,16 @@ public final class LocalCache implements Witness {
                 (String key, Copy copy) ->
                     (int) Math.max(share, COPY_OVERHEAD + 2L * key.length() + copy.size()))
             .build();
-    siblings.add(this);
   }
 
   @Override
   public boolean wantsTracking() {
-    return settings.near() != null;
+    return cache.settings.near() != null;
   }
 
   @Override
   public void saw(Address address, Fetched.Found found, long epoch) {
-    long now = scheduler.nanos();
-    long offset = found.now() - Scheduler.micros(now);
-    keep(
-        address,
-        new Copy(address, found.entry(), found.plain(), views(address), epoch, offset, now));
-  }
-
-  private TokenView[] views(Address address) {
-    TokenView[] views = new TokenView[address.tokens().size()];
-    for (int i = 0; i < views.length; i++) {
-      views[i] = siblings.view(address.tokenKey(i));
-    }
-    return views;
-  }
-
-  private void keep(Address address, Copy copy) {
-    for (int i = 0; i < copy.tokens.length; i++) {
-      copy.tokens[i].id = copy.stamp[i];
-      if (copy.epoch != 0) {
-        copy.tokens[i].tracked = true;
-      }
-    }
-    copies.put(address.entryKey(), copy);
+    copies.put(address.entryKey(), new Copy(address, found, epoch, cache.scheduler.nanos()));
   }
 
   @Override
@@ -172,7 +125,8 @@ public final class LocalCache implements Witness {
   /** Returns the copy if it was made under the reader's tokens, as a read of Redis demands. */
   private @Nullable Copy copyFor(Address address) {
     // The journal is asked first, because it stops covering a key only after the copy is gone.
-    Copy copy = journal.covers(address) ? null : copies.getIfPresent(address.entryKey());
+    Copy copy =
+        cache.shared.journal.covers(address) ? null : copies.getIfPresent(address.entryKey());
     return copy != null && copy.tokenNames.equals(address.tokens()) ? copy : null;
   }
 
@@ -181,8 +135,9 @@ public final class LocalCache implements Witness {
     if (copy == null || copy.epoch == 0) {
       return Optional.empty();
     }
-    long nanos = scheduler.nanos();
-    if (copy.epoch != store.trackingEpoch(key.address(), nanos) || !copy.hasCurrentTokens(true)) {
+    long nanos = cache.scheduler.nanos();
+    if (copy.epoch != cache.store.trackingEpoch(key.address(), nanos)
+        || !copy.hasCurrentTokens(true)) {
       return Optional.empty();
     }
     long now = Scheduler.micros(nanos) + copy.clockOffset;
@@ -190,7 +145,8 @@ public final class LocalCache implements Witness {
     if (decoded == null || !decoded.type.equals(type) || decoded.fingerprint != key.fingerprint()) {
       return mayDecode ? decodeFirst(key, copy, type, now) : Optional.empty();
     }
-    if (decoded.payload.expiresAt() <= now || lifetimes.isDueForRefresh(decoded.payload, now)) {
+    if (decoded.payload.expiresAt() <= now
+        || cache.lifetimes.isDueForRefresh(decoded.payload, now)) {
       return Optional.empty();
     }
     if (nanos - copy.goodAt > CONFIRM_NANOS) {
@@ -198,17 +154,18 @@ public final class LocalCache implements Witness {
     }
     return decoded.shared.isPresent() || !mayDecode
         ? decoded.shared
-        : payloads.decode(key, decoded.payload, type);
+        : cache.payloads.decode(key, decoded.payload, type);
   }
 
   private Optional<Hit> decodeFirst(CacheKey key, Copy copy, Type type, long now) {
-    if (!(payloads.read(key, new Fetched.Found(copy.entry, copy.plain, now), type, false)
+    if (!(cache.payloads.read(key, new Fetched.Found(copy.entry, copy.plain, now), type, false)
             instanceof Decoded.Usable usable)
-        || lifetimes.isDueForRefresh(usable.payload(), now)) {
+        || cache.lifetimes.isDueForRefresh(usable.payload(), now)) {
       return Optional.empty();
     }
-    Optional<Hit> hit = Optional.of(new Hit(usable.value()));
-    boolean shareable = usable.value() == null || Immutability.isDeep(usable.value());
+    Optional<Hit> hit = Optional.of(usable.hit());
+    Object value = usable.hit().value();
+    boolean shareable = value == null || Immutability.isDeep(value);
     copy.decoded =
         new Shareable(
             type, key.fingerprint(), usable.payload(), shareable ? hit : Optional.empty());
@@ -216,16 +173,17 @@ public final class LocalCache implements Witness {
   }
 
   public Optional<Hit> outageCopy(CacheKey key, Type type) {
-    return lastGood(key).flatMap(aged -> payloads.readAnyAge(key, aged.entry, aged.plain, type));
+    return lastGood(key)
+        .flatMap(aged -> cache.payloads.readAnyAge(key, aged.entry, aged.plain, type));
   }
 
   public Optional<Aged> lastGood(CacheKey key) {
-    Duration limit = settings.outageCopy();
+    Duration limit = cache.settings.outageCopy();
     Copy copy = copyFor(key.address());
     if (limit == null || copy == null || !copy.hasCurrentTokens(false)) {
       return Optional.empty();
     }
-    long age = scheduler.nanos() - copy.goodAt;
+    long age = cache.scheduler.nanos() - copy.goodAt;
     return age > limit.toNanos()
         ? Optional.empty()
         : Optional.of(new Aged(copy.entry, copy.plain, age));
@@ -236,8 +194,9 @@ public final class LocalCache implements Witness {
     Address address = key.address();
     if (Entries.hasHeader(saved.entry)
         && Entries.stamp(saved.entry).length == address.tokens().size()) {
-      long goodAt = scheduler.nanos() - saved.ageNanos;
-      keep(address, new Copy(address, saved.entry, saved.plain, views(address), 0, 0, goodAt));
+      long goodAt = cache.scheduler.nanos() - saved.ageNanos;
+      Fetched.Found found = new Fetched.Found(saved.entry, saved.plain, 0);
+      copies.put(address.entryKey(), new Copy(address, found, 0, goodAt));
     }
   }
 }

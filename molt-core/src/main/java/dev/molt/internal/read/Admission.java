@@ -34,6 +34,11 @@ final class Admission {
       return new Permit(more);
     }
 
+    Optional<Permit> refuse() {
+      release();
+      return Optional.empty();
+    }
+
     void release() {
       held.forEach(LoadLimit::release);
     }
@@ -73,8 +78,7 @@ final class Admission {
     Permit permit = Permit.NONE;
     for (LoadLimit limit : limits(role, around, pressure)) {
       if (!limit.tryAcquire()) {
-        permit.release();
-        return Optional.empty();
+        return permit.refuse();
       }
       permit = permit.and(limit);
     }
@@ -88,27 +92,23 @@ final class Admission {
     long until = cache.scheduler.nanos() + wait;
     CompletableFuture<Optional<Permit>> permit = completedFuture(Optional.of(Permit.NONE));
     for (LoadLimit limit : limits(role, around, pressure)) {
-      permit =
-          permit.thenCompose(
-              held ->
-                  held.isEmpty()
-                      ? completedFuture(held)
-                      : add(held.get(), limit, until, refusable));
+      permit = permit.thenCompose(held -> add(held, limit, until, refusable));
     }
     return permit;
   }
 
   private CompletableFuture<Optional<Permit>> add(
-      Permit held, LoadLimit limit, long until, boolean refusable) {
+      Optional<Permit> held, LoadLimit limit, long until, boolean refusable) {
+    if (held.isEmpty()) {
+      return completedFuture(held);
+    }
+    long wait = refusable && limit.isSwamped() ? 0 : until - cache.scheduler.nanos();
     return limit
-        .acquire(refusable && limit.isSwamped() ? 0 : until - cache.scheduler.nanos())
+        .acquire(wait)
         .thenApply(
-            granted -> {
-              if (!granted && refusable) {
-                held.release();
-                return Optional.empty();
-              }
-              return Optional.of(granted ? held.and(limit) : held);
-            });
+            granted ->
+                granted
+                    ? Optional.of(held.get().and(limit))
+                    : refusable ? held.get().refuse() : held);
   }
 }

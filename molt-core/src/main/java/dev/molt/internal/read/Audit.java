@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.adapter.Hit;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.codec.Sameness;
-import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.codec.Comparison;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.store.Address;
@@ -47,35 +47,29 @@ final class Audit {
       // Both sides have been through the codec, so what it leaves out cannot differ.
       Optional<Hit> fresh = cache.payloads.decode(key, value, type);
       if (fresh.isPresent()
-          && !same(cached, fresh.get())
+          && !Comparison.sameData(cached.value(), fresh.get().value())
           && suspects.size() < MOST_SUSPECTS
           && suspects.add(key)) {
-        cache.scheduler.after(GRACE_NANOS, () -> confirm(key, signature));
+        cache.scheduler.after(
+            GRACE_NANOS,
+            () ->
+                Futures.onValue(
+                    cache.store.read(key.address()), now -> confirm(key, signature, now)));
       }
       return completedFuture(false);
     };
   }
 
-  private static boolean same(Hit a, Hit b) {
-    return (a.value() == null || b.value() == null)
-        ? a.equals(b)
-        : Sameness.same(a.value(), b.value());
-  }
-
-  private void confirm(CacheKey key, byte[] signature) {
-    Futures.onValue(
-        cache.store.read(key.address()),
-        read -> {
-          suspects.remove(key);
-          if (read instanceof Fetched.Found found
-              && Arrays.equals(Entries.signature(found.entry()), signature)
-              && !cache.shared.journal.covers(key.address())) {
-            cache.report.count(CacheEvent.AUDIT_STALE);
-            cache.report.warn(
-                "holds a value that differs from the source, under the key %s. Some update does not evict it."
-                    .formatted(redisKeyOf(key.address())));
-          }
-        });
+  private void confirm(CacheKey key, byte[] signature, Fetched read) {
+    suspects.remove(key);
+    if (read instanceof Fetched.Found found
+        && Arrays.equals(Entries.signature(found.entry()), signature)
+        && !cache.shared.journal.covers(key.address())) {
+      cache.report.count(CacheEvent.AUDIT_STALE);
+      cache.report.warn(
+          "holds a value that differs from the source, under the key %s. Some update does not evict it."
+              .formatted(redisKeyOf(key.address())));
+    }
   }
 
   private static String redisKeyOf(Address address) {

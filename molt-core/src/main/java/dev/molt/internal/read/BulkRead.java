@@ -3,8 +3,8 @@ package dev.molt.internal.read;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.Key;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.Keys;
-import dev.molt.internal.entry.CacheKey;
 import dev.molt.internal.read.Admission.Permit;
 import dev.molt.internal.read.Admission.Pressure;
 import dev.molt.internal.store.Futures;
@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +47,7 @@ public final class BulkRead {
     this.spec = spec;
     this.transaction = transaction;
     this.loader = loader;
-    role = Role.of(transaction);
+    role = Role.of(spec, transaction);
   }
 
   /** Returns each key's value, which is null where there is none. */
@@ -72,21 +73,19 @@ public final class BulkRead {
     List<CacheKey> later = new ArrayList<>();
     List<Load> loads = new ArrayList<>();
     try {
+      List<CompletableFuture<?>> window = new ArrayList<>();
       try {
-        List<CompletableFuture<?>> window = new ArrayList<>();
-        try {
-          for (Key key : new LinkedHashSet<>(keys)) {
-            lookUp((CacheKey) key, mode, later, loads).ifPresent(window::add);
-            if (window.size() == RunningCall.WINDOW) {
-              thread.await(Futures.all(window));
-              window.clear();
-            }
+        for (Key key : new LinkedHashSet<>(keys)) {
+          Read read = new Read(path, (CacheKey) key, spec, transaction, around, role, mode);
+          window.add(read.start(thread).thenAccept(hit -> sort(read, hit, later, loads)));
+          if (window.size() == RunningCall.WINDOW) {
+            thread.await(Futures.all(window));
+            window.clear();
           }
-        } finally {
-          thread.await(Futures.all(window));
         }
       } finally {
-        asked.run();
+        // Even after a failure, so that no lease is granted later and left behind.
+        thread.await(Futures.all(window).whenComplete((all, failure) -> asked.run()));
       }
       List<Load> wanted =
           mode == Read.Mode.WARM ? loads.stream().filter(Load::canFill).toList() : loads;
@@ -99,25 +98,12 @@ public final class BulkRead {
     }
   }
 
-  /** Returns what to wait for, unless this process has the answer. */
-  private Optional<CompletableFuture<?>> lookUp(
-      CacheKey key, Read.Mode mode, List<CacheKey> later, List<Load> loads) {
-    Read read = new Read(path, key, spec, transaction, around, role, mode);
-    Optional<Hit> known = read.begin(true);
-    if (known.isPresent()) {
-      values.put(key, known.get().value());
-      return Optional.empty();
+  private void sort(Read read, Optional<Hit> hit, List<CacheKey> later, List<Load> loads) {
+    hit.ifPresent(found -> values.put(read.key(), found.value()));
+    read.loadIfAny().ifPresent(loads::add);
+    if (read.isPostponed()) {
+      later.add(read.key());
     }
-    return Optional.of(
-        read.goOn(thread)
-            .thenAccept(
-                found -> {
-                  found.ifPresent(hit -> values.put(key, hit.value()));
-                  read.loadIfAny().ifPresent(loads::add);
-                  if (read.isPostponed()) {
-                    later.add(key);
-                  }
-                }));
   }
 
   /** One call of the loader takes one permit, however many keys it has. */
@@ -126,24 +112,23 @@ public final class BulkRead {
         loads.stream().map(load -> load.pressure).max(Comparator.naturalOrder()).orElseThrow();
     Optional<Permit> permit = thread.awaitAny(path.admission.admit(role, around, pressure));
     if (permit.isEmpty()) {
-      loads.forEach(load -> values.put(load.origin.key(), load.read.overloaded().value()));
+      loads.forEach(load -> values.put(load.read.key(), load.read.overloaded().value()));
       return;
     }
     loads.get(0).admit(permit.get());
     Set<Object> missing = new LinkedHashSet<>();
     // Of two keys that are equal but print otherwise, the loader hears of only the first.
     List<Load> unasked =
-        loads.stream().filter(load -> !missing.add(load.origin.key().user())).toList();
-    List<@Nullable Object> found =
-        RunningCall.serving(loads, around)
-            .load(
-                () -> {
-                  Function<Object, @Nullable Object> answers = index(loader.apply(missing));
-                  unasked.forEach(Load::veto);
-                  loaded += loads.size();
-                  return answers;
-                },
-                (answers, load) -> answers.apply(load.origin.key().user()));
+        loads.stream().filter(load -> !missing.add(load.read.key().user())).toList();
+    Supplier<Function<Object, @Nullable Object>> source =
+        () -> {
+          Map<?, ?> answers = loader.apply(missing);
+          unasked.forEach(Load::veto);
+          loaded += loads.size();
+          return index(answers);
+        };
+    RunningCall call = RunningCall.serving(loads, around);
+    var found = call.load(source, (answers, load) -> answers.apply(load.read.key().user()));
     for (int i = 0; i < loads.size(); i++) {
       values.put(loads.get(i).origin.key(), found.get(i));
     }

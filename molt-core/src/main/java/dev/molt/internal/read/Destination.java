@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Lease;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -27,5 +28,21 @@ interface Destination {
   /** Returns the lease that fences the load, if it may fill. */
   default @Nullable Lease lease() {
     return null;
+  }
+
+  /** The callers that have queued behind a load that has no lease. */
+  final class Followers implements Destination {
+    final CompletableFuture<Optional<Payload>> value = new CompletableFuture<>();
+
+    @Override
+    public CompletableFuture<Boolean> deliver(Payload loaded, long readAtNanos, long tookNanos) {
+      value.complete(Optional.of(loaded));
+      return completedFuture(false);
+    }
+
+    @Override
+    public void giveUp(Lease.Ending ending) {
+      value.complete(Optional.empty());
+    }
   }
 }

@@ -2,9 +2,9 @@ package dev.molt.internal.read;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.Vouchers;
+import dev.molt.internal.cache.Vouchers;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;

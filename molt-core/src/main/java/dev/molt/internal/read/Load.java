@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.read.Admission.Permit;
 import dev.molt.internal.read.Admission.Pressure;
@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,12 +60,13 @@ public final class Load {
 
   Load(
       Read read,
+      Origin origin,
       Destination destination,
       Pressure pressure,
       Permit permit,
       @Nullable CacheEvent reason) {
     this.read = read;
-    this.origin = read.origin();
+    this.origin = origin;
     this.cache = origin.cache;
     this.destination = destination;
     this.pressure = pressure;
@@ -134,17 +136,17 @@ public final class Load {
       return completedFuture(false);
     }
     long readAt = origin.spec.sourceless() ? startNanos : transaction.readsAsOf(startNanos);
-    if (!held) {
-      return destination.deliver(payload, readAt, took);
-    }
+    return held ? hold(payload, readAt, took) : destination.deliver(payload, readAt, took);
+  }
+
+  private CompletableFuture<Boolean> hold(Payload payload, long readAt, long took) {
     PlainCache plain = cache.spec.inPlace();
-    CompletableFuture<?> announced =
-        origin.changed || plain == null || plain.waitsForCommit()
-            ? completedFuture(null)
-            : destination.announce(payload, readAt);
-    transaction.keepLoad(
+    boolean visible = !origin.changed && plain != null && !plain.waitsForCommit();
+    var announced = visible ? destination.announce(payload, readAt) : completedFuture(null);
+    Supplier<CompletableFuture<?>> send = () -> landed(destination.deliver(payload, readAt, took));
+    origin.transaction.keepLoad(
         new OwnValue(cache, origin.key, payload, origin.fence),
-        origin.changed ? null : new Held(payload, readAt, took));
+        origin.changed ? null : new DefaultTransaction.HeldFill(origin.key, send, this::drop));
     return announced.thenApply(sent -> false);
   }
 
@@ -162,14 +164,9 @@ public final class Load {
 
   /** Begins the put that follows a bare miss. It evicts if the key was invalidated in between. */
   public LeasedPut asPut(Contest contest) {
-    return new LeasedPut(
-        cache,
-        origin.key,
-        origin.spec,
-        read.snapshotNanos(),
-        completedFuture(destination.lease()),
-        origin.fence,
-        contest);
+    var lease = completedFuture(destination.lease());
+    Long snapshot = read.snapshotNanos();
+    return new LeasedPut(cache, origin.key, origin.spec, snapshot, lease, origin.fence, contest);
   }
 
   /** Ends a load whose value must be neither stored nor handed to another caller. */
@@ -211,33 +208,10 @@ public final class Load {
     return true;
   }
 
-  private final class Held implements DefaultTransaction.HeldFill {
-    private final Payload payload;
-    private final long readAt;
-    private final long tookNanos;
-
-    Held(Payload payload, long readAt, long tookNanos) {
-      this.payload = payload;
-      this.readAt = readAt;
-      this.tookNanos = tookNanos;
+  private void drop(boolean rolledBack) {
+    if (rolledBack) {
+      destination.retract();
     }
-
-    @Override
-    public CacheKey key() {
-      return origin.key;
-    }
-
-    @Override
-    public CompletableFuture<?> send() {
-      return landed(destination.deliver(payload, readAt, tookNanos));
-    }
-
-    @Override
-    public void drop(boolean rolledBack) {
-      if (rolledBack) {
-        destination.retract();
-      }
-      destination.giveUp(Lease.Ending.PASSED);
-    }
+    destination.giveUp(Lease.Ending.PASSED);
   }
 }

@@ -4,19 +4,18 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.CacheKey;
+import dev.molt.internal.cache.Decoded;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.Decoded;
-import dev.molt.internal.entry.Vouchers;
+import dev.molt.internal.cache.Vouchers;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Payload;
-import dev.molt.internal.guard.Journal;
 import dev.molt.internal.local.LocalCache;
 import dev.molt.internal.read.Admission.Permit;
 import dev.molt.internal.read.Admission.Pressure;
+import dev.molt.internal.read.Destination.Followers;
 import dev.molt.internal.store.Acquired;
-import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Futures;
@@ -77,9 +76,11 @@ public final class Read {
 
   private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
 
-  /** A bulk read never waits while it holds a lease, so it takes two rounds. */
+  /** The last three are for bulk reads, which never wait while they hold a lease. */
   enum Mode {
     SINGLE,
+    /** Takes no lease, and so never ends in a load. */
+    PEEK,
     /** Takes the lease if it is free, and leaves a key that another caller is loading for later. */
     CLAIM,
     /** Waits for the holder, and never makes others wait. */
@@ -168,29 +169,14 @@ public final class Read {
                 : CompletableFuture.supplyAsync(() -> hit, cache.scheduler.background()));
   }
 
-  /** Returns the cached value, if any, and takes no lease. */
-  public Optional<Hit> peek() {
-    Optional<Hit> hit = begin(true);
-    if (hit.isPresent() || changed || skipsStore()) {
-      return hit;
-    }
-    CallerThread thread = new CallerThread();
-    executor = thread;
-    return thread.await(
-        fetch(
-            fetched -> {
-              if (use(fetched) instanceof Decoded.Usable usable) {
-                return hit(count(new Hit(usable.value())));
-              }
-              return fetched == Unavailable.OUTAGE
-                  ? unvouched(fetched).thenApply(none -> copyByPolicy())
-                  : unvouched(fetched);
-            }));
+  /** Takes all steps on the given thread, as one of many reads. */
+  CompletableFuture<Optional<Hit>> start(CallerThread thread) {
+    return begin(true).map(Read::hit).orElseGet(() -> goOn(thread));
   }
 
   // 1. In the process
 
-  Optional<Hit> begin(boolean mayDecode) {
+  private Optional<Hit> begin(boolean mayDecode) {
     String missing = key.missingVariant();
     if (missing != null) {
       throw cache.keys.missing(missing);
@@ -212,7 +198,7 @@ public final class Read {
           ? decode(own.payload())
           : Optional.empty();
     }
-    LocalCache local = cache.local;
+    LocalCache local = path.local;
     if (local == null || audited || counted || skipsStore()) {
       return Optional.empty();
     }
@@ -227,55 +213,54 @@ public final class Read {
   // 2. Fetch
 
   /** Takes the remaining steps. It completes with no hit if there is a load, or none for now. */
-  CompletableFuture<Optional<Hit>> goOn(Executor steps) {
+  private CompletableFuture<Optional<Hit>> goOn(Executor steps) {
     executor = steps;
+    if (mode == Mode.PEEK && goesPastEntry()) {
+      return completedFuture(Optional.empty());
+    }
     if (skipsStore()) {
       return load(Destination.NOWHERE, Pressure.NORMAL);
     }
-    return changed ? acquireFence() : fetch(this::afterFetch);
+    return changed ? acquire() : fetch();
   }
 
-  private <T> CompletableFuture<T> fetch(Function<Fetched, CompletableFuture<T>> next) {
+  private CompletableFuture<Optional<Hit>> fetch() {
     Observer.Span span = cache.report.start(Observer.Operation.READ);
-    Address address = key.address();
-    Journal journal = cache.shared.journal;
-    CompletableFuture<Fetched> fetched =
-        journal.covers(address)
-            ? journal
-                .acknowledged(address, cache.shared.readTimeoutNanos)
-                .thenCompose(
-                    answer ->
-                        answer instanceof Unavailable why
-                            ? completedFuture(why)
-                            : cache.store.read(address))
-            : cache.store.read(address);
-    return fetched.thenComposeAsync(
-        result -> {
+    return then(
+        cache.shared.journal.readBehind(key.address(), cache.shared.readTimeoutNanos),
+        fetched -> {
           if (span != null) {
-            span.end(result instanceof Unavailable);
+            span.end(fetched instanceof Unavailable);
           }
-          return next.apply(result);
-        },
-        executor);
+          return afterFetch(fetched);
+        });
   }
 
   private CompletableFuture<Optional<Hit>> afterFetch(Fetched fetched) {
     if (use(fetched) instanceof Decoded.Usable usable && fetched instanceof Fetched.Found found) {
-      boolean first = !counted;
-      Hit hit = count(new Hit(usable.value()));
+      boolean first = !counted && mode != Mode.PEEK;
+      Hit hit = count(usable.hit());
       if (first && !role.isBare() && path.refresh.isFor(key, usable.payload(), found.now())) {
         return refresh(found, usable);
       }
       return first && audited ? audit(found, usable) : hit(hit);
     }
     return unvouched(fetched)
-        .thenCompose(
-            hit -> {
-              if (hit.isPresent()) {
-                return completedFuture(hit);
-              }
-              return fetched instanceof Unavailable why ? withoutLease(why) : acquire();
-            });
+        .thenCompose(hit -> hit.map(Read::hit).orElseGet(() -> afterMiss(fetched)));
+  }
+
+  private CompletableFuture<Optional<Hit>> afterMiss(Fetched fetched) {
+    if (fetched == Fetched.Missing.GARBAGE) {
+      cache.report.count(CacheEvent.CORRUPT);
+    }
+    if (!counted) {
+      cache.report.count(fetched instanceof Unavailable ? CacheEvent.ERROR : CacheEvent.MISS);
+    }
+    counted = true;
+    if (mode == Mode.PEEK) {
+      return completedFuture(fetched == Unavailable.OUTAGE ? copyByPolicy() : Optional.empty());
+    }
+    return fetched instanceof Unavailable why ? withoutLease(why) : acquire();
   }
 
   /** Decodes a valid entry, and notes it as rejected if this caller cannot use it. */
@@ -290,41 +275,30 @@ public final class Read {
   }
 
   /**
-   * Looks at bytes that another client has put at the plain key, and counts the read. No fence
-   * covered their load, so a caller with a loader misses them. A bare one has no other way to the
-   * value, and takes them unless a clear or a tag may have been meant for them (P8).
+   * Looks at bytes that another client has put at the plain key. No fence covered their load, so a
+   * caller with a loader misses them. A bare one has no other way to the value, and takes them
+   * unless a clear or a tag may have been meant for them (P8).
    */
   private CompletableFuture<Optional<Hit>> unvouched(Fetched fetched) {
-    Fetched.Loose foreign = null;
-    sawPlainKey = false;
-    if (fetched instanceof Fetched.Found found && found.plain() != null) {
-      sawPlainKey = true;
-      foreign =
-          decoded instanceof Decoded.Unmatched
-              ? new Fetched.Loose(found.entry(), found.plain())
-              : null;
-    } else if (fetched instanceof Fetched.Loose loose) {
-      sawPlainKey = true;
-      foreign = Vouchers.matching(loose.entry(), loose.plain()).isPresent() ? null : loose;
-    }
-    if (foreign == null) {
-      return completedFuture(miss(fetched));
-    }
+    Fetched.Loose bytes = fetched.plainBytes();
+    sawPlainKey = bytes != null;
     boolean wanted =
         role.isBare() && !key.address().tokens().contains(Namespace.IN_PLACE.allTags());
-    CompletableFuture<Answer> uncleared = cache.store.sawForeign(key.address(), foreign, wanted);
-    if (!wanted) {
-      Futures.detach(uncleared);
-      return completedFuture(miss(fetched));
+    if (bytes == null
+        || (decoded == null
+            ? Vouchers.matching(bytes.entry(), bytes.plain()).isPresent()
+            : !(decoded instanceof Decoded.Unmatched))) {
+      return completedFuture(Optional.empty());
     }
-    byte[] bytes = foreign.plain();
+    CompletableFuture<Answer> uncleared = cache.store.sawForeign(key.address(), bytes, wanted);
+    if (!wanted) {
+      return completedFuture(Optional.empty());
+    }
     return uncleared.thenApplyAsync(
         answer ->
-            (answer == Answer.Given.YES
-                    ? cache.payloads.decodePlain(bytes, spec.type())
-                    : Optional.<Hit>empty())
-                .map(this::count)
-                .or(() -> miss(fetched)),
+            answer == Answer.Given.YES
+                ? cache.payloads.decodePlain(bytes.plain(), spec.type()).map(this::count)
+                : Optional.empty(),
         executor);
   }
 
@@ -334,17 +308,6 @@ public final class Read {
     }
     counted = true;
     return hit;
-  }
-
-  private Optional<Hit> miss(Fetched fetched) {
-    if (fetched == Fetched.Missing.GARBAGE) {
-      cache.report.count(CacheEvent.CORRUPT);
-    }
-    if (!counted) {
-      cache.report.count(fetched instanceof Unavailable ? CacheEvent.ERROR : CacheEvent.MISS);
-    }
-    counted = true;
-    return Optional.empty();
   }
 
   /** Reloads a value before it expires: in the background if the cache has a loader that can. */
@@ -358,7 +321,7 @@ public final class Read {
           detached.executor = cache.scheduler.background();
           return detached.standForRefresh(found, usable).thenApply(hit -> detached.load);
         });
-    return hit(new Hit(usable.value()));
+    return hit(usable.hit());
   }
 
   /** The lease elects one caller across all instances. Every other gets the present value. */
@@ -367,49 +330,46 @@ public final class Read {
     decoded = usable;
     long hold = cache.leases.refreshMicros(usable.payload().loadMicros());
     LeaseRequest request = cache.leases.forLoad(hold, Entries.signature(found.entry()));
-    return cache
-        .store
-        .acquire(key.address(), request)
-        .thenComposeAsync(
-            acquired -> {
-              if (acquired instanceof Lease lease && lease.holder() == request.id()) {
-                Pressure pressure = lease.recovering() ? Pressure.DEGRADED : Pressure.NORMAL;
-                Optional<Permit> permit = isTooOld(lease) ? Optional.empty() : tryAdmit(pressure);
-                if (permit.isPresent()) {
-                  return completedFuture(
-                      turn(fill(lease, true), pressure, permit.get(), CacheEvent.REFRESH));
-                }
-                release(lease);
-              }
-              return hit(new Hit(usable.value()));
-            },
-            executor);
+    return then(
+        cache.store.acquire(key.address(), request),
+        acquired -> {
+          if (acquired instanceof Lease lease && lease.holder() == request.id()) {
+            Pressure pressure = lease.recovering() ? Pressure.DEGRADED : Pressure.NORMAL;
+            Optional<Permit> permit = isTooOld(lease) ? Optional.empty() : tryAdmit(pressure);
+            if (permit.isPresent()) {
+              return turn(fill(lease, true), pressure, permit.get(), CacheEvent.REFRESH);
+            }
+            release(lease);
+          }
+          return hit(usable.hit());
+        });
   }
 
   /** Turns a hit into a load whose value is compared with it and not stored. */
   private CompletableFuture<Optional<Hit>> audit(Fetched.Found found, Decoded.Usable usable) {
-    Hit hit = new Hit(usable.value());
     // A caller with an old view of the source would take a newer entry for a stale one.
     boolean fit =
         role.waits()
             && !cache.leases.seesBefore(snapshotNanos(), found.now(), usable.payload().loadedAt());
     Optional<Permit> permit = fit ? tryAdmit(Pressure.DEGRADED) : Optional.empty();
     if (permit.isEmpty()) {
-      return hit(hit);
+      return hit(usable.hit());
     }
-    Destination comparison = path.audit.comparing(key, spec.type(), hit, found);
-    return completedFuture(turn(comparison, Pressure.DEGRADED, permit.get(), CacheEvent.AUDIT));
+    Destination comparison = path.audit.comparing(key, spec.type(), usable.hit(), found);
+    return turn(comparison, Pressure.DEGRADED, permit.get(), CacheEvent.AUDIT);
   }
 
   // 3. Acquire
 
   private CompletableFuture<Optional<Hit>> acquire() {
-    long hold = role.waits() && mode != Mode.FOLLOW ? cache.leases.deadlineMicros() : 0;
+    if (changed && (setbacks > MOST_SETBACKS || cache.shared.journal.covers(key.address()))) {
+      return load(Destination.NOWHERE, Pressure.NORMAL);
+    }
+    long hold = role.waits() && mode != Mode.FOLLOW && !changed ? cache.leases.deadlineMicros() : 0;
     LeaseRequest request = cache.leases.forLoad(hold, rejected);
-    return cache
-        .store
-        .acquire(key.address(), request)
-        .thenComposeAsync(acquired -> afterAcquire(request, acquired), executor);
+    return then(
+        cache.store.acquire(key.address(), request),
+        answer -> changed ? afterChange(answer) : afterAcquire(request, answer));
   }
 
   private CompletableFuture<Optional<Hit>> afterAcquire(LeaseRequest request, Acquired acquired) {
@@ -418,7 +378,7 @@ public final class Read {
     }
     if (acquired instanceof Fetched.Found found) {
       if (use(found) instanceof Decoded.Usable usable) {
-        return hit(new Hit(usable.value()));
+        return hit(usable.hit());
       }
       return ++setbacks > MOST_SETBACKS ? load(Destination.NOWHERE, Pressure.DEGRADED) : acquire();
     }
@@ -442,42 +402,29 @@ public final class Read {
 
   /** The last holder may have written the voucher's bytes between the fetch and now (P4). */
   private CompletableFuture<Optional<Hit>> fetchOnceMore(Lease lease) {
-    return cache
-        .store
-        .read(key.address())
-        .thenComposeAsync(
-            fetched -> {
-              if (use(fetched) instanceof Decoded.Usable usable) {
-                release(lease);
-                return hit(new Hit(usable.value()));
-              }
-              return loadUnder(lease, true);
-            },
-            executor);
+    return then(
+        cache.store.read(key.address()),
+        fetched -> {
+          if (use(fetched) instanceof Decoded.Usable usable) {
+            release(lease);
+            return hit(usable.hit());
+          }
+          return loadUnder(lease, true);
+        });
   }
 
   /** Rejects whatever entry there is, to get at the lease of a key that the transaction changed. */
-  private CompletableFuture<Optional<Hit>> acquireFence() {
-    if (setbacks > MOST_SETBACKS || cache.shared.journal.covers(key.address())) {
-      return load(Destination.NOWHERE, Pressure.NORMAL);
+  private CompletableFuture<Optional<Hit>> afterChange(Acquired acquired) {
+    if (acquired instanceof Fetched.Found found) {
+      rejected = Entries.signature(found.entry());
+      setbacks++;
+      return acquire();
     }
-    return cache
-        .store
-        .acquire(key.address(), cache.leases.forLoad(0, rejected))
-        .thenComposeAsync(
-            acquired -> {
-              if (acquired instanceof Fetched.Found found) {
-                rejected = Entries.signature(found.entry());
-                setbacks++;
-                return acquireFence();
-              }
-              if (acquired instanceof Lease lease) {
-                fence = OptionalLong.of(lease.id());
-                return load(fill(lease, false), Pressure.NORMAL);
-              }
-              return load(Destination.NOWHERE, Pressure.NORMAL);
-            },
-            executor);
+    if (acquired instanceof Lease lease) {
+      fence = OptionalLong.of(lease.id());
+      return load(fill(lease, false), Pressure.NORMAL);
+    }
+    return load(Destination.NOWHERE, Pressure.NORMAL);
   }
 
   // 4. Wait
@@ -503,9 +450,7 @@ public final class Read {
       return loadUnder(lease, false);
     }
     awaited = lease;
-    return path.flights
-        .await(key.address(), lease, left)
-        .thenComposeAsync(landing -> afterWait(lease, landing), executor);
+    return then(path.flights.await(key.address(), lease, left), end -> afterWait(lease, end));
   }
 
   private boolean wasVetoed(Lease lease) {
@@ -522,7 +467,7 @@ public final class Read {
                 && shared.payload().expiresAt() > lease.timeAt(waitingSince)
             ? decode(shared.payload())
             : Optional.empty();
-    return copy.isPresent() ? completedFuture(copy) : fetch(this::afterFetch);
+    return copy.isPresent() ? completedFuture(copy) : fetch();
   }
 
   // 5. Load
@@ -552,11 +497,10 @@ public final class Read {
       return completedFuture(again);
     }
     return mode == Mode.SINGLE
-        ? path.admission
-            .admit(role, around, pressure)
-            .thenApplyAsync(
-                permit -> turn(destination, pressure, permit.orElseThrow(), null), executor)
-        : completedFuture(turn(destination, pressure, Permit.NONE, null));
+        ? then(
+            path.admission.admit(role, around, pressure),
+            permit -> turn(destination, pressure, permit.orElseThrow(), null))
+        : turn(destination, pressure, Permit.NONE, null);
   }
 
   /** A bulk read takes one permit for all its keys, after the last lookup. */
@@ -572,10 +516,12 @@ public final class Read {
     return new Fill(path, key, lease, holding, kept, sawPlainKey);
   }
 
-  private Optional<Hit> turn(
+  private CompletableFuture<Optional<Hit>> turn(
       Destination destination, Pressure pressure, Permit permit, @Nullable CacheEvent reason) {
-    load = new Load(this, destination, pressure, permit, reason);
-    return Optional.empty();
+    Load.Origin origin =
+        new Load.Origin(cache, key, spec, transaction, fence, changed, skipsStore());
+    load = new Load(this, origin, destination, pressure, permit, reason);
+    return completedFuture(Optional.empty());
   }
 
   /** Returns what to serve if the loader fails: the value being refreshed, or an expired one. */
@@ -584,7 +530,7 @@ public final class Read {
       cache.report.warnOnce(
           "serves a value that is still within its TTL, because reloading it threw "
               + Futures.rootOf(failure).getClass().getName());
-      return Optional.of(new Hit(present.value()));
+      return Optional.of(present.hit());
     }
     Optional<Hit> stale =
         decoded instanceof Decoded.Unusable unusable && unusable.expired() != null
@@ -614,45 +560,42 @@ public final class Read {
     }
     Optional<Permit> permit = tryAdmit(pressure);
     return permit.isPresent()
-        ? completedFuture(
-            turn(Destination.NOWHERE, pressure, permit.get(), CacheEvent.DEGRADED_LOAD))
+        ? turn(Destination.NOWHERE, pressure, permit.get(), CacheEvent.DEGRADED_LOAD)
         : queue(pressure);
   }
 
+  /** Callers that queue for one key share the load of the first of them. */
   private CompletableFuture<Optional<Hit>> queue(Pressure pressure) {
+    Followers followers = new Followers();
     // A caller with a snapshot may load what the source held before the others arrived.
-    SharedLoads.Place place =
-        path.sharedLoads.join(key, role == Role.NORMAL && snapshotNanos() == null);
-    CompletableFuture<Optional<Payload>> ahead = place.ahead();
+    boolean canLead = role == Role.NORMAL && snapshotNanos() == null;
+    Followers ahead = canLead ? path.queued.putIfAbsent(key, followers) : path.queued.get(key);
     if (ahead == null || !role.waits()) {
-      return awaitPermit(pressure, place);
+      return awaitPermit(pressure, followers);
     }
     cache.report.count(CacheEvent.WAIT);
-    return cache
-        .scheduler
-        .within(path.admission.patience(role, around), ahead, Optional.empty())
-        .thenComposeAsync(
-            shared ->
-                shared
-                    .flatMap(this::decode)
-                    .map(Read::hit)
-                    .orElseGet(() -> awaitPermit(pressure, place)),
-            executor);
+    long patience = path.admission.patience(role, around);
+    return then(
+        cache.scheduler.within(patience, ahead.value, Optional.empty()),
+        shared ->
+            shared
+                .flatMap(this::decode)
+                .map(Read::hit)
+                .orElseGet(() -> awaitPermit(pressure, followers)));
   }
 
-  private CompletableFuture<Optional<Hit>> awaitPermit(Pressure pressure, SharedLoads.Place place) {
-    return path.admission
-        .admit(role, around, pressure)
-        .thenApplyAsync(
-            permit -> {
-              Destination followers = place.leave();
-              if (permit.isEmpty()) {
-                followers.giveUp(Lease.Ending.PASSED);
-                return Optional.of(overloaded());
-              }
-              return turn(followers, pressure, permit.get(), CacheEvent.DEGRADED_LOAD);
-            },
-            executor);
+  private CompletableFuture<Optional<Hit>> awaitPermit(Pressure pressure, Followers followers) {
+    return then(
+        path.admission.admit(role, around, pressure),
+        permit -> {
+          // The load starts now, so no later caller may follow it.
+          Destination to = path.queued.remove(key, followers) ? followers : Destination.NOWHERE;
+          if (permit.isEmpty()) {
+            to.giveUp(Lease.Ending.PASSED);
+            return hit(overloaded());
+          }
+          return turn(to, pressure, permit.get(), CacheEvent.DEGRADED_LOAD);
+        });
   }
 
   /** Returns the outage copy, unless the cache prefers the source while that has room. */
@@ -662,9 +605,9 @@ public final class Read {
 
   private Optional<Hit> outageCopy() {
     Optional<Hit> copy =
-        cache.local == null || goesPastEntry()
+        path.local == null || goesPastEntry()
             ? Optional.empty()
-            : cache.local.outageCopy(key, spec.type());
+            : path.local.outageCopy(key, spec.type());
     copy.ifPresent(hit -> cache.report.count(CacheEvent.OUTAGE_COPY));
     return copy;
   }
@@ -691,6 +634,11 @@ public final class Read {
   }
 
   // What the steps share, and what a load needs to know of its read
+
+  private <T> CompletableFuture<Optional<Hit>> then(
+      CompletableFuture<T> future, Function<T, CompletableFuture<Optional<Hit>>> step) {
+    return future.thenComposeAsync(step, executor);
+  }
 
   private static CompletableFuture<Optional<Hit>> hit(Hit hit) {
     return completedFuture(Optional.of(hit));
@@ -721,22 +669,21 @@ public final class Read {
     return spec.sourceless() ? null : transaction.snapshotNanos();
   }
 
+  CacheKey key() {
+    return key;
+  }
+
   /** Returns the load that a lookup without a hit has ended in. */
   public Load load() {
     return Objects.requireNonNull(load);
   }
 
-  Optional<Load> loadIfAny() {
+  public Optional<Load> loadIfAny() {
     return Optional.ofNullable(load);
   }
 
   /** Says whether a bulk read should come back to this key in another round. */
   boolean isPostponed() {
     return postponed;
-  }
-
-  /** Returns all that a load needs of its read, which does not change any more. */
-  Load.Origin origin() {
-    return new Load.Origin(cache, key, spec, transaction, fence, changed, skipsStore());
   }
 }

@@ -1,32 +1,47 @@
 package dev.molt.internal.read;
 
+import dev.molt.adapter.Hit;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
+import dev.molt.internal.local.LocalCache;
 import dev.molt.internal.write.DefaultTransaction;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the reads of one cache, and holds what they share. */
 public final class ReadPath {
   public final OpenCache cache;
+  public final @Nullable LocalCache local;
   final Admission admission;
   final Flights flights;
-  final SharedLoads sharedLoads = new SharedLoads();
+  final Map<CacheKey, Destination.Followers> queued = new ConcurrentHashMap<>();
   final Refresh refresh;
   final Audit audit;
 
-  public ReadPath(OpenCache cache) {
+  public ReadPath(OpenCache cache, @Nullable LocalCache local) {
     this.cache = cache;
+    this.local = local;
     admission = new Admission(cache);
     flights = new Flights(cache.store, cache.scheduler);
     refresh = new Refresh(cache);
     audit = new Audit(cache);
   }
 
-  /** Returns a read whose caller can load the value. */
+  /** Returns the cached value, if any, and takes no lease. */
+  public Optional<Hit> peek(CacheKey key, ValueSpec spec, DefaultTransaction transaction) {
+    RunningCall around = RunningCall.onThisThread();
+    return new Read(
+            this, key, spec, transaction, around, Role.of(spec, transaction), Read.Mode.PEEK)
+        .lookUp();
+  }
+
+  /** Returns a read that ends in a load if it misses. */
   public Read read(
       CacheKey key, ValueSpec spec, DefaultTransaction transaction, RunningCall around) {
-    return read(
-        key, spec, transaction, around, spec.sourceless() ? Role.BARE : Role.of(transaction));
+    return read(key, spec, transaction, around, Role.of(spec, transaction));
   }
 
   public Read read(

@@ -1,8 +1,8 @@
 package dev.molt.internal.read;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Futures;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.molt.internal.read;
 
+import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.write.DefaultTransaction;
 
 /** What a caller is in the middle of, which decides whether it waits and whether others do. */
@@ -15,7 +16,10 @@ public enum Role {
   /** It has no loader either, but brings its value along, so racing callers wait for one. */
   PUT_IF_ABSENT;
 
-  static Role of(DefaultTransaction transaction) {
+  static Role of(ValueSpec spec, DefaultTransaction transaction) {
+    if (spec.sourceless()) {
+      return BARE;
+    }
     return switch (transaction.kind()) {
       case AUTO_COMMIT -> NORMAL;
       case READ_ONLY -> READ_ONLY_TX;

@@ -1,21 +1,19 @@
 package dev.molt.internal.read;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.molt.adapter.CacheEngine;
 import dev.molt.adapter.Change;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.Intent;
-import dev.molt.adapter.Key;
 import dev.molt.adapter.Outbox;
 import dev.molt.adapter.Put;
 import dev.molt.adapter.Receipt;
 import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.write.DefaultTransaction;
@@ -29,9 +27,9 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -53,11 +51,6 @@ public final class RunningCall implements SourceCall {
 
   /** All Molts share it, because one transaction or one loader can use several. */
   private static final ThreadLocal<RunningCall> INNERMOST = new ThreadLocal<>();
-
-  /** What an adapter's cache gives to a call. */
-  public interface Readable {
-    ReadPath reads();
-  }
 
   private record Wanted(Read read, Predicate<@Nullable Object> stores) {}
 
@@ -105,11 +98,10 @@ public final class RunningCall implements SourceCall {
     return call.run(code);
   }
 
-  @Override
-  public void read(CacheEngine cache, Key key, ValueSpec spec, Predicate<@Nullable Object> stores) {
-    wanted.add(
-        new Wanted(
-            ((Readable) cache).reads().read((CacheKey) key, spec, transaction, this), stores));
+  /** Adds a read, whose miss stores the result if {@code stores} accepts that. */
+  public void read(
+      ReadPath path, CacheKey key, ValueSpec spec, Predicate<@Nullable Object> stores) {
+    wanted.add(new Wanted(path.read(key, spec, transaction, this), stores));
   }
 
   @Override
@@ -129,12 +121,13 @@ public final class RunningCall implements SourceCall {
     for (Wanted next : wanted) {
       found =
           found.thenCompose(
-              earlier ->
-                  earlier.isPresent() || closed
-                      ? completedFuture(earlier)
-                      : next.read.lookUpAsync().thenApply(hit -> note(next.read, hit)));
+              hit -> hit.isPresent() || closed ? completedFuture(hit) : ask(next.read));
     }
     return found;
+  }
+
+  private CompletableFuture<Optional<Hit>> ask(Read read) {
+    return read.lookUpAsync().thenApply(hit -> note(read, hit));
   }
 
   private Optional<Hit> note(Read read, Optional<Hit> hit) {
@@ -178,24 +171,17 @@ public final class RunningCall implements SourceCall {
         instead.forEach(hit -> values.add(hit.orElseThrow().value()));
         return values;
       }
-      List<CompletableFuture<?>> window = new ArrayList<>();
+      vetoUnwanted(result);
+      List<CompletableFuture<?>> landing = new ArrayList<>();
       for (Load load : loads) {
-        Object value = valueOf.apply(result, load);
-        values.add(value);
-        if (!stores(load, value)) {
-          load.veto();
+        values.add(valueOf.apply(result, load));
+        CompletableFuture<?> fill = load.fill(values.get(values.size() - 1), false);
+        if (values.size() % WINDOW == 0) {
+          fill.join();
         }
-        CompletableFuture<?> fill = load.fill(value, false);
-        if (load.origin.cache().spec.inPlace() == null && values.size() % WINDOW != 0) {
-          Futures.detach(fill);
-        } else {
-          window.add(fill);
-        }
-        if (values.size() % WINDOW == 0 || values.size() == loads.size()) {
-          window.forEach(CompletableFuture::join);
-          window.clear();
-        }
+        landing.add(load.landed(fill));
       }
+      landing.forEach(CompletableFuture::join);
       return values;
     } finally {
       close();
@@ -207,39 +193,32 @@ public final class RunningCall implements SourceCall {
       Supplier<? extends CompletionStage<?>> loader) {
     CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
     var unused = result.whenComplete((value, failure) -> close());
-    unused =
+    var found =
         lookUpAsync()
             .thenCompose(
-                hit -> hit.isPresent() || closed ? completedFuture(hit) : loadAsync(loader))
-            .whenComplete(
-                (hit, failure) -> {
-                  if (failure == null) {
-                    result.complete(hit.map(Hit::value).orElse(null));
-                  } else {
-                    result.completeExceptionally(Futures.causeOf(failure));
-                  }
-                })
-            .thenApply(hit -> null);
+                hit -> hit.isPresent() || closed ? completedFuture(hit) : loadAsync(loader));
+    Futures.relay(found.thenApply(hit -> hit.map(Hit::value).orElse(null)), result);
     return result;
   }
 
   private CompletableFuture<Optional<Hit>> loadAsync(
       Supplier<? extends CompletionStage<?>> loader) {
-    return completedFuture(loader)
-        .thenCompose(started -> run(started).thenApply(Hit::new))
-        .handleAsync(
-            (loaded, failure) -> {
-              if (failure == null) {
-                return returned(loaded.value(), true).thenApply(landed -> Optional.of(loaded));
-              }
-              Optional<Hit> instead = threw(Futures.causeOf(failure));
-              return instead.isPresent()
-                  ? completedFuture(instead)
-                  : CompletableFuture.<Optional<Hit>>failedFuture(failure);
-            },
-            // The loader's future may complete on an event loop, where no codec may run.
-            loads.get(0).origin.cache().scheduler.workers())
-        .thenCompose(Function.identity());
+    // The loader's future may complete on an event loop, where no codec may run.
+    Executor workers = loads.get(0).origin.cache().scheduler.workers();
+    var loaded = completedFuture(loader).thenCompose(started -> run(started).thenApply(Hit::new));
+    return loaded
+        .handle((hit, failure) -> failure)
+        .thenComposeAsync(failure -> end(loaded, failure), workers);
+  }
+
+  private CompletableFuture<Optional<Hit>> end(
+      CompletableFuture<Hit> loaded, @Nullable Throwable failure) {
+    if (failure == null) {
+      return returned(loaded.join().value(), true)
+          .thenCombine(loaded, (landed, hit) -> Optional.of(hit));
+    }
+    Optional<Hit> instead = threw(Futures.causeOf(failure));
+    return instead.isPresent() ? completedFuture(instead) : failedFuture(failure);
   }
 
   @Override
@@ -281,14 +260,8 @@ public final class RunningCall implements SourceCall {
 
   @Override
   public CompletableFuture<?> returned(@Nullable Object value, boolean mayEncode) {
-    OpenCache encoding = null;
-    for (Load load : loads) {
-      if (stores(load, value)) {
-        encoding = load.origin.cache();
-      } else {
-        load.veto();
-      }
-    }
+    vetoUnwanted(value);
+    OpenCache encoding = loads.isEmpty() ? null : loads.get(0).origin.cache();
     for (Object next : changesAndPuts) {
       encoding = next instanceof LeasedPut put ? put.cache() : encoding;
     }
@@ -297,16 +270,15 @@ public final class RunningCall implements SourceCall {
         : completedFuture(true).thenComposeAsync(go -> store(value), encoding.scheduler.workers());
   }
 
-  private boolean stores(Load load, @Nullable Object value) {
+  /** A loader whose transaction was rolled back may have read rows that never existed. */
+  private void vetoUnwanted(@Nullable Object value) {
     if (rolledBack) {
-      return false;
+      loads.forEach(Load::veto);
+    } else if (!loads.isEmpty()) {
+      wanted.stream()
+          .filter(one -> !one.stores.test(value))
+          .forEach(one -> one.read.loadIfAny().ifPresent(Load::veto));
     }
-    for (Wanted one : wanted) {
-      if (one.read.equals(load.read)) {
-        return one.stores.test(value);
-      }
-    }
-    return true;
   }
 
   private CompletableFuture<Void> store(@Nullable Object value) {
@@ -376,19 +348,15 @@ public final class RunningCall implements SourceCall {
 
   @Override
   public void writeIntentsTo(Outbox outbox) {
-    chain()
-        .forEach(
-            call ->
-                call.openIntent().ifPresent(own -> call.rows.add(outbox.write(own.covering()))));
+    for (RunningCall call : chain().toList()) {
+      call.openIntent().ifPresent(own -> call.rows.add(outbox.write(own.covering())));
+    }
   }
 
   @Override
   public Receipt sendIntents() {
-    return DefaultTransaction.NONE.submit(
-        chain()
-            .flatMap(call -> call.openIntent().stream())
-            .flatMap(own -> own.known().stream())
-            .toList());
+    Stream<Intent> intents = chain().flatMap(call -> call.openIntent().stream());
+    return DefaultTransaction.NONE.submit(intents.flatMap(own -> own.known().stream()).toList());
   }
 
   private Optional<Intent> openIntent() {

@@ -17,11 +17,11 @@ import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
 import io.lettuce.core.resource.ThreadFactoryProvider;
 import io.lettuce.core.resource.Transports;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
 
 /** Owns the Lettuce client and the one I/O thread, and opens connections. */
 final class Connector implements AutoCloseable {
@@ -32,7 +32,7 @@ final class Connector implements AutoCloseable {
   private final DefaultEventLoopGroupProvider groups;
   private final ClientResources resources;
   private final RedisClient client;
-  private final ScheduledExecutorService loop;
+  private final EventExecutor loop;
   private volatile Duration connectTimeout;
 
   Connector(RedisOptions options) {
@@ -117,6 +117,15 @@ final class Connector implements AutoCloseable {
   /** Runs a task on the I/O thread, unless that has ended. */
   void run(Runnable task) {
     var unused = after(0, task);
+  }
+
+  /** Runs a task on the I/O thread, at once if this is it. After the end it throws. */
+  void execute(Runnable task) {
+    if (loop.inEventLoop()) {
+      task.run();
+    } else {
+      loop.execute(task);
+    }
   }
 
   Future<?> after(long delayNanos, Runnable task) {

@@ -59,19 +59,13 @@ final class EntryReader {
       keys.add(plain);
     }
     int slot = Primaries.slotOf(address.stripe());
-    return router.attempt(
-        slot,
-        READ,
-        step(
-            address,
-            slot,
-            keys,
-            reply ->
-                tell(
-                    address,
-                    judge(address, reply, plain == null ? null : reply.values[tokens + 1]),
-                    reply.epoch)),
-        why -> why);
+    Function<Reply, Fetched> judged =
+        reply ->
+            tell(
+                address,
+                judge(address, reply, plain == null ? null : reply.values[tokens + 1]),
+                reply.epoch);
+    return router.attempt(slot, READ, step(address, slot, keys, judged), why -> why);
   }
 
   private CompletableFuture<Fetched> readApart(Address address, List<Object> keys, PlainKey plain) {
@@ -100,16 +94,14 @@ final class EntryReader {
       Witness witness = address.witness();
       boolean tracked = witness != null && witness.wantsTracking() && startTracking(session);
       Fetch fetch = router.fetch(keys, slot, tracked);
+      Function<byte[][], T> seen =
+          values -> {
+            long epoch = tracked ? session.tracking.epoch(System.nanoTime()) : 0;
+            return then.apply(new Reply(session, values, epoch, reports.get()));
+          };
       // Chained before sending, so that the witness sees replies in their order.
-      CompletableFuture<T> result =
-          fetch
-              .values()
-              .thenApply(
-                  values -> {
-                    long epoch = tracked ? session.tracking.epoch(System.nanoTime()) : 0;
-                    return then.apply(new Reply(session, values, epoch, reports.get()));
-                  });
-      session.link.send(fetch);
+      CompletableFuture<T> result = fetch.values().thenApply(seen);
+      var unused = session.link.send(fetch);
       return result;
     };
   }
@@ -188,7 +180,7 @@ final class EntryReader {
   private void changed(Session session, Tracker receiver, byte[] key) {
     reports.incrementAndGet();
     PlainKey plain = new PlainKey(key);
-    receiver.changed(plain.voucher().in(plain.stripe()));
+    receiver.changed(plain.voucherKey());
     String text = new String(key, UTF_8);
     if (receiver.changed(text)) {
       reread(session, receiver, text);
@@ -204,6 +196,6 @@ final class EntryReader {
             .thenApply(values -> OptionalLong.of(session.trust().idOf(values[0])))
             .exceptionally(failure -> OptionalLong.empty()),
         id -> receiver.tokenIs(token, id));
-    session.link.send(fetch);
+    var unused = session.link.send(fetch);
   }
 }

@@ -16,6 +16,7 @@ import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Unavailable;
+import dev.molt.internal.store.Witness;
 import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,22 +115,20 @@ final class EntryWriter {
           purpose == READ && address.plain() == null
               ? Arrays.copyOf(all, COMPACT_FILL_ARGUMENTS)
               : all;
-      Consumer<List<Object>> witness =
-          reply -> {
-            if (address.witness() != null && Request.number(reply.get(1)) == STORED) {
-              long now = Request.number(reply.get(0));
-              address
-                  .witness()
-                  .saw(address, new Fetched.Found(content.entry(), content.plain(), now), 0);
-            }
-          };
+      Router.Step<List<Object>> step =
+          (node, session) ->
+              router.witnessed(session, purpose, Script.FILL, keys, this::tell, arguments);
       return router
-          .run(
-              Primaries.slotOf(address.stripe()),
-              purpose,
-              (node, session) ->
-                  router.witnessed(session, purpose, Script.FILL, keys, witness, arguments))
+          .run(Primaries.slotOf(address.stripe()), purpose, step)
           .thenApply(reply -> Request.number(reply.get(1)));
+    }
+
+    private void tell(List<Object> reply) {
+      Witness witness = address.witness();
+      if (witness != null && Request.number(reply.get(1)) == STORED) {
+        long now = Request.number(reply.get(0));
+        witness.saw(address, new Fetched.Found(content.entry(), content.plain(), now), 0);
+      }
     }
 
     CompletableFuture<Answer> guarded(PlainKey plain, int attempts) {
@@ -160,19 +158,10 @@ final class EntryWriter {
 
     private CompletableFuture<Long> place(List<Object> keys, byte[] id, long vouched) {
       long life = Math.max(1, (content.keepUntil() - lease.timeAt(scheduler.nanos())) / 1000);
+      Object[] arguments = {id, vouched, rule, content.action(), bytes, life, content.condition()};
       CompletableFuture<Long> placed =
           router
-              .script(
-                  purpose,
-                  Script.PLACE,
-                  keys,
-                  id,
-                  vouched,
-                  rule,
-                  content.action(),
-                  bytes,
-                  life,
-                  content.condition())
+              .script(purpose, Script.PLACE, keys, arguments)
               .thenApply(reply -> Request.number(reply.get(1)));
       if (purpose == WRITE
           || vouched != STORED

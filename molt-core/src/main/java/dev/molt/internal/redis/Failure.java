@@ -2,7 +2,6 @@ package dev.molt.internal.redis;
 
 import dev.molt.adapter.Printable;
 import dev.molt.internal.store.Futures;
-import dev.molt.spi.RedisEndpoint.Host;
 import io.lettuce.core.RedisCommandExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
@@ -46,15 +45,6 @@ enum Failure {
 
   boolean isMigration() {
     return this == ASK || this == TRYAGAIN;
-  }
-
-  /** Returns where a {@code MOVED} or {@code ASK} points. An empty name means the same host. */
-  static Host target(Throwable redirect, Host from) {
-    String message = String.valueOf(Futures.causeOf(redirect).getMessage());
-    int colon = message.lastIndexOf(':');
-    String name = message.substring(message.lastIndexOf(' ') + 1, colon);
-    return new Host(
-        name.isEmpty() ? from.name() : name, Integer.parseInt(message.substring(colon + 1)));
   }
 
   /** Says what went wrong with a connection or a probe, and the fix where there is one. */

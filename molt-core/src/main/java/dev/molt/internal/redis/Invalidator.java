@@ -134,31 +134,16 @@ final class Invalidator {
   }
 
   private CompletableFuture<Result> renew(Name generation, long stripes, boolean replace) {
+    byte[] id = RedisStore.bytesOf(scheduler.newId());
+    Object[] arguments = {id, Store.GENERATION_LIFE_MILLIS, replace ? 1 : 0};
     return router
-        .run(
-            slotOf(stripes),
-            WRITE,
-            (node, session) ->
-                router.script(
-                    session,
-                    WRITE,
-                    Script.RENEW,
-                    keys(generation, stripes),
-                    RedisStore.bytesOf(scheduler.newId()),
-                    Store.GENERATION_LIFE_MILLIS,
-                    replace ? 1 : 0))
+        .script(WRITE, Script.RENEW, keys(generation, stripes), arguments)
         .thenApply(reply -> Result.DONE);
   }
 
   private CompletableFuture<Result> drop(Name token, long stripes) {
     return router
-        .run(
-            slotOf(stripes),
-            WRITE,
-            (node, session) ->
-                session.link.send(
-                    Request.of(CommandType.UNLINK, keys(token, stripes).toArray()),
-                    router.timeout(WRITE)))
+        .send(slotOf(stripes), WRITE, CommandType.UNLINK, keys(token, stripes).toArray())
         .thenApply(reply -> Result.DONE);
   }
 

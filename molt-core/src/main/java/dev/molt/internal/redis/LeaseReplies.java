@@ -1,6 +1,7 @@
 package dev.molt.internal.redis;
 
 import dev.molt.internal.store.Acquired;
+import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.Store;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * lease = id:8 holder:8 since:8 deadline:8 failures:4 vetoes:4 tokenId:8*
  * </pre>
  */
-final class LeaseReplies {
+public final class LeaseReplies {
   private static final int HOLDER_AT = 8;
   private static final int DEADLINE_AT = 24;
   private static final int STAMP_AT = 40;
@@ -31,7 +32,8 @@ final class LeaseReplies {
     }
     boolean rejectedStands = Request.number(reply.get(2)) == 1;
     long generationCreated = Request.number(reply.get(3));
-    boolean recovering = now - generationCreated < Store.RECOVERY_MICROS || node.isRecovering();
+    boolean recovering =
+        now - generationCreated < Store.RECOVERY_MICROS || node.breaker.isRecovering();
     long[] stamp = new long[(bytes.length - STAMP_AT) / Long.BYTES];
     ByteBuffer.wrap(bytes).position(STAMP_AT).asLongBuffer().get(stamp);
     ByteBuffer in = ByteBuffer.wrap(bytes);
@@ -50,10 +52,16 @@ final class LeaseReplies {
   }
 
   /** Says whether the bytes are a lease that this holder has, with its deadline ahead. */
-  static boolean isHeld(byte @Nullable [] lease, long holder, long now) {
-    return lease != null
-        && lease.length > STAMP_AT
-        && ByteBuffer.wrap(lease).getLong(HOLDER_AT) == holder
-        && ByteBuffer.wrap(lease).getLong(DEADLINE_AT) > now;
+  static Answer isHeld(byte @Nullable [] lease, Lease seen, Session session) {
+    return Answer.Given.of(
+        lease != null
+            && isTaken(lease)
+            && ByteBuffer.wrap(lease).getLong(HOLDER_AT) == seen.holder()
+            && ByteBuffer.wrap(lease).getLong(DEADLINE_AT) > session.clock.now());
+  }
+
+  /** Tells the lease of a load from the spent one that a put leaves, which has no token ids. */
+  public static boolean isTaken(byte[] lease) {
+    return lease.length > STAMP_AT;
   }
 }

@@ -2,6 +2,7 @@ package dev.molt.internal.redis;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.molt.internal.store.Futures;
 import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisConnectionStateListener;
@@ -73,8 +74,9 @@ final class Link {
     return request.reply();
   }
 
-  void send(Fetch fetch) {
+  CompletableFuture<byte[][]> send(Fetch fetch) {
     enqueue(fetch);
+    return fetch.values();
   }
 
   private void enqueue(Object item) {
@@ -147,26 +149,16 @@ final class Link {
             () -> reply.completeExceptionally(new TimeoutException("Redis did not answer in time")),
             item.timeoutNanos,
             NANOSECONDS);
-    var unused =
-        command.whenComplete(
-            (values, failure) -> {
-              timer.cancel(false);
-              if (failure == null || failure instanceof RedisCommandExecutionException) {
-                long now = System.nanoTime();
-                lastHeard = now;
-                traffic.answered(now - sentAt);
-              }
-              complete(reply, values, failure);
-            });
+    Futures.relay(command.whenComplete((values, failure) -> heard(timer, sentAt, failure)), reply);
     return command;
   }
 
-  private static void complete(
-      CompletableFuture<List<Object>> reply, List<Object> values, @Nullable Throwable failure) {
-    if (failure == null) {
-      reply.complete(values);
-    } else {
-      reply.completeExceptionally(failure);
+  private void heard(Future<?> timer, long sentAt, @Nullable Throwable failure) {
+    timer.cancel(false);
+    if (failure == null || failure instanceof RedisCommandExecutionException) {
+      long now = System.nanoTime();
+      lastHeard = now;
+      traffic.answered(now - sentAt);
     }
   }
 

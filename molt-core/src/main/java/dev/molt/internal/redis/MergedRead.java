@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One {@code MGET} for fetches that were waiting at the same time, with each key once. */
 final class MergedRead {
@@ -18,19 +19,17 @@ final class MergedRead {
     if (tracked) {
       request.after(Request.of(CommandType.CLIENT, "CACHING", "YES"));
     }
-    var unused =
-        request
-            .reply()
-            .whenComplete(
-                (values, failure) -> {
-                  for (Part part : parts) {
-                    if (failure == null) {
-                      part.fetch.values().complete(pick(values, part.positions));
-                    } else {
-                      part.fetch.values().completeExceptionally(failure);
-                    }
-                  }
-                });
+    var unused = request.reply().whenComplete(this::share);
+  }
+
+  private void share(List<Object> values, @Nullable Throwable failure) {
+    for (Part part : parts) {
+      if (failure == null) {
+        part.fetch.values().complete(pick(values, part.positions));
+      } else {
+        part.fetch.values().completeExceptionally(failure);
+      }
+    }
   }
 
   void add(Fetch fetch) {

@@ -3,11 +3,12 @@ package dev.molt.internal.redis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.molt.internal.store.Futures;
-import dev.molt.internal.store.Store;
+import dev.molt.internal.store.Scheduler;
 import dev.molt.spi.RedisEndpoint.Host;
 import dev.molt.spi.StoreStats;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -16,16 +17,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One primary and its breaker.
+ * One primary, and the probes that move its {@link Breaker}.
  *
  * <p>A failed command only starts a probe. If that fails, a fresh connection is probed, and only if
  * that fails too does the breaker open, so a pause of the JVM or one large value does not open it.
- * While it is open, fresh connections are tried in the background. When one works, invalidations
- * use it at once, but reads wait until the other instances' journals have had time to land.
+ * While it is open, fresh connections are tried in the background.
  */
 final class Node {
-  static final long REJOIN_NANOS = MILLISECONDS.toNanos(2000);
-
   private static final Logger log = LoggerFactory.getLogger(Node.class);
   private static final long HEALTHY_INTERVAL = MILLISECONDS.toNanos(400);
   private static final long OPEN_INTERVAL = MILLISECONDS.toNanos(200);
@@ -37,56 +35,37 @@ final class Node {
   interface Owner {
     List<String> probeKeys(Node node);
 
-    long newId();
-
     /** The node can be read again, or has another history. */
     void renewed(Node node);
   }
 
   final Host host;
-
+  final Breaker<Session> breaker;
+  private final Scheduler scheduler;
   private final Connector connector;
   private final RedisOptions options;
   private final Owner owner;
   private final Traffic traffic = new Traffic();
   private final CompletableFuture<Boolean> firstCheck = new CompletableFuture<>();
   private final AtomicBoolean checkDue = new AtomicBoolean();
-
-  private volatile @Nullable Session session;
-  private volatile boolean readable;
   private volatile @Nullable Throwable refusal;
-  private volatile long recoveringUntil = System.nanoTime();
-
   private Future<?> nextCheck = CompletableFuture.completedFuture(false);
-  private long refusalLoggedAt = System.nanoTime() - 2 * BETWEEN_REFUSALS;
-  private boolean mustRejoin;
-  private boolean inOutage;
-  private long outageStart;
-  private boolean closed;
+  private long refusalLoggedAt;
 
-  /** A node that is found after start-up has taken over from another, so it rejoins too. */
-  Node(Host host, Connector connector, RedisOptions options, Owner owner, boolean late) {
+  Node(
+      Host host,
+      Connector connector,
+      RedisOptions options,
+      Scheduler scheduler,
+      Owner owner,
+      boolean late) {
     this.host = host;
     this.connector = connector;
     this.options = options;
+    this.scheduler = scheduler;
     this.owner = owner;
-    this.mustRejoin = late;
-  }
-
-  /** Returns the session for reads and leases, or null while the breaker is open. */
-  @Nullable Session forReads() {
-    // In this order, a session that is still rejoining is never taken for a readable one.
-    Session current = session;
-    return readable ? current : null;
-  }
-
-  /** Returns the session for invalidations, or null if there is no connection. */
-  @Nullable Session forWrites() {
-    return session;
-  }
-
-  boolean isRecovering() {
-    return System.nanoTime() - recoveringUntil < 0;
+    breaker = new Breaker<>(scheduler::nanos, late);
+    refusalLoggedAt = scheduler.nanos() - 2 * BETWEEN_REFUSALS;
   }
 
   /** Completes when the first connection has come about or failed. */
@@ -103,10 +82,10 @@ final class Node {
 
   private void check() {
     nextCheck.cancel(false);
-    if (closed) {
+    if (breaker.state() instanceof Breaker.Retired) {
       return;
     }
-    Session current = session;
+    Session current = breaker.forWrites();
     CompletableFuture<?> checked =
         current == null
             ? tryFresh(false)
@@ -120,7 +99,9 @@ final class Node {
   private void checked() {
     firstCheck.complete(true);
     var unused = connector.after(LEAST_INTERVAL, () -> checkDue.set(false));
-    nextCheck = connector.after(session == null ? OPEN_INTERVAL : HEALTHY_INTERVAL, this::suspect);
+    nextCheck =
+        connector.after(
+            breaker.forWrites() == null ? OPEN_INTERVAL : HEALTHY_INTERVAL, this::suspect);
   }
 
   private CompletableFuture<Boolean> probe(Session target, int attempts) {
@@ -143,8 +124,8 @@ final class Node {
   private void passed(Session current, boolean historyChanged) {
     Throwable error = refusal;
     refusal = null;
-    if (error != null && System.nanoTime() - refusalLoggedAt > BETWEEN_REFUSALS) {
-      refusalLoggedAt = System.nanoTime();
+    if (error != null && scheduler.nanos() - refusalLoggedAt > BETWEEN_REFUSALS) {
+      refusalLoggedAt = scheduler.nanos();
       log.warn(
           "Redis at {} is up, but refuses some of Molt's commands: {}.",
           host,
@@ -159,96 +140,76 @@ final class Node {
   private CompletableFuture<Void> tryFresh(boolean oldMayBeBusy) {
     return connector
         .toRedis(host, traffic)
-        .thenCompose(
-            link -> {
-              Session fresh = new Session(link, new Tracking(link, owner::newId), options);
-              return probe(fresh, FRESH_PROBES)
-                  .thenAccept(changed -> consider(fresh, oldMayBeBusy))
-                  .whenComplete(
-                      (adopted, failure) -> {
-                        if (failure != null) {
-                          link.close();
-                        }
-                      });
-            })
-        .exceptionally(
-            failure -> {
-              open(failure);
-              return null;
-            });
+        .thenCompose(link -> tryOn(link, oldMayBeBusy))
+        .exceptionally(this::open);
+  }
+
+  private CompletableFuture<Void> tryOn(Link link, boolean oldMayBeBusy) {
+    Session fresh = new Session(link, new Tracking(link, scheduler::newId), options);
+    return probe(fresh, FRESH_PROBES)
+        .thenAccept(changed -> consider(fresh, oldMayBeBusy))
+        .whenComplete((adopted, failure) -> disconnect(failure == null ? null : fresh));
   }
 
   /** The server is well. The old connection stays if it is only busy, as with a large value. */
   private void consider(Session fresh, boolean oldMayBeBusy) {
-    Session old = session;
+    Session old = breaker.forWrites();
     boolean oldIsAlive =
         oldMayBeBusy
             && old != null
             && !old.link.lost().isDone()
             && System.nanoTime() - old.link.lastHeard() < options.writeTimeout().toNanos()
             && old.trust().history() == fresh.trust().history();
-    if (closed || oldIsAlive) {
+    if (oldIsAlive || breaker.state() instanceof Breaker.Retired) {
       fresh.link.close();
       return;
     }
-    session = fresh;
+    breaker.connected(fresh);
     refusal = null;
     Futures.onValue(fresh.link.lost(), lost -> suspect());
-    if (old != null) {
-      old.link.close();
-    }
-    if (mustRejoin) {
-      var unused = connector.after(REJOIN_NANOS, () -> resume(fresh));
+    disconnect(old);
+    if (breaker.forReads() != null) {
+      owner.renewed(this);
     } else {
-      resume(fresh);
+      var unused = connector.after(Breaker.REJOIN_NANOS, this::rejoin);
     }
   }
 
-  private void resume(Session fresh) {
-    if (!fresh.equals(session)) {
-      return;
+  private void rejoin() {
+    OptionalLong since = breaker.outageSince();
+    if (breaker.rejoin()) {
+      owner.renewed(this);
+      if (since.isPresent()) {
+        long millis = (scheduler.nanos() - since.getAsLong()) / 1_000_000;
+        log.info("Redis at {} is back after {} ms. Molt uses it again.", host, millis);
+      }
     }
-    if (mustRejoin) {
-      recoveringUntil = System.nanoTime() + Store.RECOVERY_MICROS * 1000;
-    }
-    if (inOutage) {
-      long millis = Duration.ofNanos(System.nanoTime() - outageStart).toMillis();
-      log.info("Redis at {} is back after {} ms. Molt uses it again.", host, millis);
-    }
-    mustRejoin = false;
-    inOutage = false;
-    owner.renewed(this);
-    readable = true;
   }
 
-  private void open(Throwable cause) {
-    disconnect();
-    mustRejoin = true;
-    if (!inOutage && !closed) {
-      inOutage = true;
-      outageStart = System.nanoTime();
+  private @Nullable Void open(Throwable cause) {
+    Session old = breaker.forWrites();
+    if (breaker.failed()) {
       log.warn(
           "Redis at {} is unavailable: {}. Until it is back, reads go to the source under the load"
               + " limit and invalidations wait in the journal.",
           host,
           Failure.explain(cause));
     }
+    disconnect(old);
+    return null;
   }
 
-  private void disconnect() {
-    Session old = session;
-    readable = false;
-    session = null;
+  private static void disconnect(@Nullable Session old) {
     if (old != null) {
       old.link.close();
     }
   }
 
   StoreStats.Node stats() {
-    Session current = session;
+    Session current = breaker.forWrites();
     return new StoreStats.Node(
         host.toString(),
-        !readable,
+        breaker.forReads() == null,
         traffic.commands(),
         traffic.time(),
         current == null ? -1 : current.figure("used_memory"),
@@ -258,12 +219,13 @@ final class Node {
 
   /** Runs on the I/O thread. */
   void close(boolean replaced) {
-    if (replaced && inOutage) {
+    if (replaced && breaker.outageSince().isPresent()) {
       log.info("Redis at {} is no longer a primary. Molt uses its successor.", host);
     }
-    closed = true;
+    Session old = breaker.forWrites();
+    breaker.retire();
     nextCheck.cancel(false);
-    disconnect();
+    disconnect(old);
     firstCheck.complete(false);
   }
 }

@@ -14,20 +14,22 @@ import io.lettuce.core.cluster.SlotHash;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Knows which primary owns each slot, and keeps that up to date. Standalone and Sentinel are the
- * case of one primary for all slots. Replicas are never connected to for reads.
+ * case of one primary for all slots. Replicas are never connected to for reads. Only the I/O thread
+ * changes its state.
  */
 final class Primaries implements Node.Owner {
   private static final Logger log = LoggerFactory.getLogger(Primaries.class);
@@ -49,7 +51,7 @@ final class Primaries implements Node.Owner {
 
   private final CompletableFuture<Boolean> started = new CompletableFuture<>();
   private volatile @Nullable Node[] owners = new Node[SlotHash.SLOT_COUNT];
-  private List<Discovery.Range> ranges = List.of();
+  private SlotOwners known = new SlotOwners(List.of(), Set.of());
   private long refreshedAt;
   private boolean redirected;
   private boolean undiscovered;
@@ -100,23 +102,33 @@ final class Primaries implements Node.Owner {
   }
 
   boolean isHealthy() {
-    return Arrays.stream(SLOTS)
-        .mapToObj(this::ownerOf)
-        .allMatch(node -> node != null && node.forReads() != null);
+    return allOwners(Breaker::forReads);
   }
 
-  /** Returns the node that a redirect named. Runs on the I/O thread. */
-  Node redirectedTo(Host host) {
-    redirected = true;
-    guests.put(host, System.nanoTime());
-    return node(host);
+  private boolean allOwners(Function<Breaker<Session>, @Nullable Session> usable) {
+    return Arrays.stream(SLOTS)
+        .mapToObj(this::ownerOf)
+        .allMatch(node -> node != null && usable.apply(node.breaker) != null);
+  }
+
+  /** Completes on the I/O thread with the node that a redirect names. Any thread may call it. */
+  CompletableFuture<Node> follow(Throwable redirect, Node from) {
+    Host host =
+        SlotOwners.redirectedTo(String.valueOf(Futures.causeOf(redirect).getMessage()), from.host);
+    return CompletableFuture.supplyAsync(
+        () -> {
+          redirected = true;
+          guests.put(host, System.nanoTime());
+          return node(host);
+        },
+        connector::execute);
   }
 
   private Node node(Host host) {
     return nodes.computeIfAbsent(
         host,
         unused -> {
-          Node node = new Node(host, connector, options, this, started.isDone());
+          Node node = new Node(host, connector, options, scheduler, this, started.isDone());
           node.suspect();
           return node;
         });
@@ -126,10 +138,7 @@ final class Primaries implements Node.Owner {
     if (closed) {
       return;
     }
-    boolean ownerIsDown =
-        Arrays.stream(SLOTS)
-            .mapToObj(this::ownerOf)
-            .anyMatch(node -> node == null || node.forWrites() == null);
+    boolean ownerIsDown = !allOwners(Breaker::forWrites);
     if (ownerIsDown) {
       discovery.distrust();
     }
@@ -145,18 +154,18 @@ final class Primaries implements Node.Owner {
   private void refresh() {
     redirected = false;
     refreshedAt = System.nanoTime();
-    Futures.onValue(
-        discovery.discover().thenAccept(this::apply).exceptionally(this::notDiscovered),
-        done -> {
-          if (!started.isDone()) {
-            Futures.onValue(
-                Futures.all(all().stream().map(Node::firstCheck).toList()),
-                tried -> started.complete(true));
-          }
-          if (options.endpoint().topology() != Topology.STANDALONE) {
-            var unused = connector.after(TICK_NANOS, this::tick);
-          }
-        });
+    var asked = discovery.discover().thenAccept(this::apply).exceptionally(this::notDiscovered);
+    Futures.detach(asked.thenRun(this::refreshed));
+  }
+
+  private void refreshed() {
+    if (!started.isDone()) {
+      var tried = Futures.all(all().stream().map(Node::firstCheck).toList());
+      Futures.onValue(tried, all -> started.complete(true));
+    }
+    if (options.endpoint().topology() != Topology.STANDALONE) {
+      var unused = connector.after(TICK_NANOS, this::tick);
+    }
   }
 
   private @Nullable Void notDiscovered(Throwable cause) {
@@ -170,7 +179,7 @@ final class Primaries implements Node.Owner {
     return null;
   }
 
-  private void apply(List<Discovery.Range> discovered) {
+  private void apply(SlotOwners discovered) {
     if (closed) {
       return;
     }
@@ -178,18 +187,18 @@ final class Primaries implements Node.Owner {
       log.info("Molt has learned the primaries of {}.", options.endpoint());
       undiscovered = false;
     }
-    if (!discovered.equals(ranges)) {
-      List<Host> before = primariesIn(ranges);
-      if (!before.isEmpty() && !before.equals(primariesIn(discovered))) {
-        log.info("The primaries are now {}, and were {}.", primariesIn(discovered), before);
+    List<Host> primaries = discovered.primaries();
+    if (!discovered.ranges().equals(known.ranges())) {
+      List<Host> before = known.primaries();
+      if (!before.isEmpty() && !Set.copyOf(before).equals(Set.copyOf(primaries))) {
+        log.info("The primaries are now {}, and were {}.", primaries, before);
       }
-      ranges = discovered;
+      known = discovered;
       route();
     }
     guests.values().removeIf(namedAt -> System.nanoTime() - namedAt > GUEST_NANOS);
     for (Node node : new ArrayList<>(all())) {
-      boolean owns = ranges.stream().anyMatch(range -> range.primary().equals(node.host));
-      if (owns) {
+      if (primaries.contains(node.host)) {
         guests.remove(node.host);
       } else if (!guests.containsKey(node.host)) {
         nodes.remove(node.host);
@@ -198,22 +207,14 @@ final class Primaries implements Node.Owner {
     }
   }
 
-  private static List<Host> primariesIn(List<Discovery.Range> ranges) {
-    return ranges.stream()
-        .map(Discovery.Range::primary)
-        .distinct()
-        .sorted(Comparator.comparing(Host::toString))
-        .toList();
-  }
-
   private void route() {
     @Nullable Node[] next = new Node[SlotHash.SLOT_COUNT];
-    for (Discovery.Range range : ranges) {
+    for (SlotOwners.Range range : known.ranges()) {
       Arrays.fill(next, range.first(), range.last() + 1, node(range.primary()));
     }
     owners = next;
     for (Node node : all()) {
-      Session session = node.forReads();
+      Session session = node.breaker.forReads();
       if (session != null) {
         // Changes made while a slot was elsewhere were not reported on this connection.
         session.tracking.forget();
@@ -229,11 +230,6 @@ final class Primaries implements Node.Owner {
     return isCluster()
         ? List.of(probe.in(Long.numberOfTrailingZeros(stripesOf(node)) % Stripes.COUNT))
         : List.of(probe.in(0), probe.in(1));
-  }
-
-  @Override
-  public long newId() {
-    return scheduler.newId();
   }
 
   @Override

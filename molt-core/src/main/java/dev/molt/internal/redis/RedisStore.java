@@ -2,6 +2,7 @@ package dev.molt.internal.redis;
 
 import static dev.molt.internal.redis.Router.Purpose.READ;
 import static dev.molt.internal.redis.Router.Purpose.WRITE;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -85,25 +86,23 @@ public final class RedisStore implements Store {
   public CompletableFuture<Acquired> acquire(Address address, LeaseRequest request) {
     // A put's lease is part of an invalidation, so it keeps its order and gets the longer timeout.
     Router.Purpose purpose = request.fresh() ? WRITE : READ;
-    byte[] rejected = request.rejected();
+    List<Object> keys = EntryWriter.keys(address);
+    Object[] arguments = {
+      bytesOf(request.id()),
+      request.holdMicros(),
+      request.lifeMillis(),
+      GENERATION_LIFE_MILLIS,
+      requireNonNullElse(request.rejected(), ""),
+      request.fresh() ? 1 : 0
+    };
     return router.attempt(
         slotOf(address),
         purpose,
         (node, session) ->
             router
-                .script(
-                    session,
-                    purpose,
-                    Script.ACQUIRE,
-                    EntryWriter.keys(address),
-                    bytesOf(request.id()),
-                    request.holdMicros(),
-                    request.lifeMillis(),
-                    GENERATION_LIFE_MILLIS,
-                    rejected == null ? "" : rejected,
-                    request.fresh() ? 1 : 0)
-                .thenApply(reply -> LeaseReplies.acquired(reply, node, session))
-                .thenCompose(acquired -> withPlain(address, acquired)),
+                .witnessed(session, purpose, Script.ACQUIRE, keys, reply -> {}, arguments)
+                .thenCompose(
+                    reply -> withPlain(address, LeaseReplies.acquired(reply, node, session))),
         why -> {
           if (why == Unavailable.OUTAGE && request.holdMicros() > 0) {
             // A command that timed out still runs, and nobody must wait for its lease.
@@ -123,20 +122,13 @@ public final class RedisStore implements Store {
   @Override
   public CompletableFuture<Answer> isHeld(Address address, Lease lease) {
     int slot = slotOf(address);
-    return router.attempt(
-        slot,
-        READ,
-        (node, session) -> {
-          Fetch fetch = router.fetch(List.of(address.leaseKey()), slot, false);
-          session.link.send(fetch);
-          return fetch
-              .values()
-              .thenApply(
-                  values ->
-                      Answer.Given.of(
-                          LeaseReplies.isHeld(values[0], lease.holder(), session.clock.now())));
-        },
-        why -> why);
+    Router.Step<Answer> step =
+        (node, session) ->
+            session
+                .link
+                .send(router.fetch(List.of(address.leaseKey()), slot, false))
+                .thenApply(found -> LeaseReplies.isHeld(found[0], lease, session));
+    return router.attempt(slot, READ, step, why -> why);
   }
 
   @Override
@@ -170,20 +162,12 @@ public final class RedisStore implements Store {
 
   @Override
   public void release(Address address, long holder, Lease.Ending ending) {
-    Futures.detach(
-        router.attempt(
-            slotOf(address),
-            READ,
-            (node, session) ->
-                router.script(
-                    session,
-                    READ,
-                    Script.RELEASE,
-                    List.of(address.leaseKey()),
-                    bytesOf(holder),
-                    ending == Lease.Ending.FAILED ? 1 : 0,
-                    ending == Lease.Ending.VETOED ? 1 : 0),
-            why -> List.of()));
+    int failed = ending == Lease.Ending.FAILED ? 1 : 0;
+    int vetoed = ending == Lease.Ending.VETOED ? 1 : 0;
+    // If this fails, the waiters go on at the lease's deadline.
+    var unused =
+        router.script(
+            READ, Script.RELEASE, List.of(address.leaseKey()), bytesOf(holder), failed, vetoed);
   }
 
   @Override
@@ -209,13 +193,12 @@ public final class RedisStore implements Store {
   }
 
   private void keepAliveLater() {
-    var unused =
-        connector.after(
-            KEEP_ALIVE_NANOS,
-            () -> {
-              primaries.all().forEach(this::renewTokens);
-              keepAliveLater();
-            });
+    var unused = connector.after(KEEP_ALIVE_NANOS, this::keepAlive);
+  }
+
+  private void keepAlive() {
+    primaries.all().forEach(this::renewTokens);
+    keepAliveLater();
   }
 
   @Override

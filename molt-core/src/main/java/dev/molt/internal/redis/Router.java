@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a step to the primary that owns its slot, and deals with redirects and failures. */
@@ -59,7 +60,7 @@ final class Router {
     if (node == null) {
       return null;
     }
-    return purpose == Purpose.READ ? node.forReads() : node.forWrites();
+    return purpose == Purpose.READ ? node.breaker.forReads() : node.breaker.forWrites();
   }
 
   /** On a cluster, only keys of one slot may share a command. */
@@ -99,7 +100,7 @@ final class Router {
             failure -> {
               Failure kind = Failure.of(failure);
               if (kind == Failure.MOVED && redirects > 0 && primaries.isCluster()) {
-                return run(redirect(failure, node), purpose, step, redirects - 1);
+                return follow(failure, node, purpose, step, redirects - 1);
               }
               if (kind == Failure.NO_ANSWER) {
                 node.suspect();
@@ -112,14 +113,7 @@ final class Router {
 
   /** Reads keys of one slot. */
   CompletableFuture<byte[][]> get(int slot, List<?> keys) {
-    return run(
-        slot,
-        Purpose.READ,
-        (node, session) -> {
-          Fetch fetch = fetch(keys, slot, false);
-          session.link.send(fetch);
-          return fetch.values();
-        });
+    return run(slot, Purpose.READ, (node, session) -> session.link.send(fetch(keys, slot, false)));
   }
 
   /** Sends one command, whose keys are in the slot. */
@@ -137,37 +131,31 @@ final class Router {
     return run(
         Primaries.slotOf(keys.get(0)),
         purpose,
-        (node, session) -> script(session, purpose, script, keys, arguments));
+        (node, session) -> witnessed(session, purpose, script, keys, reply -> {}, arguments));
   }
 
   /** Unlinks one key wherever it is, which works even while its slot migrates. */
   CompletableFuture<List<Object>> unlink(Object key) {
+    return run(Primaries.slotOf(key), Purpose.WRITE, (node, session) -> unlink(key, node, session));
+  }
+
+  private CompletableFuture<List<Object>> unlink(Object key, Node owner, Session session) {
     long timeout = timeout(Purpose.WRITE);
-    Step<List<Object>> asking =
-        (node, session) ->
-            session.link.send(
-                Request.of(CommandType.UNLINK, key).after(Request.of(CommandType.ASKING)), timeout);
-    return run(
-        Primaries.slotOf(key),
-        Purpose.WRITE,
-        (node, session) ->
-            session
-                .link
-                .send(Request.of(CommandType.UNLINK, key), timeout)
-                .exceptionallyCompose(
-                    failure ->
-                        Failure.of(failure) == Failure.ASK
-                            ? run(redirect(failure, node), Purpose.WRITE, asking, 0)
-                            : failedFuture(failure)));
+    Request asking = Request.of(CommandType.UNLINK, key).after(Request.of(CommandType.ASKING));
+    Step<List<Object>> elsewhere = (node, other) -> other.link.send(asking, timeout);
+    return session
+        .link
+        .send(Request.of(CommandType.UNLINK, key), timeout)
+        .exceptionallyCompose(
+            failure ->
+                Failure.of(failure) == Failure.ASK
+                    ? follow(failure, owner, Purpose.WRITE, elsewhere, 0)
+                    : failedFuture(failure));
   }
 
-  private Node redirect(Throwable failure, Node from) {
-    return primaries.redirectedTo(Failure.target(failure, from.host));
-  }
-
-  CompletableFuture<List<Object>> script(
-      Session session, Purpose purpose, Script script, List<?> keys, Object... arguments) {
-    return witnessed(session, purpose, script, keys, reply -> {}, arguments);
+  private <T> CompletableFuture<T> follow(
+      Throwable redirect, Node from, Purpose purpose, Step<T> step, int redirects) {
+    return primaries.follow(redirect, from).thenCompose(to -> run(to, purpose, step, redirects));
   }
 
   /**
@@ -182,29 +170,29 @@ final class Router {
       Script script,
       List<?> keys,
       Consumer<List<Object>> witness,
-      Object[] arguments) {
+      Object... arguments) {
     byte[] trust = session.trust().toBytes();
     Function<Boolean, CompletableFuture<List<Object>>> send =
-        byHash -> {
-          Request request = script.call(byHash, keys, trust, arguments);
-          long sentAt = System.nanoTime();
-          CompletableFuture<List<Object>> seen =
-              request
-                  .reply()
-                  .thenApply(
-                      reply -> {
-                        session.clock.observe(Request.number(reply.get(0)), sentAt);
-                        witness.accept(reply);
-                        return reply;
-                      });
-          var unused = session.link.send(request, timeout(purpose));
-          return seen;
-        };
+        byHash -> send(session, purpose, script.call(byHash, keys, trust, arguments), witness);
     return send.apply(purpose == Purpose.READ && !session.firstUse(script))
         .exceptionallyCompose(
             failure ->
                 Failure.of(failure) == Failure.NOSCRIPT
                     ? send.apply(false)
                     : failedFuture(failure));
+  }
+
+  private CompletableFuture<List<Object>> send(
+      Session session, Purpose purpose, Request script, Consumer<List<Object>> witness) {
+    long sentAt = System.nanoTime();
+    UnaryOperator<List<Object>> see =
+        reply -> {
+          session.clock.observe(Request.number(reply.get(0)), sentAt);
+          witness.accept(reply);
+          return reply;
+        };
+    CompletableFuture<List<Object>> seen = script.reply().thenApply(see);
+    var unused = session.link.send(script, timeout(purpose));
+    return seen;
   }
 }

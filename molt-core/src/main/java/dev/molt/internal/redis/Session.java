@@ -1,16 +1,16 @@
 package dev.molt.internal.redis;
 
+import dev.molt.internal.format.Tokens;
+import dev.molt.internal.store.Futures;
 import io.lettuce.core.protocol.CommandType;
-import java.io.IOException;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Properties;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /** A connection to a primary, with what was learned over it: the clock, the history, tracking. */
 final class Session {
@@ -24,7 +24,7 @@ final class Session {
   private final RedisOptions options;
   private final Set<Script> loaded = ConcurrentHashMap.newKeySet();
   private volatile Trust trust = Trust.ANY;
-  private volatile Properties info = new Properties();
+  private volatile Map<String, String> info = Map.of();
   private long connectedAt;
   private long fullInfoAt = System.nanoTime() - FULL_INFO_NANOS;
   private boolean infoDenied;
@@ -46,7 +46,7 @@ final class Session {
 
   /** Returns a number from the latest full {@code INFO}, or -1. */
   long figure(String name) {
-    String text = info.getProperty(name, "");
+    String text = info.getOrDefault(name, "");
     return text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
   }
 
@@ -89,34 +89,31 @@ final class Session {
     Request request =
         full ? Request.of(CommandType.INFO) : Request.of(CommandType.INFO, "replication");
     return link.send(request, timeoutNanos)
-        .handle(
-            (reply, failure) -> {
-              if (failure != null) {
-                // Only a first refusal means "denied". A later one is a busy or loading server.
-                infoDenied = connectedAt == 0 && Failure.of(failure) == Failure.REFUSED;
-                if (infoDenied) {
-                  return 0L;
-                }
-                throw new CompletionException(failure);
-              }
-              Properties fields = parse(Request.text(reply.get(0)));
-              if (full) {
-                info = fields;
-                fullInfoAt = now;
-              }
-              String id = fields.getProperty("master_replid", "");
-              return id.matches("[0-9a-f]{16,}") ? Long.parseUnsignedLong(id, 0, 16, 16) : 0L;
-            });
+        .thenApply(reply -> readInfo(reply, full, now))
+        .exceptionally(this::withoutInfo);
   }
 
-  private static Properties parse(String text) {
-    Properties fields = new Properties();
-    try {
-      fields.load(new StringReader(text.replace('\\', '/')));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private long readInfo(List<Object> reply, boolean full, long now) {
+    Map<String, String> fields =
+        Request.text(reply.get(0))
+            .lines()
+            .map(line -> line.split(":", 2))
+            .filter(field -> field.length == 2)
+            .collect(Collectors.toMap(field -> field[0], field -> field[1], (first, last) -> last));
+    if (full) {
+      info = fields;
+      fullInfoAt = now;
     }
-    return fields;
+    return Tokens.historyOf(fields.getOrDefault("master_replid", ""));
+  }
+
+  /** Only a first refusal means "denied". A later one is a busy or loading server. */
+  private long withoutInfo(Throwable failure) {
+    infoDenied = connectedAt == 0 && Failure.of(failure) == Failure.REFUSED;
+    if (!infoDenied) {
+      throw new CompletionException(Futures.causeOf(failure));
+    }
+    return 0;
   }
 
   private boolean learn(long history, long now) {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
  * Keeps the notes on who uses a prefix's plain keys, and decides by them when to sweep.
@@ -100,12 +101,7 @@ final class Sharing {
     for (Prefix prefix : lineage(generation)) {
       var unused =
           write(prefix, note, life)
-              .whenComplete(
-                  (reply, failure) -> {
-                    if (failure != null) {
-                      recent.remove(written);
-                    }
-                  });
+              .handle((reply, failure) -> failure == null || recent.remove(written, true));
     }
   }
 
@@ -120,20 +116,18 @@ final class Sharing {
 
   /** Notes a clear, and has its keys swept if need be once its tokens are {@code replaced}. */
   CompletableFuture<?> cleared(Prefix prefix, CompletableFuture<?> replaced) {
-    return noteClear(prefix)
-        .thenAcceptBoth(
-            replaced,
-            (reply, tokens) -> {
-              boolean filled =
-                  exists(reply, Note.FILLED)
-                      || recent.containsKey(new Written(prefix.token(), Note.FILLED));
-              if (migrating || exists(reply, Note.SHARED) || !filled) {
-                sweeper.sweep(prefix);
-              } else if (exists(reply, Note.LASTING)) {
-                var unused = write(prefix, Note.UNTIDY, FILLED_LIFE);
-                sweeper.tidyLater(prefix);
-              }
-            });
+    return noteClear(prefix).thenAcceptBoth(replaced, (notes, tokens) -> afterClear(prefix, notes));
+  }
+
+  private void afterClear(Prefix prefix, List<Object> notes) {
+    boolean filled =
+        exists(notes, Note.FILLED) || recent.containsKey(new Written(prefix.token(), Note.FILLED));
+    if (migrating || exists(notes, Note.SHARED) || !filled) {
+      sweeper.sweep(prefix);
+    } else if (exists(notes, Note.LASTING)) {
+      var unused = write(prefix, Note.UNTIDY, FILLED_LIFE);
+      sweeper.tidyLater(prefix);
+    }
   }
 
   private CompletableFuture<List<Object>> noteClear(Prefix prefix) {
@@ -148,20 +142,16 @@ final class Sharing {
 
   /** Takes up a sweep that an instance did not live to finish. */
   void resume(Prefix prefix) {
-    var unused =
-        router
-            .get(
-                NOTES_SLOT,
-                List.of(
-                    prefix.note(Note.UNSWEPT), prefix.note(Note.SHARED), prefix.note(Note.UNTIDY)))
-            .thenAccept(
-                notes -> {
-                  if (notes[0] != null && (migrating || notes[1] != null)) {
-                    sweeper.sweep(prefix);
-                  } else if (notes[2] != null) {
-                    sweeper.tidy(prefix);
-                  }
-                });
+    var keys = Stream.of(Note.UNSWEPT, Note.SHARED, Note.UNTIDY).map(prefix::note).toList();
+    var unused = router.get(NOTES_SLOT, keys).thenAccept(notes -> resume(prefix, notes));
+  }
+
+  private void resume(Prefix prefix, byte[][] notes) {
+    if (notes[0] != null && (migrating || notes[1] != null)) {
+      sweeper.sweep(prefix);
+    } else if (notes[2] != null) {
+      sweeper.tidy(prefix);
+    }
   }
 
   CompletableFuture<Answer> sawForeign(Address address, Fetched.Loose bytes, boolean wanted) {
@@ -170,25 +160,22 @@ final class Sharing {
       return completedFuture(Answer.Given.NO);
     }
     return originOf(address, bytes)
-        .thenCompose(
-            origin -> {
-              if (origin == Origin.CHANGING || (origin == Origin.PERHAPS_MOLT && !wanted)) {
-                return completedFuture(Answer.Given.NO);
-              }
-              if (origin == Origin.FOREIGN) {
-                // A bare get cannot reload what a late sweep takes, so its clears stay prompt
-                // longer.
-                note(generation, Note.SHARED, wanted ? FILLED_LIFE : SHARED_LIFE);
-              }
-              List<CompletableFuture<Boolean>> swept =
-                  lineage(generation).stream()
-                      .map(prefix -> isSwept(prefix, address.stripe()))
-                      .toList();
-              return Futures.all(swept)
-                  .<Answer>thenApply(
-                      all -> Answer.Given.of(swept.stream().allMatch(CompletableFuture::join)));
-            })
+        .thenCompose(origin -> judge(address, origin, wanted))
         .exceptionally(Router::outcome);
+  }
+
+  private CompletableFuture<Answer> judge(Address address, Origin origin, boolean wanted) {
+    if (origin == Origin.CHANGING || (origin == Origin.PERHAPS_MOLT && !wanted)) {
+      return completedFuture(Answer.Given.NO);
+    }
+    if (origin == Origin.FOREIGN) {
+      // A bare get cannot reload what a late sweep deletes, so its note lasts longer.
+      note(address.generation(), Note.SHARED, wanted ? FILLED_LIFE : SHARED_LIFE);
+    }
+    var swept =
+        lineage(address.generation()).stream().map(one -> isSwept(one, address.stripe())).toList();
+    return Futures.all(swept)
+        .thenApply(all -> Answer.Given.of(swept.stream().allMatch(CompletableFuture::join)));
   }
 
   /** On Cluster, Molt's own write looks like another's while only one of its keys has changed. */
@@ -197,19 +184,18 @@ final class Sharing {
       return completedFuture(Origin.FOREIGN);
     }
     PlainKey plain = Objects.requireNonNull(address.plain());
-    return router
-        .get(Primaries.slotOf(plain), List.of(plain, Guards.of(plain)))
-        .thenCombine(
-            router.get(Primaries.slotOf(address.stripe()), List.of(address.entryKey())),
-            (values, entry) -> {
-              byte[] guard = values[1];
-              if ((guard != null && guard.length > 0)
-                  || !Arrays.equals(values[0], bytes.plain())
-                  || !Arrays.equals(entry[0], bytes.entry())) {
-                return Origin.CHANGING;
-              }
-              return guard == null ? Origin.FOREIGN : Origin.PERHAPS_MOLT;
-            });
+    var beside = router.get(Primaries.slotOf(plain), List.of(plain, Guards.of(plain)));
+    return beside.thenCombine(
+        router.get(Primaries.slotOf(address.stripe()), List.of(address.entryKey())),
+        (values, entry) -> {
+          byte[] guard = values[1];
+          if ((guard != null && guard.length > 0)
+              || !Arrays.equals(values[0], bytes.plain())
+              || !Arrays.equals(entry[0], bytes.entry())) {
+            return Origin.CHANGING;
+          }
+          return guard == null ? Origin.FOREIGN : Origin.PERHAPS_MOLT;
+        });
   }
 
   /**

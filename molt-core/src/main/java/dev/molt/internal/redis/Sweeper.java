@@ -177,21 +177,21 @@ final class Sweeper {
       List<Prefix> all = List.copyOf(due.keySet());
       return router
           .get(Primaries.slotOf(0), all.stream().map(prefix -> prefix.note(Note.UNSWEPT)).toList())
-          .thenCompose(
-              notes -> {
-                for (int i = 0; i < notes.length; i++) {
-                  // With no note, another instance has swept the prefix meanwhile.
-                  if (notes[i] != null) {
-                    clears.put(all.get(i), notes[i]);
-                  }
-                }
-                // In this order, what the first and the last have in common, all have.
-                prefixes =
-                    clears.keySet().stream().sorted(Comparator.comparing(Prefix::text)).toList();
-                scan(prefixes.isEmpty() ? List.of() : List.copyOf(primaries.all()), "0");
-                return scanned;
-              })
+          .thenCompose(notes -> start(all, notes))
           .thenCompose(done -> Futures.all(all.stream().map(this::settle).toList()));
+    }
+
+    private CompletableFuture<Boolean> start(List<Prefix> all, byte[][] notes) {
+      for (int i = 0; i < notes.length; i++) {
+        // With no note, another instance has swept the prefix meanwhile.
+        if (notes[i] != null) {
+          clears.put(all.get(i), notes[i]);
+        }
+      }
+      // When sorted, the first and the last share only the start that all of them share.
+      prefixes = clears.keySet().stream().sorted(Comparator.comparing(Prefix::text)).toList();
+      scan(prefixes.isEmpty() ? List.of() : List.copyOf(primaries.all()), "0");
+      return scanned;
     }
 
     /** A clear that came during the pass may not have known of the other client. */
@@ -201,13 +201,9 @@ final class Sweeper {
       if (clear == null || !due.getOrDefault(prefix, false)) {
         return tidied;
       }
+      List<String> notes = List.of(prefix.note(Note.UNSWEPT), prefix.note(Note.SWEPT));
       return router
-          .script(
-              WRITE,
-              Script.SWEPT,
-              List.of(prefix.note(Note.UNSWEPT), prefix.note(Note.SWEPT)),
-              clear,
-              Sharing.CLEAR_LIFE.toMillis())
+          .script(WRITE, Script.SWEPT, notes, clear, Sharing.CLEAR_LIFE.toMillis())
           .thenAccept(
               reply -> {
                 if (Request.number(reply.get(1)) == 0 && shared.contains(prefix)) {
@@ -224,22 +220,19 @@ final class Sweeper {
       var unused =
           page(nodes.get(0), cursor)
               .thenCompose(reply -> unlink(reply.subList(1, reply.size())).thenApply(done -> reply))
-              .whenComplete(
-                  (reply, failure) -> {
-                    if (failure != null) {
-                      scanned.completeExceptionally(failure);
-                      return;
-                    }
-                    String next = Request.text(reply.get(0));
-                    List<Node> rest = next.equals("0") ? nodes.subList(1, nodes.size()) : nodes;
-                    long pause =
-                        rest.isEmpty() ? 0 : PAUSE_PER_PAGE + PAUSE_PER_KEY * (reply.size() - 1);
-                    var unusedTimer = connector.after(pause, () -> scan(rest, next));
-                  });
+              .thenAccept(reply -> scanLater(nodes, reply))
+              .handle((next, failure) -> failure == null || scanned.completeExceptionally(failure));
+    }
+
+    private void scanLater(List<Node> nodes, List<Object> page) {
+      String next = Request.text(page.get(0));
+      List<Node> rest = next.equals("0") ? nodes.subList(1, nodes.size()) : nodes;
+      long pause = rest.isEmpty() ? 0 : PAUSE_PER_PAGE + PAUSE_PER_KEY * (page.size() - 1);
+      var unused = connector.after(pause, () -> scan(rest, next));
     }
 
     private CompletableFuture<List<Object>> page(Node node, String cursor) {
-      Session session = node.forWrites();
+      Session session = node.breaker.forWrites();
       if (session == null) {
         return CompletableFuture.failedFuture(
             new IllegalStateException(node.host + " is unavailable"));
@@ -267,8 +260,7 @@ final class Sweeper {
 
     private CompletableFuture<?> unlink(Prefix prefix, PlainKey plain) {
       List<Object> keys =
-          new ArrayList<>(
-              List.of(plain.voucher().in(plain.stripe()), prefix.token().in(plain.stripe())));
+          new ArrayList<>(List.of(plain.voucherKey(), prefix.token().in(plain.stripe())));
       if (!router.isCluster()) {
         keys.add(plain);
       }

@@ -2,6 +2,7 @@ package dev.molt.internal.store;
 
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +27,7 @@ public record Address(
   }
 
   public Address(PlainKey plain, List<Name> tokens, @Nullable Witness witness) {
-    this(
-        plain.stripe(),
-        plain.voucher(),
-        plain.voucher().in(plain.stripe()),
-        tokens,
-        plain,
-        witness);
+    this(plain.stripe(), plain.voucher(), plain.voucherKey(), tokens, plain, witness);
   }
 
   public String leaseKey() {
@@ -45,5 +40,12 @@ public record Address(
 
   public Name generation() {
     return tokens.get(0);
+  }
+
+  /** Returns every name whose invalidation reaches the entry. */
+  public List<Name> names() {
+    List<Name> names = new ArrayList<>(tokens);
+    names.add(entry);
+    return names;
   }
 }

@@ -4,6 +4,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The outcome of reading an entry. */
 public sealed interface Fetched permits Fetched.Found, Fetched.Loose, Fetched.Missing, Unavailable {
+  /** Returns what the plain key holds, with its entry, or null if it holds nothing. */
+  default @Nullable Loose plainBytes() {
+    if (this instanceof Found found && found.plain != null) {
+      return new Loose(found.entry, found.plain);
+    }
+    return this instanceof Loose loose ? loose : null;
+  }
 
   /**
    * An entry whose tokens are current.

@@ -38,8 +38,7 @@ public final class InProcessStore implements Store {
   private record Spent(long id, long expiresAt) implements Item {}
 
   /** What is stored of a {@link Lease}. */
-  @SuppressWarnings(
-      "ArrayRecordComponent") // The stamp is never changed, and a record never compared.
+  @SuppressWarnings("ArrayRecordComponent") // The stamp is never compared or changed.
   private record Held(
       long id,
       long holder,
@@ -161,15 +160,13 @@ public final class InProcessStore implements Store {
 
   @Override
   public CompletableFuture<Answer> fill(Address address, Lease lease, Content content) {
-    return locked(
-        address.stripe(),
-        () -> {
-          if (!stands(address, lease)) {
-            return Answer.Given.NO;
-          }
-          items.invalidate(address.leaseKey());
-          return Answer.Given.of(store(address, content));
-        });
+    return locked(address.stripe(), () -> Answer.Given.of(fillLocked(address, lease, content)));
+  }
+
+  private boolean fillLocked(Address address, Lease lease, Content content) {
+    return stands(address, lease)
+        && items.asMap().remove(address.leaseKey()) != null
+        && store(address, content);
   }
 
   @Override
@@ -240,18 +237,16 @@ public final class InProcessStore implements Store {
       return locked(address.stripe(), () -> new Invalidation.Result(0, evict(address)));
     }
     if (invalidation.kind() != Invalidation.Kind.FOREIGN) {
-      for (int stripe : Stripes.in(invalidation.stripes()).toArray()) {
-        change(
-            stripe,
-            () -> {
-              items.invalidate(name.in(stripe));
-              if (invalidation.kind() == Invalidation.Kind.RENEW) {
-                createGeneration(name, stripe);
-              }
-            });
-      }
+      Stripes.in(invalidation.stripes()).forEach(at -> change(at, () -> replace(invalidation, at)));
     }
     return completedFuture(Invalidation.Result.DONE);
+  }
+
+  private void replace(Invalidation token, int stripe) {
+    items.invalidate(token.name().in(stripe));
+    if (token.kind() == Invalidation.Kind.RENEW) {
+      createGeneration(token.name(), stripe);
+    }
   }
 
   private boolean evict(Address address) {

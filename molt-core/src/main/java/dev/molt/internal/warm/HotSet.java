@@ -2,8 +2,8 @@ package dev.molt.internal.warm;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
 import dev.molt.internal.read.ReadPath;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers the keys that are read most, and loads them at start-up and when the cache was emptied.
@@ -43,7 +44,7 @@ public final class HotSet implements OpenCache.Listener, AutoCloseable {
 
     scheduler = cache.scheduler;
     size = settings.size();
-    archive = new HotSetArchive(cache, shelf, settings.file());
+    archive = new HotSetArchive(reads, shelf, settings.file());
     keys = Caffeine.newBuilder().executor(Runnable::run).maximumSize(size).build();
     archive.readFile().forEach(this::add);
     cache.listener = this;
@@ -86,19 +87,17 @@ public final class HotSet implements OpenCache.Listener, AutoCloseable {
   private CompletableFuture<Void> warmAfter(CompletableFuture<Void> earlier) {
     CompletableFuture<Void> next = new CompletableFuture<>();
     latest = next;
-    var unused =
-        earlier
-            .thenComposeAsync(ended -> warm(), scheduler.background())
-            .whenComplete(
-                (loaded, failure) -> {
-                  if (failure != null && !closed) {
-                    cache.report.warn(
-                        "stopped warming up after "
-                            + Futures.causeOf(failure).getClass().getName());
-                  }
-                  next.complete(null);
-                });
+    var warmed = earlier.thenComposeAsync(ended -> warm(), scheduler.background());
+    var unused = warmed.handle((loaded, failure) -> end(next, failure));
     return next;
+  }
+
+  private boolean end(CompletableFuture<Void> warmUp, @Nullable Throwable failure) {
+    if (failure != null && !closed) {
+      cache.report.warn(
+          "stopped warming up after " + Futures.causeOf(failure).getClass().getName());
+    }
+    return warmUp.complete(null);
   }
 
   private CompletableFuture<Integer> warm() {
@@ -109,15 +108,14 @@ public final class HotSet implements OpenCache.Listener, AutoCloseable {
   }
 
   private void saveLater() {
-    cancelSave =
-        scheduler.after(
-            SAVE_NANOS,
-            () -> {
-              if (!closed) {
-                scheduler.background().execute(() -> archive.save(hottest()));
-                saveLater();
-              }
-            });
+    cancelSave = scheduler.after(SAVE_NANOS, this::save);
+  }
+
+  private void save() {
+    if (!closed) {
+      scheduler.background().execute(() -> archive.save(hottest()));
+      saveLater();
+    }
   }
 
   @Override

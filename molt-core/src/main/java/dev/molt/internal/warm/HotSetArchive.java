@@ -3,13 +3,12 @@ package dev.molt.internal.warm;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.molt.adapter.Hit;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.local.LocalCache;
 import dev.molt.internal.read.ReadPath;
-import dev.molt.internal.read.RunningCall;
 import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.internal.write.LeasedPut;
 import java.io.IOException;
@@ -28,20 +27,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class HotSetArchive {
   private final OpenCache cache;
+  private final @Nullable LocalCache local;
   private final ReadPath shelf;
   private final CacheKey slot;
   private final @Nullable Path file;
 
-  HotSetArchive(OpenCache cache, ReadPath shelf, @Nullable Path file) {
-    this.cache = cache;
+  HotSetArchive(ReadPath owner, ReadPath shelf, @Nullable Path file) {
+    this.cache = owner.cache;
+    this.local = owner.local;
     this.shelf = shelf;
     this.file = file;
     slot = shelf.cache.keys.of("keys");
   }
 
   List<?> readShelf() {
-    return listIn(
-        shelf.read(slot, shelf.cache.declared, DefaultTransaction.NONE, RunningCall.NONE).peek());
+    return listIn(shelf.peek(slot, shelf.cache.declared, DefaultTransaction.NONE));
   }
 
   /** Returns the file's keys, and seeds the outage copy with its entries. */
@@ -70,7 +70,7 @@ final class HotSetArchive {
   }
 
   private void seed(Object user, byte[] entry, byte @Nullable [] plain, long goodAtMillis) {
-    LocalCache local = cache.local;
+
     long age = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() - goodAtMillis);
     CacheKey key = cache.keys.of(user);
     if (local != null && age >= 0 && key.isCacheable()) {
@@ -101,14 +101,12 @@ final class HotSetArchive {
 
   private List<Object> row(CacheKey key) {
     List<Object> row = new ArrayList<>(List.of(key.user()));
-    Optional.ofNullable(cache.local)
-        .flatMap(local -> local.lastGood(key))
-        .ifPresent(
-            aged -> {
-              row.add(aged.entry());
-              row.add(System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(aged.ageNanos()));
-              Optional.ofNullable(aged.plain()).ifPresent(row::add);
-            });
+    LocalCache.Aged aged = local == null ? null : local.lastGood(key).orElse(null);
+    if (aged != null) {
+      row.add(aged.entry());
+      row.add(System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(aged.ageNanos()));
+      Optional.ofNullable(aged.plain()).ifPresent(row::add);
+    }
     return row;
   }
 

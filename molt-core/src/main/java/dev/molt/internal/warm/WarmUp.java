@@ -1,7 +1,7 @@
 package dev.molt.internal.warm;
 
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.entry.CacheSpec;
+import dev.molt.internal.cache.CacheKey;
+import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.read.BulkRead;
 import dev.molt.internal.read.ReadPath;
 import dev.molt.internal.store.Scheduler;

@@ -7,7 +7,6 @@ import dev.molt.adapter.Mailbox;
 import dev.molt.internal.cache.SharedParts;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Stripes;
-import dev.molt.internal.guard.Batch;
 import dev.molt.internal.store.Invalidation;
 import java.net.URLDecoder;
 import java.net.URLEncoder;

@@ -1,31 +1,27 @@
 package dev.molt.internal.write;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.adapter.Change;
 import dev.molt.adapter.Outbox;
 import dev.molt.adapter.Receipt;
 import dev.molt.adapter.Transaction;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Futures;
-import dev.molt.internal.store.Invalidation;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,23 +49,25 @@ public final class DefaultTransaction implements Transaction {
    */
   public record OwnValue(OpenCache cache, CacheKey key, Payload payload, OptionalLong fence) {}
 
-  /** A loaded value that waits for the commit. It is ended in exactly one way. */
-  public interface HeldFill {
-    CacheKey key();
+  /**
+   * A loaded value that waits for the commit.
+   *
+   * @param drop gives it up. After a rollback (true) that takes back what other clients can see.
+   */
+  public record HeldFill(
+      CacheKey key, Supplier<CompletableFuture<?>> send, Consumer<Boolean> drop) {}
 
-    CompletableFuture<?> send();
-
-    /** Gives it up. After a rollback that also takes back what other clients can see of it. */
-    void drop(boolean rolledBack);
-  }
+  private record Remembered(OwnValue value, int afterChanges) {}
 
   private record Committing(Thread thread, Outbox outbox) {}
 
   private final Kind kind;
   private final @Nullable Long snapshotNanos;
-  private final Set<Name> invalidated = new HashSet<>();
-  private final Map<CacheKey, OwnValue> values = new HashMap<>();
-  private final Map<Name, List<CacheKey>> dependants = new HashMap<>();
+  private final Map<CacheKey, Remembered> values = new HashMap<>();
+
+  /** For each name that it has invalidated, how many changes there were after the last to do so. */
+  private final Map<Name, Integer> invalidated = new HashMap<>();
+
   private final List<PendingChange> changes = new ArrayList<>();
   private final List<HeldFill> fills = new ArrayList<>();
   private final Queue<Consumer<Receipt>> rows = new ConcurrentLinkedQueue<>();
@@ -107,41 +105,35 @@ public final class DefaultTransaction implements Transaction {
   /**
    * Says whether the transaction has changed the key, so that what the cache holds is old to it.
    */
-  public boolean hasChanged(CacheKey key) {
-    if (ended) {
-      return false;
-    }
-    synchronized (this) {
-      return isInvalidated(key);
-    }
+  public synchronized boolean hasChanged(CacheKey key) {
+    return isChangedAfter(0, key);
   }
 
-  private boolean isInvalidated(CacheKey key) {
-    return !invalidated.isEmpty() && namesOf(key).anyMatch(invalidated::contains);
+  private boolean isChangedAfter(int count, CacheKey key) {
+    return !invalidated.isEmpty()
+        && key.isCacheable()
+        && key.address().names().stream()
+            .anyMatch(name -> invalidated.getOrDefault(name, 0) > count);
   }
 
   /** Returns the value that was put or loaded in this cache under the same tokens, if any. */
-  public @Nullable OwnValue valueOf(OpenCache cache, CacheKey key) {
-    if (ended) {
-      return null;
-    }
-    synchronized (this) {
-      OwnValue own = values.get(key);
-      return own != null && own.cache.equals(cache) && own.key.isSameEntry(key) ? own : null;
-    }
+  public synchronized @Nullable OwnValue valueOf(OpenCache cache, CacheKey key) {
+    Remembered own = values.get(key);
+    boolean same = own != null && own.value.cache.equals(cache) && own.value.key.isSameEntry(key);
+    return own != null && same && !isChangedAfter(own.afterChanges, key) ? own.value : null;
   }
 
   @Override
   public Receipt submit(List<Change> added) {
     List<PendingChange> pending = pending(added);
     if (ended || !keep(pending)) {
-      return PendingChange.send(committed ? pending : withoutValues(pending));
+      return Batch.send(committed ? pending : withoutValues(pending));
     }
     Committing now = committing;
     if (now != null && now.thread.equals(Thread.currentThread())) {
       rows.add(now.outbox.write(added));
     }
-    return new PendingChange.Settled(false);
+    return Batch.KEPT;
   }
 
   /** Submits one change, and returns {@link Receipt#answered}. */
@@ -154,7 +146,7 @@ public final class DefaultTransaction implements Transaction {
     if (!ended) {
       submit(added);
     }
-    return PendingChange.send(pending(added));
+    return Batch.send(pending(added));
   }
 
   @SuppressWarnings("unchecked") // Only Molt implements Change.
@@ -163,31 +155,14 @@ public final class DefaultTransaction implements Transaction {
   }
 
   private synchronized boolean keep(List<PendingChange> added) {
-    if (!ended) {
-      added.forEach(this::keep);
+    for (PendingChange change : ended ? List.<PendingChange>of() : added) {
+      changes.add(held < MOST_VALUES ? change : change.withoutValue());
+      change.invalidations().forEach(one -> invalidated.put(one.name(), changes.size()));
+      if (change.value() != null) {
+        remember(change.value().forOwnReads());
+      }
     }
     return !ended;
-  }
-
-  private void keep(PendingChange change) {
-    for (Invalidation invalidation : change.invalidations()) {
-      invalidated.add(invalidation.name());
-      requireNonNullElse(dependants.remove(invalidation.name()), List.<CacheKey>of())
-          .forEach(values::remove);
-    }
-    LeasedPut.Value value = change.value();
-    changes.add(held < MOST_VALUES ? change : change.withoutValue());
-    if (value != null && value.payload != null) {
-      OptionalLong fence = value.put.missFence();
-      // A put that follows a miss holds a loaded value, which counts only while its fence stands.
-      remember(
-          new OwnValue(
-              value.put.cache(),
-              value.put.key(),
-              value.payload,
-              requireNonNullElse(fence, OptionalLong.empty())),
-          fence == null || fence.isPresent());
-    }
   }
 
   /** Keeps a loaded value for the transaction's own reads, and its fill for after the commit. */
@@ -196,30 +171,22 @@ public final class DefaultTransaction implements Transaction {
       if (!ended && held < MOST_VALUES) {
         Optional.ofNullable(fill).ifPresent(fills::add);
         // A change that came during the load has made its value old.
-        remember(value, value.fence.isPresent() && (fill == null || !isInvalidated(value.key)));
+        remember(
+            value.fence.isPresent() && (fill == null || !hasChanged(value.key)) ? value : null);
         return;
       }
     }
     if (fill != null && committed) {
-      Futures.detach(fill.send());
+      Futures.detach(fill.send.get());
     } else if (fill != null) {
-      fill.drop(true);
+      fill.drop.accept(true);
     }
   }
 
-  private void remember(OwnValue value, boolean readable) {
-    if (held++ < MOST_VALUES && readable) {
-      values.put(value.key, value);
-      namesOf(value.key)
-          .forEach(
-              name -> dependants.computeIfAbsent(name, n -> new ArrayList<>(1)).add(value.key));
+  private void remember(@Nullable OwnValue value) {
+    if (held++ < MOST_VALUES && value != null) {
+      values.put(value.key, new Remembered(value, changes.size()));
     }
-  }
-
-  private static Stream<Name> namesOf(CacheKey key) {
-    return key.isCacheable()
-        ? Stream.concat(Stream.of(key.address().entry()), key.address().tokens().stream())
-        : Stream.empty();
   }
 
   @Override
@@ -240,10 +207,10 @@ public final class DefaultTransaction implements Transaction {
       dropped = List.copyOf(fills);
       fills.clear();
       values.clear();
-      dependants.clear();
+
       held = 0;
     }
-    dropped.forEach(fill -> fill.drop(true));
+    dropped.forEach(fill -> fill.drop.accept(true));
   }
 
   @Override
@@ -260,16 +227,17 @@ public final class DefaultTransaction implements Transaction {
       due = hasCommitted ? List.copyOf(changes) : withoutValues(changes);
       if (hasCommitted) {
         // A fill of a key that changed later is a value from before the change.
-        fills.forEach(fill -> (isInvalidated(fill.key()) ? superseded : filling).add(fill));
+        fills.forEach(fill -> (hasChanged(fill.key()) ? superseded : filling).add(fill));
         fills.clear();
       }
       changes.clear();
       invalidated.clear();
     }
-    superseded.forEach(fill -> fill.drop(false));
-    CompletableFuture<?> filled = Futures.all(filling.stream().map(HeldFill::send).toList());
+    superseded.forEach(fill -> fill.drop.accept(false));
+    CompletableFuture<?> filled =
+        Futures.all(filling.stream().map(fill -> fill.send.get()).toList());
     discardValues();
-    Receipt receipt = PendingChange.send(due);
+    Receipt receipt = Batch.send(due);
     rows.forEach(row -> row.accept(receipt));
     return CompletableFuture.allOf(filled, receipt.answered());
   }

@@ -1,20 +1,21 @@
 package dev.molt.internal.write;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.adapter.Put;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.entry.CacheKey;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Answer;
-import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.Unavailable;
+import dev.molt.internal.write.DefaultTransaction.OwnValue;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -43,76 +44,71 @@ public record LeasedPut(
    */
   public static LeasedPut begin(
       OpenCache cache, CacheKey key, ValueSpec spec, @Nullable Long snapshotNanos) {
-    return new LeasedPut(
-        cache,
-        key,
-        spec,
-        snapshotNanos,
+    var lease =
         key.takesPuts()
             ? cache.store.acquire(key.address(), cache.leases.forPut())
-            : completedFuture(null),
-        null,
-        spec.sourceless() || cache.settings.store() ? Contest.LAST_WINS : Contest.FENCED);
+            : CompletableFuture.<Acquired>completedFuture(null);
+    boolean lastWins = spec.sourceless() || cache.settings.store();
+    Contest contest = lastWins ? Contest.LAST_WINS : Contest.FENCED;
+    return new LeasedPut(cache, key, spec, snapshotNanos, lease, null, contest);
   }
 
   @Override
   public PendingChange of(@Nullable Object value) {
     Payload payload = key.takesPuts() ? cache.payloads.encode(key, value, spec, true) : null;
-    return new PendingChange(cache.shared, cache, key.eviction(), new Value(this, payload), null);
+    return new PendingChange(cache.shared, cache, key.eviction(), new Value(payload), null);
   }
 
   /**
-   * Returns what takes the put's place if its value was rolled back. A store has none to roll back.
+   * Returns what takes the put's place after a rollback, which cannot have undone a store's value.
    */
   public PendingChange afterRollback(@Nullable Object value) {
     return spec.sourceless() ? of(value) : PendingChange.evict(cache, key);
   }
 
-  /** The put with its encoded value, which is null if it cannot be cached. */
-  public static final class Value {
-    final LeasedPut put;
-    final @Nullable Payload payload;
-    private final long madeAt;
+  /** The encoded value, which is null if it cannot be cached. */
+  public final class Value {
+    private final @Nullable Payload payload;
+    private final long madeAt = cache.scheduler.nanos();
+    private volatile boolean sent;
     private volatile boolean stored;
 
-    private Value(LeasedPut put, @Nullable Payload payload) {
-      this.put = put;
+    private Value(@Nullable Payload payload) {
       this.payload = payload;
-      madeAt = put.cache.scheduler.nanos();
     }
 
-    boolean isStored() {
-      return stored;
-    }
-
-    @Nullable CompletableFuture<Result> send() {
-      Payload encoded = payload;
-      boolean leaseIsPending = !put.lease.isDone();
-      return encoded == null
+    /** A put that follows a miss holds a loaded value, which counts only while its fence stands. */
+    @Nullable OwnValue forOwnReads() {
+      return payload == null || (missFence != null && missFence.isEmpty())
           ? null
-          : put.lease.thenCompose(taken -> send(encoded, taken, leaseIsPending));
+          : new OwnValue(cache, key, payload, requireNonNullElse(missFence, OptionalLong.empty()));
+    }
+
+    /** Makes the put. A repeat evicts, unless the put has stored its value. */
+    CompletableFuture<Result> send(Invalidation evict) {
+      if (payload == null || sent) {
+        return stored ? completedFuture(Result.DONE) : cache.store.invalidate(evict);
+      }
+      sent = true;
+      boolean waits = !lease.isDone();
+      return lease.thenCompose(taken -> send(payload, evict, taken, waits));
     }
 
     private CompletableFuture<Result> send(
-        Payload encoded, @Nullable Acquired taken, boolean waited) {
-      OpenCache cache = put.cache;
-      Invalidation evict = put.key.eviction().get(0);
+        Payload value, Invalidation evict, @Nullable Acquired taken, boolean waited) {
       Result failed = new Result(evict.stripes(), false);
       if (taken == Unavailable.OUTAGE && waited) {
         // The caller has had its one timeout (P5). The journal takes over.
         return completedFuture(failed);
       }
-      if (!(taken instanceof Lease own)
-          || (put.contest != Contest.LAST_WINS
-              && put.snapshotNanos != null
-              && cache.leases.isTooOld(put.snapshotNanos, own))) {
+      boolean checked = contest != Contest.LAST_WINS && snapshotNanos != null;
+      if (!(taken instanceof Lease own) || (checked && cache.leases.isTooOld(snapshotNanos, own))) {
         return cache.store.invalidate(evict);
       }
-      Content content =
-          cache.payloads.content(put.key, own.stamp(), encoded.timed(own.timeAt(madeAt), 0), null);
+      Payload timed = value.timed(own.timeAt(madeAt), 0);
       return cache
           .store
-          .put(put.key.address(), own, content, put.contest)
+          .put(key.address(), own, cache.payloads.content(key, own.stamp(), timed, null), contest)
           .thenCompose(
               answer -> {
                 stored = answer == Answer.Given.YES;

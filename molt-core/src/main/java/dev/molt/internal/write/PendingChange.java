@@ -1,15 +1,10 @@
 package dev.molt.internal.write;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.molt.adapter.Change;
-import dev.molt.adapter.Receipt;
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.Keys;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.SharedParts;
-import dev.molt.internal.entry.CacheKey;
-import dev.molt.internal.guard.Batch;
-import dev.molt.internal.guard.Journal;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.spi.CacheEvent;
@@ -31,7 +26,7 @@ public record PendingChange(
     List<Invalidation> invalidations,
     LeasedPut.@Nullable Value value,
     Keys.@Nullable Clearing clearing)
-    implements Change, Batch.Step {
+    implements Change {
 
   public static PendingChange evict(OpenCache cache, CacheKey key) {
     return new PendingChange(cache.shared, cache, key.eviction(), null, null);
@@ -50,37 +45,7 @@ public record PendingChange(
     return value == null ? this : new PendingChange(shared, owner, invalidations, null, null);
   }
 
-  /** Sends changes as one batch. */
-  static Receipt send(List<PendingChange> changes) {
-    if (changes.isEmpty()) {
-      return new Settled(true);
-    }
-    Batch batch = Batch.send(changes);
-    changes.forEach(change -> change.report(batch.answered()));
-    return new Sent(batch, changes.get(0).shared);
-  }
-
-  /** The receipt of no changes, or of changes that a transaction keeps. */
-  record Settled(boolean isAcknowledged) implements Receipt {
-    @Override
-    public CompletableFuture<Boolean> answered() {
-      return completedFuture(false);
-    }
-  }
-
-  private record Sent(Batch batch, SharedParts shared) implements Receipt {
-    @Override
-    public CompletableFuture<Boolean> answered() {
-      return shared.handOff(batch.answered().thenApply(Result::wasPresent));
-    }
-
-    @Override
-    public boolean isAcknowledged() {
-      return batch.isAcknowledged();
-    }
-  }
-
-  private void report(CompletableFuture<Result> answered) {
+  void report(CompletableFuture<Result> answered) {
     if (owner != null && clearing != null) {
       owner.report.change(CacheEvent.CLEAR, Observer.Operation.CLEAR, answered);
     } else if (owner != null && value != null) {
@@ -90,33 +55,13 @@ public record PendingChange(
     }
   }
 
-  @Override
-  public Journal journal() {
-    return shared.journal;
-  }
-
-  @Override
-  public Object cache() {
+  /** Returns something that is equal for the changes that need no order among them. */
+  Object group() {
     return owner != null ? owner : List.of(shared, invalidations.get(0).parent());
   }
 
-  @Override
-  public Object target() {
-    return clearing != null ? clearing : invalidations;
-  }
-
-  @Override
-  public @Nullable CompletableFuture<Result> put() {
-    return value == null ? null : value.send();
-  }
-
-  @Override
-  public boolean hasStored() {
-    return value != null && value.isStored();
-  }
-
-  @Override
-  public CompletableFuture<Result> follow(CompletableFuture<Result> sent) {
+  /** Adds what follows a clear, and must end before the next cache's turn. */
+  CompletableFuture<Result> afterwards(CompletableFuture<Result> sent) {
     if (owner == null || clearing == null) {
       return sent;
     }

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadPoolExecutor;
-import org.apache.fory.codegen.CodeGenerator;
 
 /** Makes and drives codecs for the tests. */
 final class Codecs {
@@ -43,9 +42,22 @@ final class Codecs {
 
   /** Fory interprets a class until it has compiled code for it in the background. */
   static void awaitCompilation() {
-    ThreadPoolExecutor compiler = (ThreadPoolExecutor) CodeGenerator.getCompilationService();
+    ThreadPoolExecutor compiler = compiler();
     await()
         .atMost(Duration.ofMinutes(2))
         .until(() -> compiler.getCompletedTaskCount() == compiler.getTaskCount());
+  }
+
+  /** In the packaged jar Fory has another package, which the build passes in. */
+  private static ThreadPoolExecutor compiler() {
+    try {
+      String fory = System.getProperty("molt.fory", "org.apache.fory");
+      return (ThreadPoolExecutor)
+          Class.forName(fory + ".codegen.CodeGenerator")
+              .getMethod("getCompilationService")
+              .invoke(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Fory's compiler has moved", e);
+    }
   }
 }

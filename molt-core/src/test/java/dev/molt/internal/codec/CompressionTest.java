@@ -24,7 +24,7 @@ class CompressionTest {
   }
 
   @Test
-  void outputPastTheCapIsRefusedBeforeItIsAllocated() {
+  void outputPastTheCapIsRefusedBeforeItIsAllocated() throws IOException {
     byte[] small = Compression.compress(new byte[32 << 20]);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
@@ -37,7 +37,7 @@ class CompressionTest {
   }
 
   @Test
-  void everyTruncationIsRefused() {
+  void everyTruncationIsRefused() throws IOException {
     byte[] small = Compression.compress(new byte[100]);
     for (int length = 0; length < small.length; length++) {
       int cut = length;

@@ -211,4 +211,10 @@ class DamagedBytesTest {
     }
     return THREADS.getCurrentThreadAllocatedBytes() - before;
   }
+
+  @Test
+  void valuesNameTheVersionOfForyThatWroteThem() {
+    assertThat(ForyFormat.FORY_VERSION)
+        .isEqualTo((short) Fory.class.getPackage().getImplementationVersion().hashCode());
+  }
 }

@@ -62,7 +62,7 @@ class GeneratedValuesTest {
       formats[bytes[0]]++;
       Object copy = Codecs.decode(reader, bytes, Object.class);
       assertThat(copy).as("value %d", i).isEqualTo(value);
-      assertThat(Sameness.same(value, copy)).as("value %d", i).isTrue();
+      assertThat(Comparison.sameData(value, copy)).as("value %d", i).isTrue();
     }
     assertThat(Arrays.stream(formats, 1, 4).min().orElseThrow())
         .as("values in the rarest format")

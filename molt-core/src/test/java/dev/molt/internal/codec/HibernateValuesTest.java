@@ -172,10 +172,10 @@ class HibernateValuesTest {
     Owner lazy = session.find(Owner.class, 1L);
     long before = statements();
 
-    assertThat(Sameness.same(cached, lazy)).isTrue();
+    assertThat(Comparison.sameData(cached, lazy)).isTrue();
     assertThat(Immutability.isDeep(lazy.pets)).isFalse();
     cached.name = "Bob";
-    assertThat(Sameness.same(cached, lazy)).isFalse();
+    assertThat(Comparison.sameData(cached, lazy)).isFalse();
     assertThat(statements()).isEqualTo(before);
   }
 

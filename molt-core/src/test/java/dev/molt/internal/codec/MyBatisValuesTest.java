@@ -111,9 +111,9 @@ class MyBatisValuesTest {
         .isExactlyInstanceOf(Draft.class)
         .extracting("id", "author")
         .containsExactly(8L, "author 4");
-    assertThat(Sameness.same(copy, proxies)).isTrue();
+    assertThat(Comparison.sameData(copy, proxies)).isTrue();
     post.author = "another";
-    assertThat(Sameness.same(copy, proxies)).isFalse();
+    assertThat(Comparison.sameData(copy, proxies)).isFalse();
   }
 
   @Test

@@ -208,7 +208,7 @@ class FingerprintTest {
   void scalarsShareOneConstantAlsoAfterAConverter() {
     KeyText converting = new KeyText(Map.of(UserId.class, key -> ((UserId) key).id()));
 
-    assertThat(text.fingerprint("a")).isEqualTo(new Fingerprint(0, true, false));
+    assertThat(text.fingerprint("a")).isEqualTo(new Fingerprint(0, false));
     for (Object key : List.of(42, 42L, 0.5, new UUID(1, 2), Instant.EPOCH, new UserId(7))) {
       assertThat(converting.fingerprint(key)).isSameAs(text.fingerprint("a"));
     }
@@ -241,7 +241,7 @@ class FingerprintTest {
             new LinkedHashSet<>(List.of(1)))) {
       Fingerprint fingerprint = text.fingerprint(key);
       assertThat(fingerprint.beyondText()).as("%s", key).isFalse();
-      assertThat(fingerprint.scalar()).isFalse();
+      assertThat(fingerprint.value()).isNotZero();
       assertThat(fingerprint.value()).isNotZero();
     }
   }

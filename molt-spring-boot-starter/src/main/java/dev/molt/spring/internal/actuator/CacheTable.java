@@ -5,13 +5,13 @@ import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.cache.Adoptions.Row;
 import dev.molt.spring.internal.cache.SpringCache;
+import dev.molt.spring.internal.compat.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.AbstractCacheResolver;
@@ -40,20 +40,13 @@ public record CacheTable(List<Row> rows) {
   }
 
   private static List<Row> rowsOf(String name, CacheManager bean, Adoptions adoptions) {
-    CacheManager manager =
-        (CacheManager) Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
+    CacheManager manager = (CacheManager) Fields.unproxied(bean);
     if (adoptions.knows(manager) || manager instanceof CompositeCacheManager) {
       return List.of();
     }
     if (!(manager instanceof MoltCacheManager molt)) {
-      return List.of(
-          new Row(
-              name,
-              Row.ALL,
-              false,
-              "",
-              "",
-              "it is a " + manager.getClass().getName() + ", not a RedisCacheManager"));
+      String type = manager.getClass().getName();
+      return List.of(Row.leftAlone(name, "it is a " + type + ", not a RedisCacheManager"));
     }
     return adoptions.managerOn(molt.getMolt()).isPresent()
         ? List.of()
@@ -63,13 +56,8 @@ public record CacheTable(List<Row> rows) {
   }
 
   private static List<String> cells(Row row) {
-    return Stream.of(
-            row.manager(),
-            row.cache(),
-            row.onMolt() ? "adopted" : "left alone",
-            row.layout(),
-            row.ttl(),
-            row.why())
+    String state = row.onMolt() ? "adopted" : "left alone";
+    return Stream.of(row.manager(), row.cache(), state, row.layout(), row.ttl(), row.why())
         .map(Printable::of)
         .toList();
   }
@@ -81,11 +69,8 @@ public record CacheTable(List<Row> rows) {
             .toList();
     String format =
         IntStream.range(0, HEAD.size())
-            .mapToObj(
-                i ->
-                    "%-"
-                        + lines.stream().mapToInt(line -> line.get(i).length()).max().orElseThrow()
-                        + "s")
+            .map(i -> lines.stream().mapToInt(line -> line.get(i).length()).max().orElseThrow())
+            .mapToObj(width -> "%-" + width + "s")
             .collect(Collectors.joining("  ", "%n  ", ""));
     String table =
         lines.stream()

@@ -46,16 +46,12 @@ public record MoltInUse(Map<String, Molt> byManager) {
    */
   public Map<String, MoltCache<?, ?>> caches() {
     Map<String, MoltCache<?, ?>> caches = new LinkedHashMap<>();
-    byManager.forEach(
-        (manager, molt) ->
-            molt.caches()
-                .forEach(
-                    cache ->
-                        caches.put(
-                            caches.containsKey(cache.name())
-                                ? manager + ':' + cache.name()
-                                : cache.name(),
-                            cache)));
+    for (Map.Entry<String, Molt> manager : byManager.entrySet()) {
+      for (MoltCache<?, ?> cache : manager.getValue().caches()) {
+        String prefix = caches.containsKey(cache.name()) ? manager.getKey() + ':' : "";
+        caches.put(prefix + cache.name(), cache);
+      }
+    }
     return caches;
   }
 

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.DirectFieldAccessor;
@@ -86,17 +87,10 @@ public final class Adopter
         return known;
       }
     }
-    AdoptedManager adopted =
-        new AdoptedManager(
-            name,
-            manager,
-            boots,
-            own ->
-                new Opener(
-                    own.configuration,
-                    () -> homes.of(own, boots),
-                    () -> beans.getBean(MoltSettings.class),
-                    springCaches));
+    Supplier<MoltSettings> settings = () -> beans.getBean(MoltSettings.class);
+    Function<AdoptedManager, Opener> opener =
+        own -> new Opener(own.configuration, () -> homes.of(own, boots), settings, springCaches);
+    AdoptedManager adopted = new AdoptedManager(name, manager, boots, opener);
     // A bean of a narrower scope is made again, and its caches must not keep the old configuration.
     List<AdoptedManager> replaced = managers.stream().filter(old -> old.name.equals(name)).toList();
     managers.removeAll(replaced);
@@ -123,18 +117,16 @@ public final class Adopter
    * made.
    */
   public ExistingCaching existing() {
-    return homes.existing(
-        () -> {
-          if (ManagerBeans.isBoots(beans, ManagerBeans.BOOTS, "Redis")) {
-            find(ManagerBeans.BOOTS, beans.getBean(ManagerBeans.BOOTS));
-            return managers.stream()
-                .filter(manager -> manager.name.equals(ManagerBeans.BOOTS))
-                .findFirst();
-          }
-          return ManagerBeans.declaredMolt(beans)
-              .map(
-                  name -> adopt(name, BootsManager.build(context, homes.factoryOrStandIn()), true));
-        });
+    return homes.existing(takenOver());
+  }
+
+  private Optional<AdoptedManager> takenOver() {
+    if (ManagerBeans.isBoots(beans, ManagerBeans.BOOTS, "Redis")) {
+      find(ManagerBeans.BOOTS, beans.getBean(ManagerBeans.BOOTS));
+      return managers.stream().filter(one -> one.name.equals(ManagerBeans.BOOTS)).findFirst();
+    }
+    return ManagerBeans.declaredMolt(beans)
+        .map(name -> adopt(name, BootsManager.build(context, homes.factoryOrStandIn()), true));
   }
 
   @Override
@@ -175,7 +167,7 @@ public final class Adopter
     List<Row> rows = new ArrayList<>();
     for (AdoptedManager manager : managers) {
       if (manager.opener.home() instanceof Opener.None none) {
-        rows.add(new Row(manager.name, Row.ALL, false, "", "", none.why()));
+        rows.add(Row.leftAlone(manager.name, none.why()));
       } else {
         List<Row> own = manager.rows();
         rows.addAll(

@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -54,8 +53,7 @@ final class Homes {
   }
 
   /** Runs once, when the {@code Molt} bean is made. */
-  ExistingCaching existing(Supplier<Optional<AdoptedManager>> takenOver) {
-    Optional<AdoptedManager> manager = takenOver.get();
+  ExistingCaching existing(Optional<AdoptedManager> manager) {
     manager.ifPresent(onBean::set);
     ExistingCaching found =
         manager

@@ -1,10 +1,13 @@
 package dev.molt.spring.internal.adopt;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.molt.spring.internal.cache.SpringCache;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
 import org.springframework.data.redis.cache.RedisCache;
 import org.springframework.data.redis.cache.RedisCacheWriter;
 
@@ -13,78 +16,67 @@ import org.springframework.data.redis.cache.RedisCacheWriter;
  * not only their bytes. While the cache is left alone, it is the stock cache.
  */
 final class MoltRedisCache extends RedisCache {
+  private final RedisCache stock;
   private final Supplier<@Nullable SpringCache> molt;
 
   MoltRedisCache(RedisCache stock, RedisCacheWriter writer, Supplier<@Nullable SpringCache> molt) {
     super(stock.getName(), writer, stock.getCacheConfiguration());
+    this.stock = stock;
     this.molt = molt;
+  }
+
+  private Cache target() {
+    return requireNonNullElse(molt.get(), stock);
   }
 
   @Override
   public @Nullable ValueWrapper get(Object key) {
-    SpringCache cache = molt.get();
-    return cache == null ? super.get(key) : cache.get(key);
+    return target().get(key);
   }
 
   @Override
   public <T> @Nullable T get(Object key, @Nullable Class<T> type) {
-    SpringCache cache = molt.get();
-    return cache == null ? super.get(key, type) : cache.get(key, type);
+    return target().get(key, type);
   }
 
   @Override
   public <T> @Nullable T get(Object key, Callable<T> loader) {
-    SpringCache cache = molt.get();
-    return cache == null ? super.get(key, loader) : cache.get(key, loader);
+    return target().get(key, loader);
   }
 
   @Override
   public CompletableFuture<ValueWrapper> retrieve(Object key) {
     SpringCache cache = molt.get();
-    return cache == null ? super.retrieve(key) : cache.retrieve(key);
+    return (cache == null ? stock.retrieve(key) : cache.retrieve(key));
   }
 
   @Override
   public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> loader) {
-    SpringCache cache = molt.get();
-    return cache == null ? super.retrieve(key, loader) : cache.retrieve(key, loader);
+    return target().retrieve(key, loader);
   }
 
   @Override
   public void put(Object key, @Nullable Object value) {
-    SpringCache cache = molt.get();
-    if (cache == null) {
-      super.put(key, value);
-    } else {
-      cache.put(key, value);
-    }
+    target().put(key, value);
   }
 
   @Override
   public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
-    SpringCache cache = molt.get();
-    return cache == null ? super.putIfAbsent(key, value) : cache.putIfAbsent(key, value);
+    return target().putIfAbsent(key, value);
   }
 
   @Override
   public void evict(Object key) {
-    SpringCache cache = molt.get();
-    if (cache == null) {
-      super.evict(key);
-    } else {
-      cache.evict(key);
-    }
+    target().evict(key);
   }
 
   @Override
   public boolean evictIfPresent(Object key) {
-    SpringCache cache = molt.get();
-    return cache == null ? super.evictIfPresent(key) : cache.evictIfPresent(key);
+    return target().evictIfPresent(key);
   }
 
   @Override
   public boolean invalidate() {
-    SpringCache cache = molt.get();
-    return cache == null ? super.invalidate() : cache.invalidate();
+    return target().invalidate();
   }
 }

@@ -5,8 +5,10 @@ import dev.molt.spring.internal.actuator.MoltInUse;
 import dev.molt.spring.internal.settings.MoltSettings;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -29,12 +31,9 @@ final class StartUp implements ApplicationRunner {
 
   @Override
   public void run(ApplicationArguments arguments) {
-    MoltInUse.in(beans)
-        .ifPresent(
-            molt -> {
-              pointOutUnusedNames(molt);
-              awaitWarmUp(molt);
-            });
+    Optional<MoltInUse> molt = MoltInUse.in(beans);
+    molt.ifPresent(this::pointOutUnusedNames);
+    molt.ifPresent(this::awaitWarmUp);
   }
 
   private void pointOutUnusedNames(MoltInUse molt) {
@@ -50,11 +49,9 @@ final class StartUp implements ApplicationRunner {
   }
 
   private void awaitWarmUp(MoltInUse molt) {
+    Stream<CompletableFuture<?>> ready = molt.caches().values().stream().map(MoltCache::ready);
     boolean inTime =
-        CompletableFuture.allOf(
-                molt.caches().values().stream()
-                    .map(MoltCache::ready)
-                    .toArray(CompletableFuture<?>[]::new))
+        CompletableFuture.allOf(ready.toArray(CompletableFuture<?>[]::new))
             .handle((done, failure) -> true)
             .completeOnTimeout(false, warmUpTimeout.toMillis(), TimeUnit.MILLISECONDS)
             .join();

@@ -25,6 +25,11 @@ public interface Adoptions {
     /** Stands for every cache of a manager. */
     public static final String ALL = "*";
 
+    /** Returns the row of a whole manager that is left alone. */
+    public static Row leftAlone(String manager, String why) {
+      return new Row(manager, ALL, false, "", "", why);
+    }
+
     /** Takes null for a TTL that is computed for each value. */
     public static String describe(@Nullable Duration ttl) {
       if (ttl == null) {

@@ -159,7 +159,7 @@ public final class SpringCache implements Cache {
   private SourceCall reading(Object key) {
     engine.learn(Source.LOADER);
     SourceCall call = Adapters.call(transaction(), Adapters.currentCall());
-    call.read(engine, resolve(key), spec, value -> true);
+    engine.readIn(call, resolve(key), spec, value -> true);
     return call;
   }
 

@@ -4,7 +4,6 @@ import dev.molt.Adapters;
 import dev.molt.MoltCache;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.spring.internal.tx.Transactions;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -12,6 +11,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.util.StringUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -57,45 +57,19 @@ public final class SpringCaches<R> {
             .toList();
     return new SpringCache(
         cache,
-        new Resolved(names),
+        new Scopes(names, this::ask),
         transactions,
         new ValueSpec(Adapters.engineOf(cache).traits().type(), null, false));
   }
 
-  private final class Resolved implements Scopes {
-    private final List<String> names;
-
-    Resolved(List<String> names) {
-      this.names = names;
-    }
-
-    @Override
-    public Map<String, String> onThisThread() {
-      return names.isEmpty() ? Map.of() : resolve(Map.of(), onThread);
-    }
-
-    @Override
-    public Map<String, String> refine(
-        Map<String, String> known, Supplier<Map<Object, Object>> subscriber) {
-      Map<Object, Object> context = names.isEmpty() ? Map.of() : subscriber.get();
-      return context.isEmpty()
-          ? known
-          : resolve(known, (resolver, name) -> forSubscriber.resolve(resolver, name, context));
-    }
-
-    private Map<String, String> resolve(
-        Map<String, String> known, BiFunction<R, String, @Nullable String> ask) {
-      Map<String, String> values = new HashMap<>(known);
-      for (String name : names) {
-        for (R resolver : resolvers.get()) {
-          String value = ask.apply(resolver, name);
-          if (value != null && !value.isBlank()) {
-            values.put(name, value);
-            break;
-          }
-        }
+  private @Nullable String ask(String name, @Nullable Map<Object, Object> context) {
+    for (R one : resolvers.get()) {
+      String value =
+          context == null ? onThread.apply(one, name) : forSubscriber.resolve(one, name, context);
+      if (StringUtils.hasText(value)) {
+        return value;
       }
-      return values;
     }
+    return null;
   }
 }

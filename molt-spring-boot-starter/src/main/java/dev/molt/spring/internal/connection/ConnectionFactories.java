@@ -1,17 +1,18 @@
 package dev.molt.spring.internal.connection;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.molt.spi.RedisEndpoint;
 import dev.molt.spi.RedisEndpoint.Host;
 import dev.molt.spring.internal.compat.BootType;
+import dev.molt.spring.internal.compat.Fields;
 import dev.molt.spring.internal.settings.BadSettingException;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.SslVerifyMode;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.ssl.SslBundle;
@@ -48,7 +49,7 @@ final class ConnectionFactories {
 
   /** Returns nothing for a client other than Lettuce, Jedis and Redisson. */
   static Optional<RedisEndpoint> endpointOf(Object bean, @Nullable SslBundle bundle) {
-    Object factory = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
+    Object factory = Fields.unproxied(bean);
     Class<?> connecting =
         ClassUtils.getMethod(factory.getClass(), "getConnection").getDeclaringClass();
     boolean known =
@@ -69,7 +70,7 @@ final class ConnectionFactories {
           endpoint(
               jedis.getSentinelConfiguration(),
               jedis.getClusterConfiguration(),
-              Objects.requireNonNull(jedis.getStandaloneConfiguration()));
+              requireNonNull(jedis.getStandaloneConfiguration()));
       return Optional.of(new Tls(jedis.isUseSsl(), true, bundle).applyTo(endpoint));
     }
     return RedissonFactories.endpointOf(factory);
@@ -122,8 +123,7 @@ final class ConnectionFactories {
       RedisStandaloneConfiguration server) {
     if (sentinel != null) {
       return RedisEndpoint.sentinel(
-              Objects.requireNonNull(sentinel.getMaster()).getName(),
-              nodes(sentinel.getSentinels()))
+              requireNonNull(sentinel.getMaster()).getName(), nodes(sentinel.getSentinels()))
           .withDatabase(sentinel.getDatabase())
           .withCredentials(sentinel.getUsername(), text(sentinel.getPassword()))
           .withSentinelCredentials(
@@ -140,12 +140,8 @@ final class ConnectionFactories {
 
   private static List<String> nodes(Collection<RedisNode> nodes) {
     return nodes.stream()
-        .map(
-            node ->
-                new Host(
-                        Objects.requireNonNull(node.getHost()),
-                        Objects.requireNonNull(node.getPort()))
-                    .toString())
+        .map(node -> new Host(requireNonNull(node.getHost()), requireNonNull(node.getPort())))
+        .map(Host::toString)
         .toList();
   }
 

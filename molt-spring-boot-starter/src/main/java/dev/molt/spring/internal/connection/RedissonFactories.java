@@ -4,18 +4,17 @@ import dev.molt.spi.RedisEndpoint;
 import dev.molt.spi.RedisEndpoint.Host;
 import dev.molt.spi.RedisEndpoint.Login;
 import dev.molt.spring.internal.compat.BootType;
+import dev.molt.spring.internal.compat.Fields;
 import dev.molt.spring.internal.settings.BadSettingException;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -39,7 +38,7 @@ final class RedissonFactories {
   /** Returns nothing for a client other than Redisson. */
   @SuppressWarnings("UnusedException") // Redisson's messages may quote an address with a password.
   static Optional<RedisEndpoint> endpointOf(Object factory) {
-    Object target = unwrap(factory);
+    Object target = Fields.unproxied(factory);
     if (!isRedisson(target.getClass())) {
       return Optional.empty();
     }
@@ -58,7 +57,7 @@ final class RedissonFactories {
 
   private static RedisEndpoint read(Object factory) throws ReflectiveOperationException {
     Object client = field(factory, "redisson");
-    Object manager = client == null ? null : field(unwrap(client), "connectionManager");
+    Object manager = client == null ? null : field(Fields.unproxied(client), "connectionManager");
     // The client runs on a copy. The application may have changed the original for another client.
     Object config = call(call(manager, "getServiceManager"), "getCfg");
     if (config == null) {
@@ -236,10 +235,6 @@ final class RedissonFactories {
       throw unsupported("has addresses with different " + what);
     }
     return parts.get(0);
-  }
-
-  private static Object unwrap(Object bean) {
-    return Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
   }
 
   /** Returns null if this version of Redisson lacks the getter. */

@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.molt.Adapters;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.Intent;
-import dev.molt.adapter.Receipt;
 import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.Transaction;
 import java.util.Map;
@@ -62,8 +61,8 @@ interface Advice {
         @Nullable Object value, @Nullable Object result, boolean mayEncode);
 
     /** Invalidates for a method that has no result, but may have changed the source. */
-    Receipt invalidateAnyway() {
-      return transaction.submit(known());
+    CompletableFuture<?> invalidateAnyway() {
+      return transaction.submit(known()).answered();
     }
   }
 }

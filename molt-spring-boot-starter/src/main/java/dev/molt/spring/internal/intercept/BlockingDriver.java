@@ -1,10 +1,7 @@
 package dev.molt.spring.internal.intercept;
 
-import dev.molt.Adapters;
 import dev.molt.adapter.Hit;
 import dev.molt.spring.internal.cache.Waiting;
-import dev.molt.spring.internal.tx.Transactions;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -13,14 +10,9 @@ import org.springframework.util.ObjectUtils;
 
 /** Takes the steps around a method that returns its value, all on the caller's thread. */
 final class BlockingDriver {
-  private final Transactions transactions;
+  private BlockingDriver() {}
 
-  BlockingDriver(Transactions transactions) {
-    this.transactions = transactions;
-  }
-
-  @Nullable Object drive(Advice advice, Invoked invoked) {
-    Advice.Run run = advice.start(transactions.onThisThread(), Adapters.currentCall(), Map::of);
+  static @Nullable Object drive(Advice.Run run, Invoked invoked) {
     try {
       Optional<Hit> hit = run.lookUp();
       if (hit.isEmpty()) {
@@ -35,7 +27,7 @@ final class BlockingDriver {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The future is the result that the caller gets.
-  private @Nullable Object proceed(Advice.Run run, Invoked invoked) {
+  private static @Nullable Object proceed(Advice.Run run, Invoked invoked) {
     Object result;
     try {
       result = run.proceed(invoked);
@@ -45,7 +37,7 @@ final class BlockingDriver {
       // Spring evicts nothing after an exception, though a checked one does not roll back.
       boolean checked = !(failure instanceof RuntimeException || failure instanceof Error);
       if (checked || run.transaction.isActive() || run.call.mayHaveCommitted()) {
-        Waiting.unlessOnEventLoop(run.invalidateAnyway().answered());
+        Waiting.unlessOnEventLoop(run.invalidateAnyway());
       }
       return invoked.method().returned().wrap(instead.orElseThrow(() -> wrapper).value());
     }

@@ -1,6 +1,8 @@
 package dev.molt.spring.internal.intercept;
 
 import dev.molt.adapter.Key;
+import dev.molt.adapter.Transaction;
+import dev.molt.adapter.ValueSpec;
 import dev.molt.spring.CacheableAll;
 import dev.molt.spring.internal.cache.SpringCache;
 import java.util.ArrayList;
@@ -9,10 +11,12 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -20,12 +24,7 @@ import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrap
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
 
 /** Runs the methods that have {@link CacheableAll}. */
-final class BulkInterceptor implements MethodInterceptor {
-  private final Interception interception;
-
-  BulkInterceptor(Interception interception) {
-    this.interception = interception;
-  }
+record BulkInterceptor(Interception interception) implements MethodInterceptor {
 
   @Override
   public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
@@ -42,16 +41,12 @@ final class BulkInterceptor implements MethodInterceptor {
     Map<@Nullable Object, Key> keys = keysOf(ids, invoked, bulk, cache);
     IdentityHashMap<Object, @Nullable Object> idsByKey = new IdentityHashMap<>();
     keys.forEach((id, key) -> idsByKey.put(key.user(), id));
+    ValueSpec spec = invoked.method().specIn(cache, false);
+    Transaction transaction = interception.transactions.onThisThread();
+    Function<Set<Object>, Map<?, ?>> loader = missing -> load(missing, idsByKey, invoked, bulk);
     Map<Key, @Nullable Object> values;
     try {
-      values =
-          cache
-              .engine()
-              .getAll(
-                  keys.values(),
-                  invoked.method().specIn(cache, false),
-                  interception.transactions.onThisThread(),
-                  missing -> load(missing, idsByKey, invoked, bulk));
+      values = cache.engine().getAll(keys.values(), spec, transaction, loader);
     } catch (ThrowableWrapper wrapper) {
       throw wrapper.getOriginal();
     }
@@ -74,20 +69,14 @@ final class BulkInterceptor implements MethodInterceptor {
       if (key == null) {
         throw invoked.method().mistake("the key of @CacheableAll is null.");
       }
-      keys.put(
-          id,
-          cache
-              .engine()
-              .key(key, scopeValues, expressions.tags(invoked.method().tags(), invoked, "id", id)));
+      List<String> tags = expressions.tags(invoked.method().tags(), invoked, "id", id);
+      keys.put(id, cache.engine().key(key, scopeValues, tags));
     }
     return keys;
   }
 
   private static Map<?, ?> load(
-      Set<Object> missing,
-      IdentityHashMap<Object, @Nullable Object> idsByKey,
-      Invoked invoked,
-      BulkMethod bulk) {
+      Set<Object> missing, Map<Object, ?> idsByKey, Invoked invoked, BulkMethod bulk) {
     Collection<@Nullable Object> ids = bulk.takesSet() ? new LinkedHashSet<>() : new ArrayList<>();
     missing.forEach(key -> ids.add(idsByKey.get(key)));
     @Nullable Object[] arguments = invoked.invocation().getArguments().clone();

@@ -6,6 +6,7 @@ import dev.molt.adapter.Transaction;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spring.internal.cache.SpringCache;
+import dev.molt.spring.internal.intercept.MoltCacheInterceptor.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +69,7 @@ final class CacheAdvice implements Advice {
 
   private void forEachTarget(Operation operation, Consumer<Target> action) {
     CachedMethod method = invoked.method();
-    for (SpringCache cache : operation.caches()) {
+    for (SpringCache cache : operation.caches) {
       if (!(operation.definition() instanceof CacheEvictOperation)) {
         cache.engine().allow(method.stored());
       }

@@ -46,11 +46,8 @@ final class CacheRun extends Advice.Run {
     // A missing scope is refused here, before the method has changed anything.
     for (CacheAdvice.Wanted wanted : advice.reads) {
       Target target = wanted.target();
-      call.read(
-          target.engine(),
-          wanted.key().apply(subscriber),
-          target.spec(),
-          target.operation()::allowsStoring);
+      Key key = wanted.key().apply(subscriber);
+      target.engine().readIn(call, key, target.spec(), target.operation()::allowsStoring);
     }
     for (Target target : advice.puts) {
       Target put = target.refined(subscriber).checked();
@@ -130,7 +127,7 @@ final class CacheRun extends Advice.Run {
       return evictedEarly == null ? sent : CompletableFuture.allOf(sent, evictedEarly);
     } catch (RuntimeException badExpression) {
       // The method has done its work all the same.
-      invalidateAnyway();
+      var unused = invalidateAnyway();
       throw badExpression;
     }
   }

@@ -62,11 +62,7 @@ record CachedMethod(
           method,
           targetClass,
           returned,
-          ttl == null
-              ? null
-              : duration(
-                  Objects.requireNonNullElse(
-                      interception.beans.resolveEmbeddedValue(ttl.value()), "")),
+          ttl == null ? null : duration(interception.beans.resolveEmbeddedValue(ttl.value())),
           tags == null ? List.of() : expressions.parseTags(tags.value()),
           invalidated == null ? List.of() : expressions.parseTags(invalidated.value()),
           bulk == null ? null : BulkMethod.of(bulk, method, returned, expressions));
@@ -102,8 +98,9 @@ record CachedMethod(
     return found != null ? found : AnnotatedElementUtils.findMergedAnnotation(called, type);
   }
 
-  private static Duration duration(String text) {
-    if (Conversions.convert(text, Duration.class) instanceof Duration ttl
+  private static Duration duration(@Nullable String text) {
+    if (text != null
+        && Conversions.convert(text, Duration.class) instanceof Duration ttl
         && ttl.compareTo(Duration.ofMillis(1)) >= 0) {
       return ttl;
     }

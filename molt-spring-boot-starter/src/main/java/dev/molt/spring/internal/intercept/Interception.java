@@ -1,8 +1,10 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.Adapters;
 import dev.molt.Molt;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.cache.Adoptions;
+import dev.molt.spring.internal.compat.Fields;
 import dev.molt.spring.internal.tx.Transactions;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -29,8 +31,7 @@ final class Interception {
 
   private final Map<MethodClassKey, CachedMethod> methods = new ConcurrentHashMap<>();
   private final Supplier<Adoptions> adoptions;
-  private final BlockingDriver blocking;
-  private final FutureDriver futures;
+
   private volatile @Nullable List<MoltCacheManager> managers;
 
   Interception(ConfigurableListableBeanFactory beans, Transactions transactions) {
@@ -38,8 +39,6 @@ final class Interception {
     this.transactions = transactions;
     expressions = new Expressions(beans);
     adoptions = SingletonSupplier.of(() -> Adoptions.in(beans))::obtain;
-    blocking = new BlockingDriver(transactions);
-    futures = new FutureDriver(transactions);
   }
 
   /** Returns the managers that are beans. With none, caching is off or somebody else's. */
@@ -50,7 +49,7 @@ final class Interception {
       // A bean that is declared as a CacheManager shows its class only once it exists.
       known =
           beans.getBeansOfType(CacheManager.class, false, true).values().stream()
-              .map(Interception::unproxied)
+              .map(Fields::unproxied)
               .filter(MoltCacheManager.class::isInstance)
               .map(MoltCacheManager.class::cast)
               .toList();
@@ -72,10 +71,6 @@ final class Interception {
     managers = managers();
   }
 
-  private static Object unproxied(Object bean) {
-    return Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
-  }
-
   CachedMethod describe(Method method, Class<?> targetClass) {
     MethodClassKey key = new MethodClassKey(method, targetClass);
     CachedMethod known = methods.get(key);
@@ -95,12 +90,15 @@ final class Interception {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The future is the result that the caller gets.
   @Nullable Object drive(Advice advice, Invoked invoked) throws Throwable {
+    Returned.Kind kind = invoked.method().returned().kind();
+    if (kind == Returned.Kind.PUBLISHER) {
+      return new ReactiveDriver(transactions, advice, invoked).drive();
+    }
+    Advice.Run run = advice.start(transactions.onThisThread(), Adapters.currentCall(), Map::of);
     try {
-      return switch (invoked.method().returned().kind()) {
-        case VALUE -> blocking.drive(advice, invoked);
-        case FUTURE -> futures.drive(advice, invoked);
-        case PUBLISHER -> new ReactiveDriver(transactions, advice, invoked).drive();
-      };
+      return kind == Returned.Kind.VALUE
+          ? BlockingDriver.drive(run, invoked)
+          : FutureDriver.drive(run, invoked);
     } catch (ThrowableWrapper wrapper) {
       throw wrapper.getOriginal();
     }

@@ -2,7 +2,6 @@ package dev.molt.spring.internal.intercept;
 
 import dev.molt.spring.CacheableAll;
 import dev.molt.spring.InvalidateTags;
-import dev.molt.spring.internal.tx.TransactionPostProcessor;
 import dev.molt.spring.internal.tx.Transactions;
 import java.lang.annotation.Annotation;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -13,12 +12,14 @@ import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.Ordered;
 
 /** The beans behind the annotations. They do nothing until a {@code MoltCacheManager} is a bean. */
 @Configuration(proxyBeanMethods = false)
 @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+@Import(StartUpScan.class)
 public class InterceptionConfiguration {
   /** Just outside the advice of caches and transactions, unless those were given an order. */
   private static final int ORDER = Ordered.LOWEST_PRECEDENCE - 1;
@@ -27,12 +28,6 @@ public class InterceptionConfiguration {
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
   static Transactions moltTransactions() {
     return Transactions.create();
-  }
-
-  @Bean
-  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-  static TransactionPostProcessor moltTransactionPostProcessor(Transactions transactions) {
-    return new TransactionPostProcessor(transactions);
   }
 
   @Bean
@@ -50,14 +45,8 @@ public class InterceptionConfiguration {
 
   @Bean
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-  StartUpScan moltStartUpScan(Interception interception) {
-    return new StartUpScan(interception);
-  }
-
-  @Bean
-  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
   Advisor moltTagAdvisor(Interception interception) {
-    return advisor(InvalidateTags.class, new TagInterceptor(interception));
+    return advisor(InvalidateTags.class, call -> TagAdvice.intercept(interception, call));
   }
 
   @Bean

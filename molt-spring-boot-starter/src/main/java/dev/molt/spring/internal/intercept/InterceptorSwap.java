@@ -5,12 +5,7 @@ import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.core.PriorityOrdered;
 
 /** Puts Molt's interceptor in the place of Spring's, before the cache advisor takes it. */
-final class InterceptorSwap implements BeanPostProcessor, PriorityOrdered {
-  private final Interception interception;
-
-  InterceptorSwap(Interception interception) {
-    this.interception = interception;
-  }
+record InterceptorSwap(Interception interception) implements BeanPostProcessor, PriorityOrdered {
 
   @Override
   public Object postProcessAfterInitialization(Object bean, String name) {

@@ -56,7 +56,7 @@ final class MoltCacheInterceptor extends CacheInterceptor {
     for (CacheOperation definition : definitions(invocation.getMethod(), targetClass)) {
       CacheOperationMetadata metadata =
           getCacheOperationMetadata(definition, invocation.getMethod(), targetClass);
-      Evaluated operation = new Evaluated(metadata, invocation.getArguments(), invoked.target());
+      Operation operation = new Operation(metadata, invocation.getArguments(), invoked.target());
       // A manager's override may have given another cache for this name than at start-up.
       Source source = interception.sources.of(definition.getCacheNames());
       for (Cache cache : operation.resolved()) {
@@ -111,15 +111,15 @@ final class MoltCacheInterceptor extends CacheInterceptor {
         : Optional.empty();
   }
 
-  private final class Evaluated extends CacheOperationContext implements Operation {
+  /** One of Spring's annotations on one call. Spring evaluates its expressions. */
+  final class Operation extends CacheOperationContext {
     final List<SpringCache> caches = new ArrayList<>(1);
 
-    Evaluated(CacheOperationMetadata metadata, Object[] arguments, Object target) {
+    Operation(CacheOperationMetadata metadata, Object[] arguments, Object target) {
       super(metadata, arguments, target);
     }
 
-    @Override
-    public CacheOperation definition() {
+    CacheOperation definition() {
       return getOperation();
     }
 
@@ -127,23 +127,23 @@ final class MoltCacheInterceptor extends CacheInterceptor {
       return getCaches();
     }
 
-    @Override
-    public List<SpringCache> caches() {
-      return caches;
-    }
-
-    @Override
-    public boolean applies(@Nullable Object result) {
+    /** Evaluates {@code condition}, once. */
+    boolean applies(@Nullable Object result) {
       return isConditionPassing(result);
     }
 
-    @Override
-    public boolean allowsStoring(@Nullable Object value) {
+    /** Evaluates {@code unless}. */
+    boolean allowsStoring(@Nullable Object value) {
       return canPutToCache(value);
     }
 
-    @Override
-    public Object key(@Nullable Object result) {
+    boolean needsResult() {
+      return Expressions.needsResult(definition().getKey())
+          || Expressions.needsResult(definition().getCondition());
+    }
+
+    /** Evaluates {@code key}, or asks the key generator. */
+    Object key(@Nullable Object result) {
       Object key = generateKey(result);
       if (key == null) {
         throw new IllegalArgumentException(

@@ -1,5 +1,7 @@
 package dev.molt.spring.internal.intercept;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.molt.Adapters;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.SourceCall;
@@ -7,7 +9,7 @@ import dev.molt.spring.internal.tx.Transactions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -37,10 +39,8 @@ final class ReactiveDriver {
     this.transactions = transactions;
     this.advice = advice;
     this.invoked = invoked;
-    adapter =
-        Objects.requireNonNull(
-            ReactiveAdapterRegistry.getSharedInstance()
-                .getAdapter(invoked.method().returned().wrapper()));
+    Class<?> wrapper = invoked.method().returned().wrapper();
+    adapter = requireNonNull(ReactiveAdapterRegistry.getSharedInstance().getAdapter(wrapper));
   }
 
   Object drive() {
@@ -54,13 +54,10 @@ final class ReactiveDriver {
         assembledIn.isBypassing()
             ? assembledIn
             : subscriber.<SourceCall>getOrEmpty(SourceCall.class).orElse(assembledIn);
+    Supplier<Map<Object, Object>> entries =
+        () -> subscriber.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     Advice.Run run =
-        advice.start(
-            transactions.ofSubscriber(subscriber::getOrEmpty),
-            around,
-            () ->
-                subscriber.stream()
-                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        advice.start(transactions.ofSubscriber(subscriber::getOrEmpty), around, entries);
     return Mono.fromFuture(run::lookUpAsync, true)
         .flatMapMany(hit -> hit.isPresent() ? serve(run, hit.get()) : proceed(run))
         .doOnTerminate(run.call::close)
@@ -84,21 +81,17 @@ final class ReactiveDriver {
                 () -> {
                   // The subscriber may have left after the commit.
                   if (!ended.getAndSet(true)) {
-                    run.invalidateAnyway();
+                    var unused = run.invalidateAnyway();
                   }
                 });
 
     Function<@Nullable Object, Mono<Void>> returned =
         value ->
-            when(
-                () -> {
-                  outcomes.accept(run.call);
-                  return run.returned(value, value, false);
-                });
+            Mono.fromRunnable(() -> outcomes.accept(run.call))
+                .then(when(() -> run.returned(value, value, false)));
     if (adapter.isMultiValue() && !advice.needsResult()) {
       return source
-          .onErrorResume(
-              failure -> when(() -> run.invalidateAnyway().answered()).then(Mono.error(failure)))
+          .onErrorResume(failure -> when(run::invalidateAnyway).then(Mono.error(failure)))
           .concatWith(returned.apply(null).then(Mono.empty()));
     }
     // Elements are encoded before a subscriber has them, because it may change them.
@@ -114,12 +107,9 @@ final class ReactiveDriver {
 
   private Flux<Object> failed(Advice.Run run, Throwable failure, List<Object> seen) {
     Flux<Object> partial = adapter.isMultiValue() ? Flux.fromIterable(seen) : Flux.empty();
-    Flux<Object> answer =
-        run.call
-            .threw(failure)
-            .map(this::elementsOf)
-            .orElseGet(() -> partial.concatWith(Mono.error(failure)));
-    return Mono.fromFuture(run.invalidateAnyway().answered(), true).thenMany(answer);
+    Optional<Flux<Object>> instead = run.call.threw(failure).map(this::elementsOf);
+    Flux<Object> answer = instead.orElseGet(() -> partial.concatWith(Mono.error(failure)));
+    return Mono.fromFuture(run.invalidateAnyway(), true).thenMany(answer);
   }
 
   private @Nullable Object valueOf(List<Object> elements) {

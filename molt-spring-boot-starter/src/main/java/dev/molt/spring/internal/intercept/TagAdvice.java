@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.Adapters;
 import dev.molt.adapter.Change;
 import dev.molt.adapter.Engine;
 import dev.molt.adapter.SourceCall;
@@ -10,12 +11,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.EvaluationException;
 import org.springframework.expression.Expression;
 
 /** One call of a method that has {@link InvalidateTags}. */
 record TagAdvice(Invoked invoked, List<Engine> engines, Expressions expressions) implements Advice {
+  static @Nullable Object intercept(Interception interception, MethodInvocation invocation)
+      throws Throwable {
+    List<Engine> engines = interception.molts().stream().map(Adapters::engineOf).toList();
+    if (engines.isEmpty()) {
+      return invocation.proceed();
+    }
+    Invoked invoked = interception.invoked(invocation);
+    return interception.drive(new TagAdvice(invoked, engines, interception.expressions), invoked);
+  }
+
   @Override
   public boolean needsResult() {
     return invoked.method().invalidatedTags().stream()

@@ -5,6 +5,7 @@ import dev.molt.adapter.Change;
 import dev.molt.adapter.Key;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.spring.internal.cache.SpringCache;
+import dev.molt.spring.internal.intercept.MoltCacheInterceptor.Operation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

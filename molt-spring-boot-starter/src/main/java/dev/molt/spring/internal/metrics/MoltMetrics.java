@@ -56,17 +56,13 @@ final class MoltMetrics implements Observer, SmartInitializingSingleton {
     // Meters hold what they measure weakly.
     measured = molts;
     beans.getBeanProvider(ObservationRegistry.class).ifUnique(found -> observations = found);
-    beans
-        .getBeanProvider(MeterRegistry.class)
-        .ifUnique(
-            registry -> {
-              new StoreMeters(molts).bindTo(registry);
-              molts
-                  .byManager()
-                  .forEach(
-                      (manager, molt) ->
-                          molt.onCacheOpened(cache -> bind(manager, cache, registry)));
-            });
+    MeterRegistry registry = beans.getBeanProvider(MeterRegistry.class).getIfUnique();
+    if (registry != null) {
+      new StoreMeters(molts).bindTo(registry);
+      molts
+          .byManager()
+          .forEach((name, molt) -> molt.onCacheOpened(one -> bind(name, one, registry)));
+    }
   }
 
   private void bind(String manager, MoltCache<?, ?> cache, MeterRegistry registry) {
@@ -79,11 +75,8 @@ final class MoltMetrics implements Observer, SmartInitializingSingleton {
       }
       return;
     }
-    new CacheMeters(
-            cache,
-            manager,
-            valueSizes.containsKey(cache.name()) ? manager + ':' + cache.name() : cache.name())
-        .bindTo(registry);
+    String tag = valueSizes.containsKey(cache.name()) ? manager + ':' + cache.name() : cache.name();
+    new CacheMeters(cache, manager, tag).bindTo(registry);
     DistributionSummary sizes =
         DistributionSummary.builder("molt.value.size")
             .description("Size of the values that were encoded for storing")

@@ -83,14 +83,11 @@ public final class MoltSettings {
 
   /** Names a property that keeps a cache's tenants apart or its data secret. */
   public Optional<String> protecting(String cache) {
+    CacheOptions own = forCache(cache);
     return Stream.of("scopes", "variants", "hash-keys", "encrypt")
-        .filter(
-            setting ->
-                forCache(cache)
-                    .get(setting)
-                    .or(() -> defaults.get(setting))
-                    .filter(given -> !given.isOff())
-                    .isPresent())
+        .flatMap(setting -> own.get(setting).or(() -> defaults.get(setting)).stream())
+        .filter(given -> !given.isOff())
+        .map(Given::setting)
         .findFirst();
   }
 

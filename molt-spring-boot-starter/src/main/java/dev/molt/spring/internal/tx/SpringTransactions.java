@@ -38,9 +38,11 @@ final class SpringTransactions implements Transactions {
     threads.use(outbox);
   }
 
+  /** Boot would register a listener only with the transaction managers that it creates itself. */
   @Override
-  public void attachTo(Object bean) {
+  public Object postProcessBeforeInitialization(Object bean, String name) {
     threads.attachTo(bean);
     reactive.attachTo(bean);
+    return bean;
   }
 }

@@ -8,12 +8,14 @@ import dev.molt.spring.internal.compat.ClassPath;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.PriorityOrdered;
 
 /**
  * The transactions of one application context. The default methods are for an application without
  * {@code spring-tx}, so no signature may name one of its types.
  */
-public interface Transactions {
+public interface Transactions extends BeanPostProcessor, PriorityOrdered {
   static Transactions create() {
     return ClassPath.has("org.springframework.transaction.TransactionExecutionListener")
         ? new SpringTransactions()
@@ -39,6 +41,8 @@ public interface Transactions {
   /** Has each read-write transaction write its changes to the outbox before it commits. */
   default void use(Outbox outbox) {}
 
-  /** Listens to a bean if it is a transaction manager or opens persistence contexts. */
-  default void attachTo(Object bean) {}
+  @Override
+  default int getOrder() {
+    return LOWEST_PRECEDENCE;
+  }
 }

@@ -13,6 +13,7 @@ import dev.molt.Molt;
 import dev.molt.adapter.Engine;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.Rows;
+import dev.molt.testkit.ClusterSet;
 import dev.molt.testkit.FaultyProxy;
 import dev.molt.testkit.JavaProcess;
 import dev.molt.testkit.MariaDb;
@@ -204,6 +205,31 @@ class OutboxTest {
     proxy.heal();
     eventually(() -> rowsInOutbox() == 0);
     assertThat(reader.find("id")).isEqualTo("new");
+  }
+
+  @Test
+  void whileOneShardIsDownTheRowsOfTheOthersAreRelayedAndDeleted() {
+    createTable("h2");
+    ClusterSet cluster = closing(ClusterSet.start(0));
+    ConfigurableApplicationContext app = closing(Writer.start(arguments(cluster.url(), QUICK)));
+    Rows rows = app.getBean(Rows.class);
+    List<String> ids = IntStream.range(10, 50).mapToObj(i -> "row" + i).toList();
+    for (String id : ids) {
+      rows.write(id, "old");
+      eventually(() -> rows.find(id) != null && stored(app, ROWS, id) != null);
+    }
+    RedisServer dead = cluster.primaries().get(0);
+    String onDead = String.join(" ", dead.keys());
+    List<String> alive = ids.stream().filter(id -> !onDead.contains(id)).toList();
+    dead.kill();
+
+    rows.update(ids.stream().filter(onDead::contains).findFirst().orElseThrow(), "new");
+    rows.update(alive.get(0), "new");
+    app.getBean(Writer.Manager.class)
+        .stopAfterCommit(() -> rows.update(alive.get(1), "new"), testEnded);
+
+    eventually(() -> rowsInOutbox() == 1);
+    assertThat(rows.find(alive.get(1))).isEqualTo("new");
   }
 
   @Test

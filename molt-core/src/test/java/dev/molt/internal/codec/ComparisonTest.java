@@ -17,16 +17,18 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class SamenessTest {
+class ComparisonTest {
   @Test
   void everyValueIsTheSameAsAnotherBuiltAlikeAndUnlikeAString() {
     List<ValueCases.Case> again = ValueCases.all();
     List<ValueCases.Case> cases = ValueCases.all();
     for (int i = 0; i < cases.size(); i++) {
-      assertThat(Sameness.same(cases.get(i).value(), again.get(i).value()))
+      assertThat(Comparison.sameData(cases.get(i).value(), again.get(i).value()))
           .as(cases.get(i).name())
           .isTrue();
-      assertThat(Sameness.same(cases.get(i).value(), "other")).as(cases.get(i).name()).isFalse();
+      assertThat(Comparison.sameData(cases.get(i).value(), "other"))
+          .as(cases.get(i).name())
+          .isFalse();
     }
   }
 
@@ -36,12 +38,12 @@ class SamenessTest {
     List<DataClass> backwards = objects();
     Collections.reverse(backwards);
 
-    assertThat(Sameness.same(forwards, backwards)).isFalse();
-    assertThat(Sameness.same(new LinkedHashSet<>(forwards), new LinkedHashSet<>(backwards)))
+    assertThat(Comparison.sameData(forwards, backwards)).isFalse();
+    assertThat(Comparison.sameData(new LinkedHashSet<>(forwards), new LinkedHashSet<>(backwards)))
         .isTrue();
-    assertThat(Sameness.same(index(forwards), index(backwards))).isTrue();
+    assertThat(Comparison.sameData(index(forwards), index(backwards))).isTrue();
     backwards.set(0, new DataClass("other", List.of()));
-    assertThat(Sameness.same(new LinkedHashSet<>(forwards), new LinkedHashSet<>(backwards)))
+    assertThat(Comparison.sameData(new LinkedHashSet<>(forwards), new LinkedHashSet<>(backwards)))
         .isFalse();
   }
 
@@ -52,14 +54,14 @@ class SamenessTest {
     Member lonely = Member.friends();
     lonely.friends.clear();
 
-    assertThat(Sameness.same(Node.cycle(), changed)).isFalse();
-    assertThat(Sameness.same(Member.friends(), lonely)).isFalse();
+    assertThat(Comparison.sameData(Node.cycle(), changed)).isFalse();
+    assertThat(Comparison.sameData(Member.friends(), lonely)).isFalse();
     assertThat(
-            Sameness.same(
+            Comparison.sameData(
                 new Box<>(Optional.of(new int[] {1})), new Box<>(Optional.of(new int[] {2}))))
         .isFalse();
-    assertThat(Sameness.same(Map.of(1, Set.of(2)), Map.of(1, Set.of(3)))).isFalse();
-    assertThat(Sameness.same(List.of(1), List.of(1, 2))).isFalse();
+    assertThat(Comparison.sameData(Map.of(1, Set.of(2)), Map.of(1, Set.of(3)))).isFalse();
+    assertThat(Comparison.sameData(List.of(1), List.of(1, 2))).isFalse();
   }
 
   private static List<DataClass> objects() {

@@ -1,4 +1,4 @@
-package dev.molt.internal.entry;
+package dev.molt.internal.cache;
 
 import dev.molt.adapter.Key;
 import dev.molt.internal.store.Address;

@@ -1,4 +1,4 @@
-package dev.molt.internal.entry;
+package dev.molt.internal.cache;
 
 import dev.molt.internal.format.KeyDigest;
 import dev.molt.internal.format.KeyText;

@@ -1,8 +1,9 @@
-package dev.molt.internal.entry;
+package dev.molt.internal.cache;
 
 import dev.molt.internal.codec.AllowedClasses;
 import dev.molt.internal.codec.Encryption;
 import dev.molt.internal.format.Namespace;
+import dev.molt.internal.format.Stripes;
 import dev.molt.internal.guard.LoadLimit;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.Codec;
@@ -60,5 +61,10 @@ public record CacheSpec(
   /** Says whether instances run beside this one that cannot invalidate its entries. */
   public boolean isUnseenByOthers() {
     return hooks.legacyKey != null || (migrating && hooks.plain != null && inPlace() == null);
+  }
+
+  /** Says whether a key still accepts values of the previous version. */
+  boolean awaitsRollout(CacheKey key) {
+    return key.address().stripe() >= settings.versionRollout() * Stripes.COUNT;
   }
 }

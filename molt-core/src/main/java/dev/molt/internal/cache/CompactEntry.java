@@ -1,4 +1,4 @@
-package dev.molt.internal.entry;
+package dev.molt.internal.cache;
 
 import static java.util.Objects.requireNonNullElse;
 

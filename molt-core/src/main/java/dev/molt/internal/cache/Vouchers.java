@@ -1,8 +1,7 @@
-package dev.molt.internal.entry;
+package dev.molt.internal.cache;
 
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Payload;
-import dev.molt.internal.format.Stripes;
 import dev.molt.internal.format.Voucher;
 import dev.molt.internal.store.Content;
 import dev.molt.spi.CacheSettings;
@@ -21,13 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class Vouchers {
   private static final int MOST_READERS = 4;
 
-  private final CacheSettings settings;
+  private final CacheSpec spec;
   private final Lifetimes lifetimes;
   private final int service;
   private final int previousVersion;
 
-  Vouchers(CacheSettings settings, Lifetimes lifetimes) {
-    this.settings = settings;
+  Vouchers(CacheSpec spec, Lifetimes lifetimes) {
+    CacheSettings settings = spec.settings();
+    this.spec = spec;
     this.lifetimes = lifetimes;
     service = Voucher.serviceId(settings.service(), settings.version());
     previousVersion = Voucher.serviceId(settings.service(), settings.version() - 1);
@@ -40,11 +40,10 @@ public final class Vouchers {
 
   /** Says whether the caller may have the voucher's bytes. */
   boolean admits(CacheKey key, Voucher voucher, boolean bare) {
-    boolean awaitsRollout = key.address().stripe() >= settings.versionRollout() * Stripes.COUNT;
+    int also = spec.awaitsRollout(key) ? previousVersion : service;
     for (Voucher.Reader reader : voucher.readers()) {
       boolean sameKey = reader.fingerprint() == key.fingerprint();
-      boolean ours =
-          reader.service() == service || (awaitsRollout && reader.service() == previousVersion);
+      boolean ours = reader.service() == service || reader.service() == also;
       // A scalar key says no more than the plain key does, so it stands for any key spelt so.
       if (bare ? sameKey || reader.fingerprint() == 0 || key.fingerprint() == 0 : sameKey && ours) {
         return true;
@@ -55,18 +54,14 @@ public final class Vouchers {
 
   /** With the entry as its bytes, this stands for a voucher that a fill may join. */
   static Payload payload(CacheKey key, Voucher voucher, byte[] bytes) {
-    int flags = Payload.PLAIN | (voucher.put() ? Payload.PUT : 0);
-    return new Payload(
+    int flags = voucher.put() ? Payload.PUT : 0;
+    return Payload.plain(
         voucher.loadedAt(),
         voucher.expiresAt(),
         voucher.loadMicros(),
-        0,
-        (short) 0,
         flags,
         key.fingerprint(),
-        bytes,
-        0,
-        bytes.length);
+        bytes);
   }
 
   Content content(long[] stamp, Payload own, @Nullable Payload standing) {
@@ -86,20 +81,12 @@ public final class Vouchers {
           voucher.with(reader).toBytes(stamp), voucher.expiresAt() + lifetimes.grace());
     }
 
+    boolean put = own.is(Payload.PUT);
     Voucher voucher =
-        new Voucher(
-            own.loadedAt(),
-            own.expiresAt(),
-            own.loadMicros(),
-            own.is(Payload.PUT),
-            hash,
-            List.of(reader));
-    return new Content(
-        voucher.toBytes(stamp),
-        own.expiresAt() + lifetimes.grace(),
-        own.is(Payload.LASTING) ? Content.Plain.PERSIST : Content.Plain.SET,
-        own.bytes(),
-        Content.Condition.NONE);
+        new Voucher(own.loadedAt(), own.expiresAt(), own.loadMicros(), put, hash, List.of(reader));
+    Content.Plain action = own.is(Payload.LASTING) ? Content.Plain.PERSIST : Content.Plain.SET;
+    long until = own.expiresAt() + lifetimes.grace();
+    return new Content(voucher.toBytes(stamp), until, action, own.bytes(), Content.Condition.NONE);
   }
 
   /**

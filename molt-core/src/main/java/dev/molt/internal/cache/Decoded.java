@@ -1,5 +1,6 @@
-package dev.molt.internal.entry;
+package dev.molt.internal.cache;
 
+import dev.molt.adapter.Hit;
 import dev.molt.internal.format.Payload;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,7 @@ public sealed interface Decoded {
   }
 
   /** A value within its TTL. */
-  record Usable(@Nullable Object value, Payload payload, @Nullable Payload foreign)
-      implements Decoded {}
+  record Usable(Hit hit, Payload payload, @Nullable Payload foreign) implements Decoded {}
 
   /** A voucher without its bytes: they have gone, or on Cluster are yet to come. */
   record Unmatched() implements Decoded {}

@@ -1,4 +1,4 @@
-package dev.molt.internal.codec;
+package dev.molt.internal.library;
 
 import java.util.List;
 import java.util.regex.Pattern;
@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
  * The classes that encoding does not allow. Read from forged bytes, each can run code, open a
  * connection, or read further objects where the allow-list does not see them.
  */
-final class Hazards {
+public final class Hazards {
   private static final List<String> SUPERTYPES =
       List.of(
           "java.lang.ClassLoader",
@@ -44,7 +44,7 @@ final class Hazards {
 
   private Hazards() {}
 
-  static boolean contains(Class<?> type) {
+  public static boolean contains(Class<?> type) {
     return NAMES.matcher(type.getName()).matches()
         || SUPERTYPES.stream().anyMatch(name -> Reflection.isA(type, name));
   }

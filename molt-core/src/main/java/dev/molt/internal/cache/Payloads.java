@@ -1,4 +1,4 @@
-package dev.molt.internal.entry;
+package dev.molt.internal.cache;
 
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.ValueSpec;
@@ -8,7 +8,6 @@ import dev.molt.internal.codec.Encryption;
 import dev.molt.internal.codec.Numbers;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Payload;
-import dev.molt.internal.format.Stripes;
 import dev.molt.internal.format.Voucher;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Fetched;
@@ -22,8 +21,8 @@ import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +51,7 @@ public final class Payloads {
     this.report = report;
     codecId = Payload.codecId(spec.codec().name());
     plain = spec.inPlace();
-    vouchers = new Vouchers(settings, lifetimes);
+    vouchers = new Vouchers(spec, lifetimes);
   }
 
   /** Returns a payload that is loaded at time 0, or null if the value is not to be stored. */
@@ -98,18 +97,9 @@ public final class Payloads {
     }
     report.encoded(bytes.length);
     boolean lasting = ttl == Lifetimes.LONGEST;
-    int flags = put | Payload.PLAIN | (lasting ? Payload.LASTING : 0);
-    return new Payload(
-        0,
-        lasting && put == 0 ? LASTING_MICROS : ttl,
-        0,
-        0,
-        (short) 0,
-        flags,
-        key.fingerprint(),
-        bytes,
-        0,
-        bytes.length);
+    int flags = put | (lasting ? Payload.LASTING : 0);
+    return Payload.plain(
+        0, lasting && put == 0 ? LASTING_MICROS : ttl, 0, flags, key.fingerprint(), bytes);
   }
 
   private boolean isOversized(@Nullable Object value, byte[] body) {
@@ -191,7 +181,7 @@ public final class Payloads {
       }
       Optional<Hit> hit = ours ? decode(key, payload, type) : Optional.empty();
       if (hit.isPresent()) {
-        return new Decoded.Usable(hit.get().value(), payload, foreign);
+        return new Decoded.Usable(hit.get(), payload, foreign);
       }
       problem =
           ours ? CacheEvent.UNDECODABLE : problem == null ? CacheEvent.OTHER_VERSION : problem;
@@ -227,7 +217,7 @@ public final class Payloads {
     }
     Optional<Hit> hit = payload == null ? Optional.empty() : decode(key, payload, type);
     if (payload != null && hit.isPresent()) {
-      return new Decoded.Usable(hit.get().value(), payload, null);
+      return new Decoded.Usable(hit.get(), payload, null);
     }
     report.count(payload == null ? CacheEvent.OTHER_VERSION : CacheEvent.UNDECODABLE);
     if (voucher.readers().stream().noneMatch(reader -> reader.fingerprint() == key.fingerprint())) {
@@ -245,21 +235,16 @@ public final class Payloads {
   /** Takes the first payload that can be decoded, however old. */
   public Optional<Hit> readAnyAge(
       CacheKey key, byte[] entry, byte @Nullable [] plainBytes, Type type) {
-    Stream<Payload> payloads =
-        plainBytes == null
-            ? Entries.payloads(entry).stream().filter(payload -> isOurs(key, payload))
-            : Vouchers.matching(entry, plainBytes).stream()
-                .filter(voucher -> vouchers.admits(key, voucher, false))
-                .map(voucher -> Vouchers.payload(key, voucher, plainBytes));
-    return payloads.flatMap(payload -> decode(key, payload, type).stream()).findFirst();
+    Decoded decoded = read(key, new Fetched.Found(entry, plainBytes, Long.MIN_VALUE), type, false);
+    return decoded instanceof Decoded.Usable usable ? Optional.of(usable.hit()) : Optional.empty();
   }
 
   private boolean isOurs(CacheKey key, Payload payload) {
-    boolean awaitsRollout = key.address().stripe() >= settings.versionRollout() * Stripes.COUNT;
+
     return payload.codec() == codecId
         && payload.fingerprint() == fingerprint(key)
         && (payload.version() == settings.version()
-            || (awaitsRollout && payload.version() == settings.version() - 1))
+            || (spec.awaitsRollout(key) && payload.version() == settings.version() - 1))
         && (payload.flags() & ~Payload.KNOWN_FLAGS) == 0
         && payload.is(Payload.ENCRYPTED) == (spec.encryption() != null)
         && (settings.cacheAbsent() || !payload.is(Payload.ABSENT));
@@ -282,13 +267,9 @@ public final class Payloads {
     return checked(() -> Objects.requireNonNull(plain).read(bytes, type), type);
   }
 
-  private interface Decoding {
-    @Nullable Object run() throws IOException, GeneralSecurityException;
-  }
-
-  private Optional<Hit> checked(Decoding decoding, Type type) {
+  private Optional<Hit> checked(Callable<@Nullable Object> decoding, Type type) {
     try {
-      Object value = decoding.run();
+      Object value = decoding.call();
       if (value == null) {
         return settings.cacheAbsent() ? Optional.of(new Hit(null)) : Optional.empty();
       }
@@ -302,11 +283,7 @@ public final class Payloads {
           "reloads entries that come back as %s where %s is declared. If that goes on, its serializer loses the type, or methods with different types share a key."
               .formatted(typeOf(value), declared.getName()));
       return Optional.empty();
-    } catch (IOException
-        | GeneralSecurityException
-        | RuntimeException
-        | LinkageError
-        | StackOverflowError e) {
+    } catch (Exception | LinkageError | StackOverflowError e) {
       report.warnOnce(
           "reloads entries that it cannot decode (%s). That is expected after a change of the value's class or of an encryption key. If it goes on, its serializer cannot read what it writes."
               .formatted(e.getClass().getName()));
