@@ -36,6 +36,7 @@
     <spring-boot.version>3.3.13</spring-boot.version>
     <shop.spring-boot.version>3.5.16</shop.spring-boot.version>
     <lettuce.version>6.8.2.RELEASE</lettuce.version>
+    <fory.version>1.7.8</fory.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
     <awaitility.version>4.3.0</awaitility.version>
@@ -73,6 +74,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -64,8 +64,17 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>dev.molt.cli</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <goals>
@@ -74,16 +83,12 @@
             <configuration>
               <outputFile>${project.build.directory}/molt.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <artifactSet>
-                <!-- The command decodes no objects. -->
-                <excludes>
-                  <exclude>org.apache.fory:*</exclude>
-                </excludes>
-              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
+                    <!-- The command decodes no objects. -->
+                    <exclude>**/dev/molt/shaded/**</exclude>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/*.SF</exclude>

@@ -23,10 +23,18 @@
       <artifactId>caffeine</artifactId>
       <version>3.2.4</version>
     </dependency>
+    <!-- It is copied into the jar. ForyFormat names this version. -->
     <dependency>
       <groupId>org.apache.fory</groupId>
       <artifactId>fory-core</artifactId>
-      <version>1.7.8</version>
+      <version>${fory.version}</version>
+      <exclusions>
+        <!-- Fory has its own copy. -->
+        <exclusion>
+          <groupId>org.codehaus.janino</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -283,12 +291,89 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <!-- Otherwise a second build would shade the shaded jar. -->
+          <forceCreation>true</forceCreation>
           <archive>
             <manifestEntries>
               <Automatic-Module-Name>dev.molt</Automatic-Module-Name>
+              <Multi-Release>true</Multi-Release>
             </manifestEntries>
           </archive>
         </configuration>
+      </plugin>
+      <!-- Fory gets a package of Molt's, so an application can have any version of its own. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>org.apache.fory:fory-core</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.fory</pattern>
+                  <shadedPattern>dev.molt.shaded.fory</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>^META-INF/versions/(\d+)/org/apache/fory/</pattern>
+                  <shadedPattern>META-INF/versions/$1/dev/molt/shaded/fory/</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>org.apache.fory:fory-core</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/services/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Tests the packaged jar beside another Fory. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>OtherForyIT</include>
+                <include>StoredValuesTest</include>
+                <include>DefaultCodecTest</include>
+                <include>CompiledSingletonsTest</include>
+              </includes>
+              <redirectTestOutputToFile>true</redirectTestOutputToFile>
+              <systemPropertyVariables>
+                <molt.fory>dev.molt.shaded.fory</molt.fory>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>org.apache.fory:fory-core</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <additionalClasspathDependency>
+                  <groupId>org.apache.fory</groupId>
+                  <artifactId>fory-core</artifactId>
+                  <version>0.12.3</version>
+                </additionalClasspathDependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

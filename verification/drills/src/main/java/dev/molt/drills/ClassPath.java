@@ -10,13 +10,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.fory.Fory;
 
 /** The class path of a shop: this program's own, with or without the dependency on Molt. */
 final class ClassPath {
   /** A class from each of Molt's jars, and from the libraries that the shop gets only with them. */
   private static final List<Class<?>> DEPENDENCY =
-      List.of(MoltCacheManager.class, Molt.class, Caffeine.class, Fory.class);
+      List.of(MoltCacheManager.class, Molt.class, Caffeine.class);
 
   private ClassPath() {}
 
