@@ -44,9 +44,16 @@ public final class Adapters {
         snapshotNanos);
   }
 
-  /** Returns auto-commit for a caller that may see the source as it was at the given time. */
-  public static Transaction autoCommit(long snapshotNanos) {
-    return new DefaultTransaction(DefaultTransaction.Kind.AUTO_COMMIT, snapshotNanos);
+  /**
+   * Returns auto-commit.
+   *
+   * @param snapshotNanos the caller may see the source as it was then; null if it sees it as it is
+   * @param connected whether the caller holds a connection of the source, and so must not wait
+   */
+  public static Transaction autoCommit(@Nullable Long snapshotNanos, boolean connected) {
+    return new DefaultTransaction(
+        connected ? DefaultTransaction.Kind.CONNECTED : DefaultTransaction.Kind.AUTO_COMMIT,
+        snapshotNanos);
   }
 
   /** Returns the transaction of this thread's {@link UnitOfWork}, or else auto-commit. */

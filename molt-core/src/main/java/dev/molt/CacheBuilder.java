@@ -64,7 +64,7 @@ public final class CacheBuilder<K, V> {
   private Duration sourceLag = Duration.ZERO;
   private int version = 1;
   private double versionRollout = 1;
-  private Duration maxWait = Duration.ofSeconds(10);
+  private Duration maxWait = Duration.ofSeconds(60);
   private @Nullable Integer maxLoads;
   private int maxLoadsDegraded = 16;
   private @Nullable Integer maxValueSize;

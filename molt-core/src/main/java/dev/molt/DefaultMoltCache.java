@@ -1,5 +1,6 @@
 package dev.molt;
 
+import dev.molt.adapter.CacheEngine;
 import dev.molt.adapter.Change;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.Key;
@@ -14,9 +15,12 @@ import dev.molt.internal.warm.WarmUp;
 import dev.molt.internal.write.LeasedPut;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.CacheStats;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 /** Adapts the engine's steps to the API. A scoped view is the same with values for the scopes. */
 @SuppressWarnings("unchecked") // The engine returns this cache's own keys, and checks its values.
 final class DefaultMoltCache<K, V> implements MoltCache<K, V> {
+  private static final int EVICTS_AT_ONCE = 20_000;
+
   private final DefaultCacheEngine engine;
   private final OpenCache cache;
   private final @Nullable HotSet hotSet;
@@ -92,6 +98,15 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V> {
 
   @Override
   public Map<K, V> getAll(Collection<? extends K> keys, Function<Set<K>, Map<K, V>> loader) {
+    if (keys.size() > CacheEngine.MOST_KEYS) {
+      cache.report.warnOnce(
+          "is bypassed for reads of more than %d keys. Split them."
+              .formatted(CacheEngine.MOST_KEYS));
+      Map<K, V> loaded = loader.apply(new LinkedHashSet<>(keys));
+      Map<K, V> inOrder = new LinkedHashMap<>();
+      keys.forEach(key -> inOrder.computeIfAbsent(key, loaded::get));
+      return inOrder;
+    }
     List<CacheKey> resolved = keys(keys);
     Map<Key, @Nullable Object> values =
         engine.getAll(resolved, cache.declared, UnitOfWork.onThisThread(), untyped(loader));
@@ -126,10 +141,14 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V> {
 
   @Override
   public void evictAll(Collection<? extends K> keys) {
-    UnitOfWork.onThisThread()
-        .submit(keys(keys).stream().map(engine::eviction).toList())
-        .answered()
-        .join();
+    List<Change> some = new ArrayList<>();
+    for (Iterator<? extends K> rest = keys.iterator(); rest.hasNext(); ) {
+      some.add(engine.eviction(key(rest.next())));
+      if (some.size() == EVICTS_AT_ONCE || !rest.hasNext()) {
+        UnitOfWork.onThisThread().submit(List.copyOf(some)).answered().join();
+        some.clear();
+      }
+    }
   }
 
   @Override

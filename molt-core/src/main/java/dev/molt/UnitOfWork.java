@@ -53,7 +53,7 @@ public final class UnitOfWork implements AutoCloseable {
   public void rolledBackToSavepoint() {
     requireInnermost();
     transaction.discardValues();
-    RunningCall.onThisThread().noteRollback();
+    RunningCall.onThisThread().distrust();
   }
 
   /**
@@ -82,7 +82,7 @@ public final class UnitOfWork implements AutoCloseable {
       if (committed) {
         RunningCall.onThisThread().noteCommit();
       } else {
-        RunningCall.onThisThread().noteRollback();
+        RunningCall.onThisThread().distrust();
       }
     }
     transaction.end(committed).join();

@@ -217,8 +217,8 @@ class NoStaleFillTest {
         fleet.read(reader, way);
         long snapshot = System.nanoTime();
         way.invalidate(writer, way, "unused");
-        SourceCall old = Fleet.miss(reader, way, Adapters.autoCommit(snapshot));
-        SourceCall fresh = Fleet.miss(reader, way, Adapters.autoCommit(System.nanoTime()));
+        SourceCall old = Fleet.miss(reader, way, Adapters.autoCommit(snapshot, false));
+        SourceCall fresh = Fleet.miss(reader, way, Adapters.autoCommit(System.nanoTime(), false));
         old.returned("old", true).join();
         assertThat(reader.getIfPresent(way)).isNull();
         fresh.returned("fresh", true).join();

@@ -112,7 +112,7 @@ class OneLoadTest {
       var gate = fleet.source.holdAllLoads();
       var waiters = fleet.start(20, i -> caches.get(i % 2).get("k", fleet.source::load));
       until(() -> count(CacheEvent.WAIT, caches) == 20);
-      holder.noteRollback();
+      holder.distrust();
       holder.returned("rolled back", true).join();
       gate.awaitHeld(20);
       gate.release();
@@ -211,10 +211,9 @@ class OneLoadTest {
   }
 
   @Test
-  void theLoadsAfterAClearAreDelayedByTheLimitAndNeverRefused() {
+  void maxLoadsDelaysCallsAndNeverRefusesThem() {
     try (Fleet fleet = new Fleet(Backend.STANDALONE)) {
-      var cache = fleet.cache(c -> c.maxLoadsDegraded(3).maxWait(Duration.ofMinutes(1)));
-      fleet.cache().clear();
+      var cache = fleet.cache(c -> c.maxLoads(3));
       var gate = fleet.source.holdAllLoads();
       var calls = fleet.start(30, key -> cache.get(key, fleet.source::load));
       gate.awaitHeld(3);

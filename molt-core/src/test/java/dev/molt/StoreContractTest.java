@@ -51,7 +51,9 @@ class StoreContractTest {
   }
 
   private Acquired acquire(long hold, byte[] rejected, boolean fresh) {
-    return store.acquire(address, new LeaseRequest(nextId++, hold, 60_000, rejected, fresh)).join();
+    return store
+        .acquire(address, new LeaseRequest(nextId++, hold, 60_000, rejected, fresh, false))
+        .join();
   }
 
   private Lease lease() {

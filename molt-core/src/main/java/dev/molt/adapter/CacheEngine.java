@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * pooled thread from the next.
  */
 public interface CacheEngine {
+  /** A bulk read of more keys should go to the source alone, because it keeps a lease for each. */
+  int MOST_KEYS = 100_000;
+
   /**
    * What the cache's builder was given in code.
    *

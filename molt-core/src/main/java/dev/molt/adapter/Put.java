@@ -6,4 +6,7 @@ import org.jspecify.annotations.Nullable;
 public interface Put {
   /** Encodes the value. One that cannot be cached makes the put an evict. */
   Change of(@Nullable Object value);
+
+  /** Frees the lease of a put that is not made. */
+  void cancel();
 }

@@ -1,5 +1,6 @@
 package dev.molt.adapter;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -33,11 +34,19 @@ public interface SourceCall extends AutoCloseable {
   /** Does the same without blocking. A miss completes on a thread that may block. */
   CompletableFuture<Optional<Hit>> lookUpAsync();
 
+  /** Blocks as {@link #lookUp} does, except for a load that this thread has started itself. */
+  CompletableFuture<Optional<Hit>> lookUpHere();
+
   /** Says what the code is going to invalidate, for a transaction that commits inside it. */
   void intend(Intent intent);
 
   /** Runs the code, or starts it if it is asynchronous. */
   <T extends @Nullable Object> T run(Supplier<T> code);
+
+  /**
+   * Sends changes now if a transaction inside may have committed, and otherwise with this call's.
+   */
+  Receipt submit(List<Change> changes);
 
   /** Adds a change for {@link #returned} to submit. */
   void thenSubmit(Change change);
@@ -46,8 +55,7 @@ public interface SourceCall extends AutoCloseable {
   void thenPut(Put put);
 
   /**
-   * Stores the result and submits the changes. If a transaction inside was rolled back, nothing is
-   * stored and puts evict.
+   * Stores the result and submits the changes.
    *
    * @param mayEncode whether this thread may run a codec, which an I/O thread may not
    * @return completes when the caller may have the result
@@ -60,8 +68,14 @@ public interface SourceCall extends AutoCloseable {
   /** Tells this call and those around it that a read-write transaction is about to commit. */
   void noteCommit();
 
-  /** Tells them that one was rolled back, in whole or to a savepoint. */
-  void noteRollback();
+  /**
+   * Tells them that the code may have seen what the source does not hold, as in a transaction that
+   * was rolled back. Their loads store nothing, and their puts evict.
+   */
+  void distrust();
+
+  /** Keeps the result of this call alone from being stored by its reads. */
+  void storeNothing();
 
   /** Writes their intents to an outbox, in the transaction that is about to commit. */
   void writeIntentsTo(Outbox outbox);

@@ -21,8 +21,11 @@ public interface Transaction {
   /** Keeps the changes for the end. Under auto-commit or after the end, it sends them in order. */
   Receipt submit(List<Change> changes);
 
-  /** Sends invalidations at once, and again at the end. */
+  /** Sends the changes at once, with puts as evicts, and again at the end. */
   Receipt submitNow(List<Change> changes);
+
+  /** Keeps broad invalidations that a rollback makes needless. Auto-commit drops them. */
+  void submitOnCommit(List<Change> changes);
 
   /** Drops the loads so far and makes the puts evicts, after a rollback to a savepoint. */
   void discardValues();

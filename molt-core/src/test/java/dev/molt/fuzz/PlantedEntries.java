@@ -64,7 +64,7 @@ final class PlantedEntries {
 
   /** Stores the bytes after a valid header, and reads them as an application would. */
   Optional<Hit> read(byte[] payloads) {
-    LeaseRequest request = new LeaseRequest(scheduler.newId(), 0, 3_600_000, null, true);
+    LeaseRequest request = new LeaseRequest(scheduler.newId(), 0, 3_600_000, null, true, false);
     Lease lease = (Lease) store.acquire(key.address(), request).join();
     byte[] header = Entries.write(lease.stamp(), List.of());
     byte[] entry =

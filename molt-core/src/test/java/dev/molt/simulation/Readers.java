@@ -107,7 +107,7 @@ final class Readers {
     switch (time.below(20)) {
       case 0 -> call.threw(new IOException("The source is down"));
       case 1 -> {
-        call.noteRollback();
+        call.distrust();
         at.when(call.returned(row.asSecret(), true), (vetoed, never) -> {});
       }
       case 2 -> call.close();

@@ -193,7 +193,7 @@ final class RemoteStore implements Store {
 
   private Lease fence(Safeguard safeguard, Address address, Lease lease) {
     return setup.removed() == safeguard
-            && server.acquire(address, new LeaseRequest(time.newId(), 0, 1000, null, true))
+            && server.acquire(address, new LeaseRequest(time.newId(), 0, 1000, null, true, false))
                 instanceof Lease fresh
         ? fresh
         : lease;

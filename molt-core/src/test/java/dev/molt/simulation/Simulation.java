@@ -59,9 +59,9 @@ final class Simulation {
       assertThat(instance.callsUnderWay()).as("calls that never ended").isZero();
       assertThat(instance.hasEmptyJournal()).as("the journal has drained").isTrue();
       for (int i = 0; i < Instance.DEGRADED_LOADS; i++) {
-        assertThat(instance.limit.tryAcquire()).as("every permit came back").isTrue();
+        assertThat(instance.limit.tryAcquire(false)).as("every permit came back").isTrue();
       }
-      assertThat(instance.limit.tryAcquire()).as("a permit came back twice").isFalse();
+      assertThat(instance.limit.tryAcquire(false)).as("a permit came back twice").isFalse();
     }
   }
 

@@ -17,6 +17,7 @@ public final class LeaseTerms {
   private final Scheduler scheduler;
   private final long lagMicros;
   private final long maxWaitMicros;
+  private volatile long loadMicros;
 
   LeaseTerms(CacheSettings settings, Scheduler scheduler) {
     this.scheduler = scheduler;
@@ -29,17 +30,31 @@ public final class LeaseTerms {
     return Math.min(DEADLINE_MICROS, maxWaitMicros);
   }
 
+  /**
+   * Returns how long others are to wait for a caller. They wait longer if loads have been slow, or
+   * if this caller has itself waited in vain, because a further load would only end later.
+   */
+  public long holdMicros(long waitedNanos) {
+    long likely = Math.max(loadMicros + loadMicros / 2, 4 * (waitedNanos / 1000));
+    return Math.min(Math.max(DEADLINE_MICROS, likely), maxWaitMicros);
+  }
+
+  /** Notes how long the latest load took. */
+  public void loaded(long nanos) {
+    loadMicros = nanos / 1000;
+  }
+
   /** Nobody waits for a refresh, so it can hold the lease for as long as it is likely to take. */
-  public long refreshMicros(long loadMicros) {
-    return Math.max(deadlineMicros(), Math.min(2 * loadMicros, maxWaitMicros));
+  public long refreshMicros(long lastMicros) {
+    return Math.max(deadlineMicros(), Math.min(2 * lastMicros, maxWaitMicros));
   }
 
   public LeaseRequest forLoad(long holdMicros, byte @Nullable [] rejected) {
-    return new LeaseRequest(scheduler.newId(), holdMicros, life(), rejected, false);
+    return new LeaseRequest(scheduler.newId(), holdMicros, life(), rejected, false, lagMicros > 0);
   }
 
   public LeaseRequest forPut() {
-    return new LeaseRequest(scheduler.newId(), 0, life(), null, true);
+    return new LeaseRequest(scheduler.newId(), 0, life(), null, true, false);
   }
 
   private long life() {

@@ -1,10 +1,13 @@
 package dev.molt.internal.cache;
 
+import dev.molt.adapter.Source;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Witness;
 import dev.molt.spi.CacheSettings;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +43,16 @@ public final class OpenCache {
   /** Whether this application can load the values, even if nothing has called it yet. */
   public volatile boolean hasLoader;
 
+  /** What is known of where the values come from. */
+  public final AtomicReference<Source> source;
+
   public OpenCache(SharedParts shared, CacheSpec spec) {
     this.shared = shared;
     this.spec = spec;
     store = shared.store;
     scheduler = shared.scheduler;
     settings = spec.settings();
+    source = new AtomicReference<>(settings.store() ? Source.NONE : Source.UNKNOWN);
     report = new Report(settings.name(), shared.observer, scheduler.workers());
     lifetimes = new Lifetimes(spec, scheduler);
     payloads = new Payloads(spec, lifetimes, report);
@@ -65,5 +72,11 @@ public final class OpenCache {
               .formatted(settings.name()));
     }
     return loader;
+  }
+
+  /** Says whether a put that evicted might lose a value that the plain cache would keep (P8). */
+  public boolean mayBeStore() {
+    Source known = Objects.requireNonNull(source.get());
+    return known.isNone() || (known != Source.LOADER && spec.inPlace() != null);
   }
 }

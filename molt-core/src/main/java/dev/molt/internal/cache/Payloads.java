@@ -2,6 +2,7 @@ package dev.molt.internal.cache;
 
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.codec.CheckingCodec;
 import dev.molt.internal.codec.Compression;
 import dev.molt.internal.codec.DeclaredTypes;
 import dev.molt.internal.codec.Encryption;
@@ -17,7 +18,9 @@ import dev.molt.spi.PlainCache;
 import dev.molt.spi.UncacheableException;
 import java.io.IOException;
 import java.lang.reflect.Type;
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,6 +38,9 @@ public final class Payloads {
    * (P7).
    */
   private static final long LASTING_MICROS = TimeUnit.DAYS.toMicros(30);
+
+  /** Stands for a "not found" that a method with another return type has stored. */
+  private record OtherType() {}
 
   private final CacheSpec spec;
   private final CacheSettings settings;
@@ -66,7 +72,7 @@ public final class Payloads {
       byte[] bytes = plain == null ? null : written(plain, value);
       return bytes == null
           ? encode(key, value, callers.type(), ttl, flags)
-          : asPlain(key, value, bytes, ttl, flags);
+          : asPlain(key, value, callers.type(), bytes, ttl, flags);
     } catch (UncacheableException e) {
       report.uncacheable(CacheEvent.UNCACHEABLE_VALUE, "does not store a value", e.getMessage());
     } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
@@ -91,35 +97,60 @@ public final class Payloads {
   }
 
   private @Nullable Payload asPlain(
-      CacheKey key, @Nullable Object value, byte[] bytes, long ttl, int put) {
-    if (isOversized(value, bytes)) {
-      return null;
+      CacheKey key, @Nullable Object value, Type type, byte[] bytes, long ttl, int put) {
+    if (bytes.length > settings.maxValueSize()) {
+      return oversized(value);
     }
     report.encoded(bytes.length);
     boolean lasting = ttl == Lifetimes.LONGEST;
     int flags = put | (lasting ? Payload.LASTING : 0);
     return Payload.plain(
-        0, lasting && put == 0 ? LASTING_MICROS : ttl, 0, flags, key.fingerprint(), bytes);
+        0,
+        lasting && put == 0 ? LASTING_MICROS : ttl,
+        0,
+        flags,
+        key.fingerprint(),
+        value == null ? Payload.absentType(type) : 0,
+        bytes);
   }
 
-  private boolean isOversized(@Nullable Object value, byte[] body) {
-    boolean oversized = body.length > settings.maxValueSize();
-    if (oversized) {
-      report.uncacheable(
-          CacheEvent.OVERSIZED,
-          "does not store a value",
-          "a %s is larger than max-value-size, %d bytes. Cache smaller pieces, or raise the limit."
-              .formatted(typeOf(value), settings.maxValueSize()));
+  private @Nullable Payload oversized(@Nullable Object value) {
+    report.uncacheable(
+        CacheEvent.OVERSIZED,
+        "does not store a value",
+        "a %s is larger than max-value-size, %d bytes. Cache smaller pieces, or raise the limit."
+            .formatted(typeOf(value), settings.maxValueSize()));
+    return null;
+  }
+
+  private byte @Nullable [] body(Object value, Type type) throws IOException {
+    byte[] body =
+        spec.codec() instanceof CheckingCodec own
+            ? own.encode(value, type, settings.maxValueSize())
+            : spec.codec().encode(value, type);
+    return body == null || body.length > settings.maxValueSize() ? null : body;
+  }
+
+  /** Says whether encoding the value now gives what the payload holds. */
+  public boolean holds(CacheKey key, Payload payload, Object value, Type type) {
+    try {
+      return payload.is(Payload.PLAIN)
+          ? Arrays.equals(payload.bytes(), Objects.requireNonNull(plain).write(value))
+          : opened(key, payload).equals(ByteBuffer.wrap(Objects.requireNonNull(body(value, type))));
+    } catch (IOException | GeneralSecurityException | RuntimeException | StackOverflowError e) {
+      return false;
     }
-    return oversized;
   }
 
   private @Nullable Payload encode(
       CacheKey key, @Nullable Object value, Type type, long ttl, int put) throws IOException {
     int flags = put | (value == null ? Payload.ABSENT : 0);
-    byte[] body = value == null ? new byte[0] : spec.codec().encode(value, type);
-    if (isOversized(value, body)) {
-      return null;
+    byte[] body =
+        value == null
+            ? ByteBuffer.allocate(Integer.BYTES).putInt(Payload.absentType(type)).array()
+            : body(value, type);
+    if (body == null) {
+      return oversized(value);
     }
     Integer threshold = settings.compressAbove();
     if (threshold != null && body.length > threshold) {
@@ -207,10 +238,12 @@ public final class Payloads {
     if (voucher.readers().isEmpty()) {
       return new Decoded.Unusable(null, null);
     }
+    Voucher.Reader own = vouchers.admitting(key, voucher, type, bare);
     Payload payload =
-        vouchers.admits(key, voucher, bare)
-            ? Vouchers.payload(key, voucher, Objects.requireNonNull(found.plain()))
-            : null;
+        own == null
+            ? null
+            : Vouchers.payload(
+                key, voucher, bare ? 0 : own.absentType(), Objects.requireNonNull(found.plain()));
     if (voucher.expiresAt() <= found.now()) {
       boolean inGrace = voucher.expiresAt() + lifetimes.grace() > found.now();
       return new Decoded.Unusable(inGrace ? payload : null, null);
@@ -223,7 +256,7 @@ public final class Payloads {
     if (voucher.readers().stream().noneMatch(reader -> reader.fingerprint() == key.fingerprint())) {
       pointOutNamesake(key);
     }
-    return new Decoded.Unusable(null, Vouchers.payload(key, voucher, found.entry()));
+    return new Decoded.Unusable(null, Vouchers.payload(key, voucher, 0, found.entry()));
   }
 
   private void pointOutNamesake(CacheKey key) {
@@ -255,6 +288,7 @@ public final class Payloads {
     // A waiter is handed the payload of whichever key with its address was loaded.
     if (payload.is(Payload.PLAIN)) {
       return payload.fingerprint() == key.fingerprint()
+              && Payload.isAbsentFor(payload.version(), type)
           ? decodePlain(payload.bytes(), type)
           : Optional.empty();
     }
@@ -270,6 +304,9 @@ public final class Payloads {
   private Optional<Hit> checked(Callable<@Nullable Object> decoding, Type type) {
     try {
       Object value = decoding.call();
+      if (value instanceof OtherType) {
+        return Optional.empty();
+      }
       if (value == null) {
         return settings.cacheAbsent() ? Optional.of(new Hit(null)) : Optional.empty();
       }
@@ -291,7 +328,20 @@ public final class Payloads {
     }
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps a whole array.
   private @Nullable Object open(CacheKey key, Payload payload, Type type)
+      throws IOException, GeneralSecurityException {
+    ByteBuffer body = opened(key, payload);
+    if (payload.is(Payload.ABSENT)) {
+      return !body.hasRemaining() || Payload.isAbsentFor(body.getInt(), type)
+          ? null
+          : new OtherType();
+    }
+    return spec.codec().decode(body.array(), body.position(), body.remaining(), type);
+  }
+
+  /** Returns the body as the codec gave it. */
+  private ByteBuffer opened(CacheKey key, Payload payload)
       throws IOException, GeneralSecurityException {
     byte[] bytes = payload.bytes();
     int offset = payload.offset();
@@ -308,7 +358,7 @@ public final class Payloads {
       offset = 0;
       length = bytes.length;
     }
-    return payload.is(Payload.ABSENT) ? null : spec.codec().decode(bytes, offset, length, type);
+    return ByteBuffer.wrap(bytes, offset, length);
   }
 
   private byte[] binding(CacheKey key, int version, int flags) {

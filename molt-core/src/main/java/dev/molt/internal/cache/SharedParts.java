@@ -2,9 +2,12 @@ package dev.molt.internal.cache;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
+import dev.molt.internal.format.Payload;
 import dev.molt.internal.guard.Journal;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class SharedParts implements AutoCloseable {
   private static final Duration DRAIN = Duration.ofSeconds(5);
   private static final int MOST_KEPT_PREFIXES = 256;
+  private static final int UNSTORED_BYTES = 8 << 20;
+  private static final int KEY_BYTES = 500;
 
   public final Store store;
   public final Scheduler scheduler;
@@ -34,6 +39,9 @@ public final class SharedParts implements AutoCloseable {
 
   /** That one, and those of the caches that the service shares with others. Tags reach them all. */
   public final Set<Namespace> namespaces = new CopyOnWriteArraySet<>();
+
+  /** Values that were loaded from an old view of the source, for the callers with that view. */
+  public final Cache<Object, Payload> unstored;
 
   final Observer observer;
   final KeyText keyText;
@@ -55,6 +63,14 @@ public final class SharedParts implements AutoCloseable {
     tags = new Tags(keyText, keySecret);
     readTimeoutNanos = readTimeout.toNanos();
     journal = new Journal(store, scheduler);
+    unstored =
+        Caffeine.newBuilder()
+            .ticker(scheduler::nanos)
+            .executor(Runnable::run)
+            .expireAfterWrite(Duration.ofMillis(Store.UNUSED_LEASE_MILLIS))
+            .maximumWeight(UNSTORED_BYTES)
+            .weigher((Object key, Payload value) -> KEY_BYTES + value.length())
+            .build();
     namespaces.add(namespace);
   }
 

@@ -5,6 +5,7 @@ import dev.molt.internal.format.Payload;
 import dev.molt.internal.format.Voucher;
 import dev.molt.internal.store.Content;
 import dev.molt.spi.CacheSettings;
+import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -38,22 +39,24 @@ public final class Vouchers {
     return Voucher.read(entry).filter(voucher -> voucher.isFor(plain));
   }
 
-  /** Says whether the caller may have the voucher's bytes. */
-  boolean admits(CacheKey key, Voucher voucher, boolean bare) {
+  /** Returns the load that lets the caller have the voucher's bytes, if there is one. */
+  Voucher.@Nullable Reader admitting(CacheKey key, Voucher voucher, Type type, boolean bare) {
     int also = spec.awaitsRollout(key) ? previousVersion : service;
     for (Voucher.Reader reader : voucher.readers()) {
       boolean sameKey = reader.fingerprint() == key.fingerprint();
-      boolean ours = reader.service() == service || reader.service() == also;
+      boolean ours =
+          (reader.service() == service || reader.service() == also)
+              && Payload.isAbsentFor(reader.absentType(), type);
       // A scalar key says no more than the plain key does, so it stands for any key spelt so.
       if (bare ? sameKey || reader.fingerprint() == 0 || key.fingerprint() == 0 : sameKey && ours) {
-        return true;
+        return reader;
       }
     }
-    return false;
+    return null;
   }
 
   /** With the entry as its bytes, this stands for a voucher that a fill may join. */
-  static Payload payload(CacheKey key, Voucher voucher, byte[] bytes) {
+  static Payload payload(CacheKey key, Voucher voucher, int absentType, byte[] bytes) {
     int flags = voucher.put() ? Payload.PUT : 0;
     return Payload.plain(
         voucher.loadedAt(),
@@ -61,12 +64,13 @@ public final class Vouchers {
         voucher.loadMicros(),
         flags,
         key.fingerprint(),
+        absentType,
         bytes);
   }
 
   Content content(long[] stamp, Payload own, @Nullable Payload standing) {
     byte[] hash = Voucher.hashOf(own.bytes());
-    Voucher.Reader reader = new Voucher.Reader(service, own.fingerprint());
+    Voucher.Reader reader = new Voucher.Reader(service, own.fingerprint(), own.version());
     Optional<Voucher> joined =
         Optional.ofNullable(standing)
             .flatMap(payload -> Voucher.read(payload.bytes()))

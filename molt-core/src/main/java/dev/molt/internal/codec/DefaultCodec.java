@@ -1,6 +1,5 @@
 package dev.molt.internal.codec;
 
-import dev.molt.spi.Codec;
 import dev.molt.spi.UncacheableException;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -23,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * Object copy = codec.decode(bytes, 0, bytes.length, Product.class);
  * }</pre>
  */
-public final class DefaultCodec implements Codec {
+public final class DefaultCodec implements CheckingCodec {
   static final byte FORY_TREE = 1;
   static final byte FORY_GRAPH = 2;
   static final byte JDK = 3;
@@ -61,11 +60,19 @@ public final class DefaultCodec implements Codec {
   }
 
   @Override
-  public byte[] encode(Object value, Type type) {
+  public byte @Nullable [] encode(Object value, Type type, long mostBytes) {
+    try {
+      return encode(value, type, new Budget(mostBytes));
+    } catch (Budget.Exceeded tooLarge) {
+      return null;
+    }
+  }
+
+  private byte[] encode(Object value, Type type, Budget budget) {
     allowed.allow(type);
-    byte[] bytes = withFory(value);
+    byte[] bytes = withFory(value, budget);
     if (bytes == null) {
-      bytes = withJdk(value);
+      bytes = withJdk(value, budget);
     }
     if (!DeclaredTypes.fits(value, type)) {
       bytes[0] |= MISDECLARED;
@@ -91,15 +98,16 @@ public final class DefaultCodec implements Codec {
     };
   }
 
-  private byte @Nullable [] withFory(Object value) {
+  private byte @Nullable [] withFory(Object value, Budget budget) {
     try {
-      Survey survey = new Survey(allowed, ForyTypes::keeps);
+      Survey survey = new Survey(allowed, ForyTypes::keeps, budget);
       if (!survey.passes(value)) {
         return null;
       }
       byte[] bytes = (survey.sharesObjects() ? graphs : trees).write(value, survey.classes());
+      budget.checkBytes(bytes.length);
       return Exactness.flaw(value, read(bytes, 0, bytes.length)) == null ? bytes : null;
-    } catch (UncacheableException e) {
+    } catch (UncacheableException | Budget.Exceeded e) {
       throw e;
     } catch (Exception | LinkageError | StackOverflowError e) {
       log.debug("Fory cannot store a {}: {}", value.getClass().getName(), e.getClass().getName());
@@ -107,7 +115,7 @@ public final class DefaultCodec implements Codec {
     }
   }
 
-  private byte[] withJdk(Object value) {
+  private byte[] withJdk(Object value, Budget budget) {
     String problem = "";
     List<Object> refills = List.of();
     for (Attempt attempt : Attempt.values()) {
@@ -120,13 +128,14 @@ public final class DefaultCodec implements Codec {
         }
         boolean postpones = attempt == Attempt.POSTPONING;
         byte[] bytes =
-            JdkWriter.write(JDK, value, refills, allowed, postpones, this::reportUnloaded);
+            JdkWriter.write(JDK, value, refills, allowed, postpones, this::reportUnloaded, budget);
+        budget.checkBytes(bytes.length);
         String flaw = Exactness.flaw(value, read(bytes, 0, bytes.length));
         if (flaw == null) {
           return bytes;
         }
         problem = flaw + " would not come back as it is";
-      } catch (UncacheableException e) {
+      } catch (UncacheableException | Budget.Exceeded e) {
         throw e;
       } catch (StackOverflowError e) {
         problem = "it is nested too deeply";

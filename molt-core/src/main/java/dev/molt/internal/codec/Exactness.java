@@ -1,11 +1,13 @@
 package dev.molt.internal.codec;
 
 import dev.molt.internal.library.BuiltInTypes;
+import dev.molt.internal.library.Libraries;
 import dev.molt.internal.library.Library;
 import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * a value comes back exactly or not at all, whatever its constructors, hooks or a library do.
  */
 final class Exactness extends Comparison {
+
   /**
    * Objects that differ in a way that their class asked for, and whose equals has the last word.
    */
@@ -138,13 +141,35 @@ final class Exactness extends Comparison {
       if (x == null || isMemo(field) || (Scalars.isLeaf(x) && x.equals(Shape.read(field, b)))) {
         continue;
       }
-      // Only in a Serializable class does the keyword say that the field is not to be stored.
-      if (!(a instanceof Serializable) && !same(x, Shape.read(field, b))) {
+      if ((!(a instanceof Serializable) || (!shape.hooked() && isData(field, x)))
+          && !same(x, Shape.read(field, b))) {
         return blame(field);
       }
       differsByDesign = true;
     }
     return !differsByDesign || leaveToEquals(a, b);
+  }
+
+  /**
+   * Tells a transient field's data, which a hit must not lose, from the helpers and the bookkeeping
+   * that the keyword is meant for.
+   */
+  private static boolean isData(Field field, Object value) {
+    Collection<?> elements = Containers.elementsOf(value);
+    if (field.getName().contains("$")
+        || Libraries.of(field.getDeclaringClass()).rebuildsTransients()
+        || BuiltInTypes.isInterchangeable(field.getDeclaringClass())) {
+      return false;
+    }
+    if (elements != null) {
+      return !elements.isEmpty();
+    }
+    return Scalars.isLeaf(value)
+        || value instanceof Date
+        || value.getClass().isArray()
+        || !(BuiltInTypes.isJdk(value.getClass())
+            || NonData.refuses(value.getClass())
+            || field.getType().getSimpleName().matches("Log(ger)?"));
   }
 
   /** Returns whether a serialization hook has put something else in a field. */

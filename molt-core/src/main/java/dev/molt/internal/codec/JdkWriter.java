@@ -39,15 +39,22 @@ final class JdkWriter extends ObjectOutputStream {
   private final Consumer<Field> onUnloaded;
   private final Deque<Object> postponed = new ArrayDeque<>();
   private final Set<Class<?>> met = new HashSet<>();
+  private final Budget budget;
+  private long objects;
   private @Nullable Class<?> nextRefill;
 
   private JdkWriter(
-      OutputStream out, AllowedClasses allowed, boolean postpones, Consumer<Field> onUnloaded)
+      OutputStream out,
+      AllowedClasses allowed,
+      boolean postpones,
+      Consumer<Field> onUnloaded,
+      Budget budget)
       throws IOException {
     super(out);
     this.allowed = allowed;
     this.postpones = postpones;
     this.onUnloaded = onUnloaded;
+    this.budget = budget;
     enableReplaceObject(true);
   }
 
@@ -58,11 +65,12 @@ final class JdkWriter extends ObjectOutputStream {
       List<Object> refills,
       AllowedClasses allowed,
       boolean postpones,
-      Consumer<Field> onUnloaded)
+      Consumer<Field> onUnloaded,
+      Budget budget)
       throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
     bytes.write(tag);
-    try (JdkWriter out = new JdkWriter(bytes, allowed, postpones, onUnloaded)) {
+    try (JdkWriter out = new JdkWriter(bytes, allowed, postpones, onUnloaded, budget)) {
       for (Object container : refills) {
         out.write(0); // Tells the reader that the value is still to come.
         out.nextRefill = container.getClass();
@@ -96,6 +104,7 @@ final class JdkWriter extends ObjectOutputStream {
 
   @Override
   protected Object replaceObject(Object given) {
+    budget.checkObjects(given instanceof String ? objects : ++objects);
     Class<?> refill = nextRefill;
     if (refill != null) {
       nextRefill = null;

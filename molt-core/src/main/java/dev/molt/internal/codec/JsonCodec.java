@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores values as one JSON object: a {@link JsonHeader}, then the value. No bytes are returned
@@ -23,7 +24,7 @@ import java.util.function.BiFunction;
  * byte[] json = codec.encode(product, Product.class);
  * }</pre>
  */
-public final class JsonCodec implements Codec {
+public final class JsonCodec implements CheckingCodec {
   private static final byte[] HEADER_END = JsonHeader.END.getBytes(UTF_8);
   private static final int MAX_REMEMBERED_HEADERS = 1024;
 
@@ -67,11 +68,19 @@ public final class JsonCodec implements Codec {
   }
 
   @Override
-  public byte[] encode(Object value, Type type) {
+  public byte @Nullable [] encode(Object value, Type type, long mostBytes) {
+    try {
+      return encode(value, type, new Budget(mostBytes));
+    } catch (Budget.Exceeded tooLarge) {
+      return null;
+    }
+  }
+
+  private byte[] encode(Object value, Type type, Budget budget) {
     allowed.allow(type);
     String problem;
     try {
-      Survey survey = new Survey(allowed, JsonCodec::isSafeToRead);
+      Survey survey = new Survey(allowed, JsonCodec::isSafeToRead, budget);
       if (!survey.passes(value)) {
         throw refusal(value, "it is nested too deeply");
       }
@@ -84,12 +93,13 @@ public final class JsonCodec implements Codec {
               .put(body)
               .put((byte) '}')
               .array();
+      budget.checkBytes(bytes.length);
       String flaw = Exactness.flaw(value, read(bytes, 0, bytes.length, type));
       if (flaw == null) {
         return bytes;
       }
       problem = flaw + " would not come back as it is";
-    } catch (UncacheableException e) {
+    } catch (UncacheableException | Budget.Exceeded e) {
       throw e;
     } catch (Exception | LinkageError | StackOverflowError e) {
       problem = "writing it and reading it back threw " + e.getClass().getName();

@@ -2,6 +2,7 @@ package dev.molt.internal.codec;
 
 import dev.molt.internal.library.BuiltInTypes;
 import dev.molt.internal.library.Substitute;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.Collection;
 import java.util.Collections;
@@ -21,10 +22,13 @@ final class Survey {
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<Class<?>> classes = new LinkedHashSet<>();
   private final Set<Class<?>> met = new HashSet<>();
+  private final Budget budget;
   private boolean sharesObjects;
+  private long leastBytes;
 
   /** The walk looks inside an object only once {@code accepted} has let it pass. */
-  Survey(AllowedClasses allowed, Predicate<Object> accepted) {
+  Survey(AllowedClasses allowed, Predicate<Object> accepted, Budget budget) {
+    this.budget = budget;
     this.allowed = allowed;
     this.accepted = accepted;
   }
@@ -53,6 +57,8 @@ final class Survey {
 
   private boolean visit(@Nullable Object value, int depth) {
     if (value == null || Scalars.contains(value.getClass())) {
+      leastBytes += value instanceof String text ? text.length() : 1;
+      budget.checkBytes(leastBytes);
       return true;
     }
     if (value instanceof Enum<?> constant) {
@@ -67,8 +73,13 @@ final class Survey {
       return false;
     }
     seen.add(value);
+    budget.checkObjects(seen.size());
     Class<?> type = value.getClass();
     meet(type);
+    if (type.isArray() && type.getComponentType().isPrimitive()) {
+      leastBytes += Array.getLength(value);
+      budget.checkBytes(leastBytes);
+    }
     Collection<?> elements = Containers.elementsOf(value);
     if (elements != null || type.isArray()) {
       return elements == null

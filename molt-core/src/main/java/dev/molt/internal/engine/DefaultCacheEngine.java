@@ -37,7 +37,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -48,14 +47,14 @@ public final class DefaultCacheEngine implements CacheEngine {
   private final OpenCache cache;
   private final ReadPath reads;
   private final Misses misses;
-  private final AtomicReference<Source> source;
+
   private final CompletableFuture<?> opened;
 
   DefaultCacheEngine(ReadPath reads) {
     this.reads = reads;
     cache = reads.cache;
     misses = new Misses(cache.scheduler);
-    source = new AtomicReference<>(cache.settings.store() ? Source.NONE : Source.UNKNOWN);
+
     opened = cache.keys.open();
   }
 
@@ -87,13 +86,13 @@ public final class DefaultCacheEngine implements CacheEngine {
 
   @Override
   public Source source() {
-    return Objects.requireNonNull(source.get());
+    return Objects.requireNonNull(cache.source.get());
   }
 
   @Override
   public void learn(Source learned) {
     if (learned.compareTo(source()) > 0) {
-      source.accumulateAndGet(learned, BinaryOperator.maxBy(Comparator.naturalOrder()));
+      cache.source.accumulateAndGet(learned, BinaryOperator.maxBy(Comparator.naturalOrder()));
       if (!learned.isNone()) {
         cache.hasLoader = true;
       }
@@ -167,12 +166,12 @@ public final class DefaultCacheEngine implements CacheEngine {
   @Override
   public Put barePut(Key key, ValueSpec spec, Transaction transaction, int request) {
     Load miss = misses.take(key, request);
-    if (miss != null && !source().isNone() && (miss.fence().isPresent() || !mayBeStore())) {
-      return miss.asPut(mayBeStore() ? Contest.AFTER_MISS : Contest.FENCED);
+    if (miss != null && !source().isNone() && (miss.fence().isPresent() || !cache.mayBeStore())) {
+      return miss.asPut(cache.mayBeStore() ? Contest.AFTER_MISS : Contest.FENCED);
     }
     // With no snapshot, a lease that is taken now tells nothing of the value's age.
     Long snapshot = ((DefaultTransaction) transaction).snapshotNanos();
-    ValueSpec given = sourceless(spec, mayBeStore() || snapshot == null);
+    ValueSpec given = sourceless(spec, cache.mayBeStore() || snapshot == null);
     return LeasedPut.begin(cache, (CacheKey) key, given, snapshot);
   }
 
@@ -181,7 +180,7 @@ public final class DefaultCacheEngine implements CacheEngine {
       Key key, ValueSpec spec, Transaction transaction, @Nullable Object value) {
     misses.forget(key);
     DefaultTransaction own = (DefaultTransaction) transaction;
-    boolean deferred = own.isActive() && (!mayBeStore() || own.hasChanged((CacheKey) key));
+    boolean deferred = own.isActive() && (!cache.mayBeStore() || own.hasChanged((CacheKey) key));
     Transaction sending = own.isActive() && !deferred ? DefaultTransaction.NONE : own;
     Read read = bareRead(key, spec, sending, deferred ? Role.BARE : Role.PUT_IF_ABSENT);
     Optional<Hit> present = read.lookUp();
@@ -198,7 +197,7 @@ public final class DefaultCacheEngine implements CacheEngine {
   private Read bareRead(Key key, ValueSpec spec, Transaction transaction, Role role) {
     return reads.read(
         (CacheKey) key,
-        sourceless(spec, mayBeStore()),
+        sourceless(spec, cache.mayBeStore()),
         (DefaultTransaction) transaction,
         RunningCall.onThisThread(),
         role);
@@ -206,10 +205,5 @@ public final class DefaultCacheEngine implements CacheEngine {
 
   private static ValueSpec sourceless(ValueSpec spec, boolean sourceless) {
     return new ValueSpec(spec.type(), spec.ttl(), sourceless);
-  }
-
-  /** Says whether a put that evicted might lose a value that the plain cache would keep (P8). */
-  private boolean mayBeStore() {
-    return source().isNone() || (source() != Source.LOADER && cache.spec.inPlace() != null);
   }
 }

@@ -17,4 +17,9 @@ public record Name(String head, String tail) {
   public Name lease() {
     return new Name(head, 'l' + tail.substring(1));
   }
+
+  /** Returns the name of the list of the latest marks on this token. */
+  public Name marks() {
+    return new Name(head, 'm' + tail.substring(1));
+  }
 }

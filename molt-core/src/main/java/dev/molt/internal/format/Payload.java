@@ -2,6 +2,8 @@ package dev.molt.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.reflect.Type;
+
 /**
  * One encoded value with what a reader must know about it. Times are microseconds on the store's
  * clock.
@@ -9,7 +11,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param loadedAt when the source was read
  * @param expiresAt when the value's TTL ends
  * @param loadMicros how long the load took
- * @param version the schema version
+ * @param version the schema version, or for plain bytes their {@link #absentType}
  * @param codec identifies the codec
  * @param flags the sum of the constants in this class
  * @param fingerprint identifies the key that it was made for, or is 0 if its name does
@@ -42,8 +44,20 @@ public record Payload(
   public static final int LASTING = 1 << 9;
 
   /** Returns the payload of a plain key's bytes. */
-  public static Payload plain(long from, long until, int took, int flags, long key, byte[] body) {
-    return new Payload(from, until, took, 0, (short) 0, flags | PLAIN, key, body, 0, body.length);
+  public static Payload plain(
+      long from, long until, int took, int flags, long key, int absentType, byte[] body) {
+    return new Payload(
+        from, until, took, absentType, (short) 0, flags | PLAIN, key, body, 0, body.length);
+  }
+
+  /** Returns what identifies the type that was not found. 0 stands for any type. */
+  public static int absentType(Type declared) {
+    return declared.equals(Object.class) ? 0 : declared.getTypeName().hashCode();
+  }
+
+  /** Says whether a "not found" of that type is one for a reader of the declared type too. */
+  public static boolean isAbsentFor(int absentType, Type declared) {
+    return absentType == 0 || declared.equals(Object.class) || absentType == absentType(declared);
   }
 
   /** Returns what identifies the codec of this name. */

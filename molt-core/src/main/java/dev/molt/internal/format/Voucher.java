@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * voucher = format:1 count:1 id:8*count loadedAt:8 ttlMillis:5 loadMillis:2 flags:1 hash:12 reader+
- * reader  = parts:1 service:4 [fingerprint:8]
+ * reader  = parts:1 service:4 [fingerprint:8] [absentType:4]
  * </pre>
  *
  * @param put whether the bytes were put rather than loaded
@@ -35,14 +35,16 @@ public record Voucher(
 
   private static final int HASH_BYTES = 12;
   private static final int HAS_FINGERPRINT = 1;
+  private static final int HAS_ABSENT_TYPE = 2;
 
   /**
    * One service's load for one key.
    *
    * @param service identifies the service and its schema version
    * @param fingerprint identifies the key, or is 0 if the plain key does
+   * @param absentType identifies the type that was not found, or is 0
    */
-  public record Reader(int service, long fingerprint) {}
+  public record Reader(int service, long fingerprint, int absentType) {}
 
   public static int serviceId(String service, int version) {
     return (int) Hashes.of(service + ':' + version);
@@ -63,15 +65,21 @@ public record Voucher(
   }
 
   public byte[] toBytes(long[] stamp) {
-    int most = Entries.headerSize(stamp.length) + HASH_AT + HASH_BYTES + 13 * readers.size();
+    int most = Entries.headerSize(stamp.length) + HASH_AT + HASH_BYTES + 17 * readers.size();
     long loadMillis = Math.min((loadMicros + 999L) / 1000, 0xFFFF);
     byte[] bytes = new byte[most];
     ByteBuffer out = Entries.start(bytes, FORMAT, stamp).putLong(loadedAt);
     out.putLong(((expiresAt - loadedAt) / 1000) << 24 | loadMillis << 8 | (put ? 1 : 0)).put(hash);
     for (Reader reader : readers) {
-      out.put((byte) (reader.fingerprint == 0 ? 0 : HAS_FINGERPRINT)).putInt(reader.service);
+      int parts =
+          (reader.fingerprint == 0 ? 0 : HAS_FINGERPRINT)
+              | (reader.absentType == 0 ? 0 : HAS_ABSENT_TYPE);
+      out.put((byte) parts).putInt(reader.service);
       if (reader.fingerprint != 0) {
         out.putLong(reader.fingerprint);
+      }
+      if (reader.absentType != 0) {
+        out.putInt(reader.absentType);
       }
     }
     return Arrays.copyOf(bytes, out.position());
@@ -91,10 +99,13 @@ public record Voucher(
       List<Reader> readers = new ArrayList<>(1);
       while (in.hasRemaining()) {
         int parts = in.get();
-        if ((parts & ~HAS_FINGERPRINT) != 0) {
+        if ((parts & ~(HAS_FINGERPRINT | HAS_ABSENT_TYPE)) != 0) {
           break; // The length of an unknown part is unknown too.
         }
-        readers.add(new Reader(in.getInt(), parts == 0 ? 0 : in.getLong()));
+        int service = in.getInt();
+        long fingerprint = (parts & HAS_FINGERPRINT) == 0 ? 0 : in.getLong();
+        readers.add(
+            new Reader(service, fingerprint, (parts & HAS_ABSENT_TYPE) == 0 ? 0 : in.getInt()));
       }
       long expiresAt = loadedAt + (packed >>> 24) * 1000;
       int loadMicros = (int) (packed >>> 8 & 0xFFFF) * 1000;

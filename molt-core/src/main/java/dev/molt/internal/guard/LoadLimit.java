@@ -2,23 +2,24 @@ package dev.molt.internal.guard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A fair semaphore whose waiters are futures, so that no thread is held while it queues. */
 public final class LoadLimit {
-  private static final int LONGEST_QUEUE = 10_000;
   private static final long STANDING_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-  private record Waiter(long since, CompletableFuture<Boolean> granted) {}
-
-  private final int limit;
   private final Scheduler scheduler;
-  private final Set<Waiter> queue = new LinkedHashSet<>();
+
+  /** The waiters in their order, each with the time when it came. */
+  private final Map<CompletableFuture<Boolean>, Long> queue = new LinkedHashMap<>();
+
+  private int limit;
   private int running;
 
   public LoadLimit(int limit, Scheduler scheduler) {
@@ -26,16 +27,23 @@ public final class LoadLimit {
     this.scheduler = scheduler;
   }
 
-  public int limit() {
+  public synchronized int limit() {
     return limit;
   }
 
-  public synchronized boolean tryAcquire() {
-    if (running >= limit) {
-      return false;
-    }
-    running++;
-    return true;
+  synchronized int running() {
+    return running;
+  }
+
+  synchronized boolean hasQueue() {
+    return !queue.isEmpty();
+  }
+
+  /** Takes a permit if there is room, or past the limit if the caller cannot wait. */
+  public synchronized boolean tryAcquire(boolean anyway) {
+    boolean granted = anyway || (running < limit && queue.isEmpty());
+    running += granted ? 1 : 0;
+    return granted;
   }
 
   /**
@@ -44,46 +52,52 @@ public final class LoadLimit {
    */
   public synchronized boolean isSwamped() {
     return queue.size() >= limit
-        && scheduler.nanos() - queue.iterator().next().since > STANDING_NANOS;
+        && scheduler.nanos() - queue.values().iterator().next() > STANDING_NANOS;
   }
 
-  /** Completes with true and a permit, or with false when the wait is over or the queue full. */
-  public CompletableFuture<Boolean> acquire(long waitNanos) {
-    Waiter waiter = new Waiter(scheduler.nanos(), new CompletableFuture<>());
+  /** Completes with true and a permit, or with false once {@code stop} has completed. */
+  public CompletableFuture<Boolean> acquire(CompletableFuture<?> stop) {
+    CompletableFuture<Boolean> granted = new CompletableFuture<>();
     synchronized (this) {
-      if (tryAcquire()) {
+      if (tryAcquire(false)) {
         return completedFuture(true);
       }
-      if (waitNanos <= 0 || queue.size() >= LONGEST_QUEUE) {
-        return completedFuture(false);
-      }
-      queue.add(waiter);
+      queue.put(granted, scheduler.nanos());
     }
-    Runnable cancel = scheduler.after(waitNanos, () -> giveUp(waiter));
-    return waiter.granted.whenComplete((granted, never) -> cancel.run());
+    Futures.detach(stop.handle((stopped, failure) -> leave(granted) && granted.complete(false)));
+    return granted;
   }
 
-  private void giveUp(Waiter waiter) {
-    synchronized (this) {
-      if (!queue.remove(waiter)) {
-        return;
-      }
-    }
-    waiter.granted.complete(false);
+  private synchronized boolean leave(CompletableFuture<Boolean> waiter) {
+    return queue.remove(waiter) != null;
   }
 
-  /** Returns a permit, which goes straight to the longest waiter. */
+  /** Changes the limit. Waiters that it makes room for go at the next {@link #admitWaiters}. */
+  synchronized void resize(int newLimit) {
+    limit = newLimit;
+  }
+
+  /** Returns a permit, which goes to the longest waiter. */
   public void release() {
-    Waiter next;
     synchronized (this) {
-      Iterator<Waiter> waiters = queue.iterator();
-      if (!waiters.hasNext()) {
-        running--;
-        return;
-      }
-      next = waiters.next();
-      waiters.remove();
+      running--;
     }
-    next.granted.complete(true);
+    admitWaiters();
+  }
+
+  void admitWaiters() {
+    for (var next = admitOne(); next != null; next = admitOne()) {
+      next.complete(true);
+    }
+  }
+
+  private synchronized @Nullable CompletableFuture<Boolean> admitOne() {
+    if (running >= limit || queue.isEmpty()) {
+      return null;
+    }
+    CompletableFuture<Boolean> first = queue.keySet().iterator().next();
+    queue.remove(first);
+    running++;
+    return first;
   }
 }

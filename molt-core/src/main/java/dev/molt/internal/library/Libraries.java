@@ -11,7 +11,8 @@ public final class Libraries {
           new MyBatis(),
           new Google(),
           new Kotlin(),
-          new Spring());
+          new Spring(),
+          new Jooq());
 
   private static final ClassValue<Library> OWNERS =
       new ClassValue<>() {

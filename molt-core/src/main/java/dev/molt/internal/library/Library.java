@@ -61,6 +61,11 @@ public interface Library {
     return false;
   }
 
+  /** Says whether the classes keep only what they can work out again in transient fields. */
+  default boolean rebuildsTransients() {
+    return false;
+  }
+
   /** Returns how to rebuild the library's collections from their elements, by class name. */
   default Map<String, Substitute.Builder> containers() {
     return Map.of();

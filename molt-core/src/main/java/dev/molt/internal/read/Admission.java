@@ -1,43 +1,53 @@
 package dev.molt.internal.read;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.guard.LoadLimit;
+import dev.molt.internal.guard.Strain;
+import dev.molt.internal.store.Store;
+import dev.molt.internal.store.Unavailable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** Applies one cache's load limits (P5). */
+/** One caller's waiting: how long it may take, and the permits from the load limits (P5, P9). */
 final class Admission {
-  private static final long QUEUE_NANOS = TimeUnit.SECONDS.toNanos(2);
+  /** How long a caller queues before it is refused, while Redis is down. */
+  private static final long QUEUE_NANOS = MILLISECONDS.toNanos(2000);
 
-  /** How much the source needs protecting from a load. */
+  /** The load that such a caller waits for may itself be waiting for the caller's connection. */
+  private static final long CONNECTED_NANOS = MILLISECONDS.toNanos(25);
+
+  private static final long POLL_NANOS = MILLISECONDS.toNanos(25);
+
+  /** If Redis is back this often and the caller still gets no lease, it is no outage. */
+  private static final int MOST_RETURNS = 2;
+
+  /** Which limits protect the source from a load. */
   enum Pressure {
-    /** The one load of a key: only {@code max-loads} applies. */
+    /** {@code max-loads}, and the limit that the source's {@link Strain} sets. */
     NORMAL,
-    /** One of possibly many: {@code max-loads-degraded} delays it, but never refuses it. */
-    DEGRADED,
-    /** Redis is down: it queues briefly and may be refused. */
+    /** {@code max-loads-degraded} too, because Redis gives no answer. */
     OUTAGE
+  }
+
+  /** How a wait for a permit ends. */
+  enum Verdict {
+    /** Redis is still away, and {@link #tryAdmit} has a permit. */
+    LOAD,
+    /** Another caller may have stored the value meanwhile. */
+    LOOK_AGAIN,
+    REFUSED
   }
 
   /** The permits that a load holds. */
   record Permit(List<LoadLimit> held) {
     static final Permit NONE = new Permit(List.of());
-
-    Permit and(LoadLimit limit) {
-      List<LoadLimit> more = new ArrayList<>(held);
-      more.add(limit);
-      return new Permit(more);
-    }
-
-    Optional<Permit> refuse() {
-      release();
-      return Optional.empty();
-    }
 
     void release() {
       held.forEach(LoadLimit::release);
@@ -45,70 +55,169 @@ final class Admission {
   }
 
   private final OpenCache cache;
+  private final Strain strain;
+  private final Role role;
+  private final RunningCall around;
+  private final long since;
 
-  Admission(OpenCache cache) {
-    this.cache = cache;
+  /** The permit that the caller has waited for, while it looks in the cache again. */
+  private volatile @Nullable Permit spare;
+
+  private volatile boolean outOfTime;
+  private int returns;
+
+  Admission(ReadPath path, Role role, RunningCall around) {
+    cache = path.cache;
+    strain = path.strain;
+    this.role = role;
+    this.around = around;
+    since = cache.scheduler.nanos();
   }
 
-  /** Returns the longest that a caller waits for a load or a permit, in nanoseconds. */
-  long patience(Role role, RunningCall around) {
-    // A caller that holds a connection or another lease may be what the holder is waiting for.
-    return role == Role.NORMAL && !around.isLoading()
-        ? cache.settings.maxWait().toNanos()
-        : cache.leases.deadlineMicros() * 1000;
+  /** Returns how much longer the caller may wait for a load or a permit, in nanoseconds. */
+  long patience() {
+    // A caller that holds another lease may be what the holder is waiting for.
+    long most =
+        role == Role.NORMAL && !around.isLoading()
+            ? cache.settings.maxWait().toNanos()
+            : cache.leases.deadlineMicros() * 1000;
+    return (role.holdsConnection() ? Math.min(most, CONNECTED_NANOS) : most)
+        - (cache.scheduler.nanos() - since);
   }
 
-  private List<LoadLimit> limits(Role role, RunningCall around, Pressure pressure) {
+  /** Returns the pressure on a caller that got no lease. */
+  Pressure pressureOf(Unavailable why) {
+    return why == Unavailable.OUTAGE && returns < MOST_RETURNS ? Pressure.OUTAGE : Pressure.NORMAL;
+  }
+
+  private List<LoadLimit> limits(Pressure pressure) {
+    List<LoadLimit> limits = new ArrayList<>(2);
     // A nested load that queued behind its own caller would never get a turn.
-    if (role.isBare() || around.holdsPermit()) {
-      return List.of();
-    }
-    LoadLimit normal = cache.spec.limit();
-    LoadLimit degraded = cache.spec.degradedLimit();
-    // A read-write transaction may hold the very lock that the admitted loads are waiting for.
-    if (pressure == Pressure.NORMAL
-        || (pressure == Pressure.DEGRADED && role == Role.READ_WRITE_TX)) {
-      return normal == null ? List.of() : List.of(normal);
-    }
-    return normal == null ? List.of(degraded) : List.of(degraded, normal);
-  }
-
-  /** Returns a permit if there is one without waiting. */
-  Optional<Permit> tryAdmit(Role role, RunningCall around, Pressure pressure) {
-    Permit permit = Permit.NONE;
-    for (LoadLimit limit : limits(role, around, pressure)) {
-      if (!limit.tryAcquire()) {
-        return permit.refuse();
+    if (!role.isBare() && !around.holdsPermit()) {
+      if (pressure == Pressure.OUTAGE) {
+        limits.add(cache.spec.degradedLimit());
       }
-      permit = permit.and(limit);
+      Optional.ofNullable(cache.spec.limit()).ifPresent(limits::add);
     }
-    return Optional.of(permit);
+    if (!role.isBare() && pressure == Pressure.NORMAL) {
+      limits.add(strain.permits);
+    }
+    return limits;
   }
 
-  /** Completes with a permit after a bounded wait. Only in an outage can there be none. */
-  CompletableFuture<Optional<Permit>> admit(Role role, RunningCall around, Pressure pressure) {
-    boolean refusable = pressure == Pressure.OUTAGE;
-    long wait = Math.min(patience(role, around), refusable ? QUEUE_NANOS : Long.MAX_VALUE);
-    long until = cache.scheduler.nanos() + wait;
-    CompletableFuture<Optional<Permit>> permit = completedFuture(Optional.of(Permit.NONE));
-    for (LoadLimit limit : limits(role, around, pressure)) {
-      permit = permit.thenCompose(held -> add(held, limit, until, refusable));
+  /**
+   * Returns a permit, unless the caller must wait for one. A caller with a connection never does:
+   * the admitted loads may be waiting for that connection, and its pool is a limit already.
+   */
+  Optional<Permit> tryAdmit(Pressure pressure) {
+    List<LoadLimit> limits = limits(pressure);
+    Permit waitedFor = spare;
+    if (waitedFor != null && (pressure == Pressure.NORMAL || waitedFor.held.containsAll(limits))) {
+      spare = null;
+      return Optional.of(waitedFor);
     }
-    return permit;
+    dropSpare();
+    return take(limits, role.holdsConnection() || outOfTime);
   }
 
-  private CompletableFuture<Optional<Permit>> add(
-      Optional<Permit> held, LoadLimit limit, long until, boolean refusable) {
-    if (held.isEmpty()) {
-      return completedFuture(held);
+  /** Returns a permit for a load that can be left out, if there is room. */
+  Optional<Permit> ifRoom() {
+    return take(limits(Pressure.NORMAL), false);
+  }
+
+  private Optional<Permit> take(List<LoadLimit> limits, boolean anyway) {
+    for (int i = 0; i < limits.size(); i++) {
+      if (!limits.get(i).tryAcquire(anyway || isWaived(limits.get(i)))) {
+        new Permit(limits.subList(0, i)).release();
+        return Optional.empty();
+      }
     }
-    long wait = refusable && limit.isSwamped() ? 0 : until - cache.scheduler.nanos();
-    return limit
-        .acquire(wait)
-        .thenApply(
-            granted ->
-                granted
-                    ? Optional.of(held.get().and(limit))
-                    : refusable ? held.get().refuse() : held);
+    return Optional.of(new Permit(limits));
+  }
+
+  private boolean isWaived(LoadLimit limit) {
+    return limit.equals(strain.permits) && around.isLoading();
+  }
+
+  /** Gives back a permit that the caller has waited for and does not need. */
+  void dropSpare() {
+    Permit unused = spare;
+    spare = null;
+    Optional.ofNullable(unused).ifPresent(Permit::release);
+  }
+
+  /**
+   * Queues for a permit. In an outage the wait also ends when Redis is back, or in a refusal.
+   *
+   * @param stop ends the wait when it completes, with its failure if it has one
+   */
+  CompletableFuture<Verdict> await(
+      Pressure pressure, CacheKey key, CompletableFuture<Verdict> stop) {
+    List<LoadLimit> limits = limits(pressure);
+    Runnable cancel = cache.scheduler.after(patience(), () -> stop.complete(runOut(pressure, key)));
+    if (pressure == Pressure.OUTAGE) {
+      watch(key, stop, cache.spec.degradedLimit().isSwamped() ? 0 : QUEUE_NANOS);
+    }
+    return acquire(limits, 0, stop)
+        .thenCompose(
+            granted -> {
+              cancel.run();
+              if (granted) {
+                spare = new Permit(limits);
+                stop.complete(Verdict.LOAD);
+                boolean away = pressure == Pressure.OUTAGE && reach(key) != Store.Reach.UP;
+                return completedFuture(away ? Verdict.LOAD : Verdict.LOOK_AGAIN);
+              }
+              return stop;
+            });
+  }
+
+  private CompletableFuture<Boolean> acquire(
+      List<LoadLimit> limits, int index, CompletableFuture<?> stop) {
+    if (index == limits.size()) {
+      return completedFuture(true);
+    }
+    LoadLimit limit = limits.get(index);
+    if (limit.tryAcquire(isWaived(limit))) {
+      return acquire(limits, index + 1, stop);
+    }
+    CompletableFuture<Boolean> queued = limit.acquire(stop);
+    if (limit.equals(strain.permits)) {
+      strain.queueing();
+    }
+    return queued.thenCompose(
+        granted -> {
+          if (granted) {
+            return acquire(limits, index + 1, stop);
+          }
+          new Permit(limits.subList(0, index)).release();
+          return completedFuture(false);
+        });
+  }
+
+  /** A caller whose patience ends loads past the limits, unless Redis cannot be reached. */
+  private Verdict runOut(Pressure pressure, CacheKey key) {
+    outOfTime = true;
+    if (pressure == Pressure.NORMAL) {
+      return Verdict.LOOK_AGAIN;
+    }
+    return reach(key).compareTo(Store.Reach.LOST) >= 0 ? Verdict.REFUSED : Verdict.LOAD;
+  }
+
+  /** A stall only delays a caller. It is refused once Redis counts as down. */
+  private void watch(CacheKey key, CompletableFuture<Verdict> stop, long refuseAfter) {
+    Store.Reach reach = reach(key);
+    if (reach == Store.Reach.UP) {
+      returns++;
+      stop.complete(Verdict.LOOK_AGAIN);
+    } else if (reach == Store.Reach.DOWN && cache.scheduler.nanos() - since >= refuseAfter) {
+      stop.complete(Verdict.REFUSED);
+    } else if (!stop.isDone() && cache.store.isOpen()) {
+      cache.scheduler.after(POLL_NANOS, () -> watch(key, stop, refuseAfter));
+    }
+  }
+
+  private Store.Reach reach(CacheKey key) {
+    return cache.store.reach(key.address());
   }
 }

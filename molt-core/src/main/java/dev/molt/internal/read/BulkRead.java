@@ -7,11 +7,12 @@ import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.Keys;
 import dev.molt.internal.read.Admission.Permit;
 import dev.molt.internal.read.Admission.Pressure;
+import dev.molt.internal.read.Admission.Verdict;
 import dev.molt.internal.store.Futures;
+import dev.molt.internal.store.Unavailable;
 import dev.molt.internal.write.DefaultTransaction;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,6 +37,7 @@ public final class BulkRead {
   private final RunningCall around = RunningCall.onThisThread();
   private final CallerThread thread = new CallerThread();
   private final Map<Key, @Nullable Object> values = new HashMap<>();
+  private final Admission admission;
   private int loaded;
 
   public BulkRead(
@@ -48,11 +50,12 @@ public final class BulkRead {
     this.transaction = transaction;
     this.loader = loader;
     role = Role.of(spec, transaction);
+    admission = new Admission(path, role, around);
   }
 
   /** Returns each key's value, which is null where there is none. */
   public Map<Key, @Nullable Object> getAll(Collection<? extends Key> keys) {
-    round(round(keys, Read.Mode.CLAIM, () -> {}), Read.Mode.FOLLOW, () -> {});
+    round(round(keys, Read.Mode.CLAIM, false, () -> {}), Read.Mode.FOLLOW, true, () -> {});
     return values;
   }
 
@@ -61,15 +64,16 @@ public final class BulkRead {
    * store gave no lease. {@code asked} runs once, when the store has answered for all keys.
    */
   public List<CacheKey> warm(Collection<CacheKey> keys, Runnable asked) {
-    return round(keys, Read.Mode.WARM, asked);
+    return round(keys, Read.Mode.WARM, true, asked);
   }
 
   public int loaded() {
     return loaded;
   }
 
-  /** Returns the keys that need another round. */
-  private List<CacheKey> round(Collection<? extends Key> keys, Read.Mode mode, Runnable asked) {
+  /** Returns the keys that need another round. {@code counted} keeps reads out of the figures. */
+  private List<CacheKey> round(
+      Collection<? extends Key> keys, Read.Mode mode, boolean counted, Runnable asked) {
     List<CacheKey> later = new ArrayList<>();
     List<Load> loads = new ArrayList<>();
     try {
@@ -77,7 +81,7 @@ public final class BulkRead {
       try {
         for (Key key : new LinkedHashSet<>(keys)) {
           Read read = new Read(path, (CacheKey) key, spec, transaction, around, role, mode);
-          window.add(read.start(thread).thenAccept(hit -> sort(read, hit, later, loads)));
+          window.add(read.start(thread, counted).thenAccept(hit -> sort(read, hit, later, loads)));
           if (window.size() == RunningCall.WINDOW) {
             thread.await(Futures.all(window));
             window.clear();
@@ -90,11 +94,12 @@ public final class BulkRead {
       List<Load> wanted =
           mode == Read.Mode.WARM ? loads.stream().filter(Load::canFill).toList() : loads;
       if (!wanted.isEmpty()) {
-        load(wanted);
+        later.addAll(admit(wanted, mode));
       }
       return later;
     } finally {
       loads.forEach(Load::abandon);
+      admission.dropSpare();
     }
   }
 
@@ -106,16 +111,29 @@ public final class BulkRead {
     }
   }
 
-  /** One call of the loader takes one permit, however many keys it has. */
-  private void load(List<Load> loads) {
+  /** One call of the loader takes one permit, however many keys it has. No lease waits for it. */
+  private List<CacheKey> admit(List<Load> loads, Read.Mode mode) {
+    Load outage =
+        loads.stream().filter(load -> load.pressure == Pressure.OUTAGE).findFirst().orElse(null);
     Pressure pressure =
-        loads.stream().map(load -> load.pressure).max(Comparator.naturalOrder()).orElseThrow();
-    Optional<Permit> permit = thread.awaitAny(path.admission.admit(role, around, pressure));
-    if (permit.isEmpty()) {
-      loads.forEach(load -> values.put(load.read.key(), load.read.overloaded().value()));
-      return;
+        admission.pressureOf(outage == null ? Unavailable.DECLINED : Unavailable.OUTAGE);
+    Optional<Permit> permit = admission.tryAdmit(pressure);
+    if (permit.isPresent()) {
+      load(loads, permit.get());
+      return List.of();
     }
-    loads.get(0).admit(permit.get());
+    loads.forEach(Load::abandon);
+    CacheKey waitingFor = (outage == null ? loads.get(0) : outage).read.key();
+    CompletableFuture<Verdict> stop = thread.interruptibly(new CompletableFuture<>());
+    if (thread.awaitAny(admission.await(pressure, waitingFor, stop)) == Verdict.REFUSED) {
+      loads.forEach(load -> values.put(load.read.key(), load.read.overloaded().value()));
+      return List.of();
+    }
+    return round(loads.stream().map(load -> load.read.key()).toList(), mode, true, () -> {});
+  }
+
+  private void load(List<Load> loads, Permit permit) {
+    loads.get(0).admit(permit);
     Set<Object> missing = new LinkedHashSet<>();
     // Of two keys that are equal but print otherwise, the loader hears of only the first.
     List<Load> unasked =

@@ -1,12 +1,16 @@
 package dev.molt.internal.read;
 
 import dev.molt.internal.store.Futures;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the steps of a blocking call on the thread that waits for it, so that it decodes its own
@@ -15,6 +19,16 @@ import java.util.concurrent.locks.LockSupport;
 final class CallerThread implements Executor {
   private final Thread thread = Thread.currentThread();
   private final Queue<Runnable> steps = new ConcurrentLinkedQueue<>();
+
+  /** The waits for other callers. Only this thread uses the list. */
+  private @Nullable List<CompletableFuture<?>> waits;
+
+  /** Has a wait fail if this thread is interrupted. It must be one that holds no lease. */
+  <T> CompletableFuture<T> interruptibly(CompletableFuture<T> wait) {
+    waits = waits == null ? new ArrayList<>() : waits;
+    waits.add(wait);
+    return wait;
+  }
 
   @Override
   public void execute(Runnable step) {
@@ -25,14 +39,21 @@ final class CallerThread implements Executor {
   }
 
   /**
-   * Waits for a future whose last step runs on this executor. Every wait is bounded, so an
-   * interrupt is kept for the caller instead of abandoning a lease.
+   * Waits for a future whose last step runs on this executor. An interrupt does not end a wait for
+   * Redis, which is short and may bring a lease. The thread stays interrupted.
    */
   <T> T await(CompletableFuture<T> future) {
     boolean interrupted = false;
     while (!future.isDone()) {
       Runnable step = steps.poll();
-      if (step == null) {
+      if (step == null && interrupted && waits != null) {
+        List<CompletableFuture<?>> ending = waits;
+        waits = null;
+        ending.forEach(
+            wait ->
+                wait.completeExceptionally(
+                    new CancellationException("Interrupted while waiting for a cache load")));
+      } else if (step == null) {
         LockSupport.park(this);
         interrupted |= Thread.interrupted();
       } else {

@@ -2,6 +2,8 @@ package dev.molt.internal.read;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.molt.internal.cache.CacheKey;
+import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Lease;
 import java.util.Optional;
@@ -28,6 +30,23 @@ interface Destination {
   /** Returns the lease that fences the load, if it may fill. */
   default @Nullable Lease lease() {
     return null;
+  }
+
+  /**
+   * The callers that share a view of the source which is too old to store from. They can use the
+   * value again for as long as the lease stands, so that a request loads each key once.
+   */
+  record SameView(OpenCache cache, CacheKey key, long snapshotNanos, long fence)
+      implements Destination {
+    @Override
+    public CompletableFuture<Boolean> deliver(Payload loaded, long readAtNanos, long tookNanos) {
+      cache.shared.unstored.put(this, loaded);
+      return completedFuture(false);
+    }
+
+    Optional<Payload> earlier() {
+      return Optional.ofNullable(cache.shared.unstored.getIfPresent(this));
+    }
   }
 
   /** The callers that have queued behind a load that has no lease. */

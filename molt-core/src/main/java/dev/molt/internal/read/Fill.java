@@ -123,6 +123,8 @@ final class Fill implements Destination {
     if (holding) {
       cache.store.release(key.address(), lease.holder(), ending);
       flights.land(lease, true, Flights.Retry.NOW);
+    } else if (ending != Lease.Ending.PASSED) {
+      cache.store.release(key.address(), lease.holder(), Lease.Ending.UNUSED);
     }
   }
 }

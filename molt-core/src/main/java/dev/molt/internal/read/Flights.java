@@ -11,7 +11,6 @@ import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Unavailable;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -40,7 +39,7 @@ final class Flights {
   private final Store store;
   private final Scheduler scheduler;
   private final Map<Long, CompletableFuture<Landing>> waiting = new ConcurrentHashMap<>();
-  private final Set<Long> holdersHere = ConcurrentHashMap.newKeySet();
+  private final Map<Long, Thread> holdersHere = new ConcurrentHashMap<>();
 
   Flights(Store store, Scheduler scheduler) {
     this.store = store;
@@ -48,7 +47,11 @@ final class Flights {
   }
 
   void takeOff(Lease lease) {
-    holdersHere.add(lease.holder());
+    holdersHere.put(lease.holder(), Thread.currentThread());
+  }
+
+  boolean wasStartedByThisThread(Lease lease) {
+    return Thread.currentThread().equals(holdersHere.get(lease.holder()));
   }
 
   void land(Lease lease, boolean holding, Landing landing) {
@@ -81,7 +84,7 @@ final class Flights {
     if (flight.isDone()) {
       return;
     }
-    if (holdersHere.contains(lease.holder())
+    if (holdersHere.containsKey(lease.holder())
         && lease.timeAt(scheduler.nanos()) < lease.deadline()
         && store.isOpen()) {
       pollLater(address, lease, flight, next);

@@ -7,6 +7,7 @@ import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.format.Payload;
+import dev.molt.internal.guard.Strain;
 import dev.molt.internal.read.Admission.Permit;
 import dev.molt.internal.read.Admission.Pressure;
 import dev.molt.internal.store.Contest;
@@ -55,6 +56,7 @@ public final class Load {
   private final AtomicBoolean ended = new AtomicBoolean();
   private volatile Permit permit;
   private volatile boolean running;
+  private volatile Strain.@Nullable Start measured;
   private volatile long startNanos;
   private volatile Observer.@Nullable Span span;
 
@@ -88,7 +90,8 @@ public final class Load {
   }
 
   boolean holdsPermit() {
-    return !ended.get() && !permit.held().isEmpty();
+    return !ended.get()
+        && permit.held().stream().anyMatch(limit -> !limit.equals(read.strain().permits));
   }
 
   boolean holds(Lease lease) {
@@ -99,6 +102,9 @@ public final class Load {
   /** Notes that the loader starts on this thread, and returns what to run when it leaves it. */
   Runnable start(boolean observed) {
     running = true;
+    if (read.isSingle() && permit.held().contains(read.strain().permits)) {
+      measured = read.strain().start();
+    }
     startNanos = cache.scheduler.nanos();
     cache.report.count(CacheEvent.LOAD);
     if (reason != null) {
@@ -120,6 +126,7 @@ public final class Load {
     if (!end(false)) {
       return completedFuture(false);
     }
+    cache.leases.loaded(took);
     DefaultTransaction transaction = origin.transaction;
     boolean held = origin.changed || transaction.kind() == DefaultTransaction.Kind.READ_WRITE;
     Payload payload = null;
@@ -197,6 +204,7 @@ public final class Load {
     if (!ended.compareAndSet(false, true)) {
       return false;
     }
+    Optional.ofNullable(measured).ifPresent(read.strain()::end);
     permit.release();
     if (running) {
       cache.report.loaded(cache.scheduler.nanos() - startNanos);
@@ -212,6 +220,6 @@ public final class Load {
     if (rolledBack) {
       destination.retract();
     }
-    destination.giveUp(Lease.Ending.PASSED);
+    destination.giveUp(rolledBack ? Lease.Ending.FAILED : Lease.Ending.PASSED);
   }
 }

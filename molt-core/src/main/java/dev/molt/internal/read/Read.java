@@ -11,10 +11,13 @@ import dev.molt.internal.cache.Vouchers;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Payload;
+import dev.molt.internal.guard.Strain;
 import dev.molt.internal.local.LocalCache;
 import dev.molt.internal.read.Admission.Permit;
 import dev.molt.internal.read.Admission.Pressure;
+import dev.molt.internal.read.Admission.Verdict;
 import dev.molt.internal.read.Destination.Followers;
+import dev.molt.internal.read.Destination.SameView;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Fetched;
@@ -56,15 +59,17 @@ import org.jspecify.annotations.Nullable;
  *   <li><b>Wait.</b> If another caller holds the lease, this one waits for that value, here or on
  *       another instance (P4). It does not wait if the holder may be waiting for it, and not for
  *       more than two holders or longer than its patience.
- *   <li><b>Load.</b> The caller gets a permit from the load limits. A caller whose view of the
- *       source is older than the last invalidation loads too, but does not fill.
+ *   <li><b>Load.</b> The caller needs a permit from the load limits. If it must queue for one, it
+ *       gives up the lease, and starts again from step 2 with the permit in hand (P9). A caller
+ *       whose view of the source is older than the last invalidation loads too, but does not fill.
  *   <li><b>Without a lease.</b> If Redis gives none (P5), nothing fences the load. So it is not
- *       stored, and it is shared only with callers that arrived before it started.
+ *       stored, and it is shared only with callers that arrived before it started. A caller that is
+ *       still queueing when Redis is back starts again.
  * </ol>
  *
  * <p>The cache may cost a call some time, but never its answer: whatever goes wrong leads to a
- * load. The one exception is an outage in which the source has no room, or the cache is set to
- * fail.
+ * load. The exceptions are an outage in which the source has no room or the cache is set to fail,
+ * and an interrupt of a caller that waits for another.
  *
  * <p>The steps run one after another on the read's executor, so its fields need no lock. For a
  * blocking caller that is its own thread, which therefore decodes its own value. No step runs on
@@ -117,6 +122,11 @@ public final class Read {
 
   private long waitingSince;
   private int setbacks;
+  private @Nullable Admission admission;
+
+  /** Completes when the steps of {@link #lookUpHere} leave the caller's thread. */
+  private @Nullable CompletableFuture<?> leaving;
+
   private OptionalLong fence = OptionalLong.empty();
   private boolean postponed;
   private volatile @Nullable Load load;
@@ -137,7 +147,6 @@ public final class Read {
     this.around = around;
     this.role = role;
     this.mode = mode;
-    counted = mode == Mode.FOLLOW || mode == Mode.WARM;
   }
 
   /** Blocks until there is a hit, or a {@link #load} that the caller must end. */
@@ -162,6 +171,10 @@ public final class Read {
             ? goOn(workers)
             : CompletableFuture.supplyAsync(() -> inProcess(true), workers)
                 .thenCompose(hit -> hit.isPresent() ? completedFuture(hit) : goOn(workers));
+    return offWorkers(found);
+  }
+
+  private CompletableFuture<Optional<Hit>> offWorkers(CompletableFuture<Optional<Hit>> found) {
     return found.thenCompose(
         hit ->
             hit.isPresent()
@@ -169,8 +182,25 @@ public final class Read {
                 : CompletableFuture.supplyAsync(() -> hit, cache.scheduler.background()));
   }
 
+  /**
+   * Blocks as {@link #lookUp} does, so that a miss ends on this thread. But it does not block for a
+   * load that this thread has started, which may need the thread in order to end.
+   */
+  public CompletableFuture<Optional<Hit>> lookUpHere() {
+    Optional<Hit> hit = begin(true);
+    if (hit.isPresent()) {
+      return completedFuture(hit);
+    }
+    CallerThread thread = new CallerThread();
+    CompletableFuture<?> left = leaving = new CompletableFuture<>();
+    CompletableFuture<Optional<Hit>> found = goOn(thread);
+    thread.await(CompletableFuture.anyOf(found, left));
+    return left.isDone() ? offWorkers(found) : found;
+  }
+
   /** Takes all steps on the given thread, as one of many reads. */
-  CompletableFuture<Optional<Hit>> start(CallerThread thread) {
+  CompletableFuture<Optional<Hit>> start(CallerThread thread, boolean isRepeat) {
+    counted = isRepeat;
     return begin(true).map(Read::hit).orElseGet(() -> goOn(thread));
   }
 
@@ -219,7 +249,7 @@ public final class Read {
       return completedFuture(Optional.empty());
     }
     if (skipsStore()) {
-      return load(Destination.NOWHERE, Pressure.NORMAL);
+      return load(Destination.NOWHERE);
     }
     return changed ? acquire() : fetch();
   }
@@ -334,10 +364,9 @@ public final class Read {
         cache.store.acquire(key.address(), request),
         acquired -> {
           if (acquired instanceof Lease lease && lease.holder() == request.id()) {
-            Pressure pressure = lease.recovering() ? Pressure.DEGRADED : Pressure.NORMAL;
-            Optional<Permit> permit = isTooOld(lease) ? Optional.empty() : tryAdmit(pressure);
+            Optional<Permit> permit = isTooOld(lease) ? Optional.empty() : admission().ifRoom();
             if (permit.isPresent()) {
-              return turn(fill(lease, true), pressure, permit.get(), CacheEvent.REFRESH);
+              return turn(fill(lease, true), Pressure.NORMAL, permit.get(), CacheEvent.REFRESH);
             }
             release(lease);
           }
@@ -351,21 +380,23 @@ public final class Read {
     boolean fit =
         role.waits()
             && !cache.leases.seesBefore(snapshotNanos(), found.now(), usable.payload().loadedAt());
-    Optional<Permit> permit = fit ? tryAdmit(Pressure.DEGRADED) : Optional.empty();
+    Optional<Permit> permit = fit ? admission().ifRoom() : Optional.empty();
     if (permit.isEmpty()) {
       return hit(usable.hit());
     }
     Destination comparison = path.audit.comparing(key, spec.type(), usable.hit(), found);
-    return turn(comparison, Pressure.DEGRADED, permit.get(), CacheEvent.AUDIT);
+    return turn(comparison, Pressure.NORMAL, permit.get(), CacheEvent.AUDIT);
   }
 
   // 3. Acquire
 
   private CompletableFuture<Optional<Hit>> acquire() {
     if (changed && (setbacks > MOST_SETBACKS || cache.shared.journal.covers(key.address()))) {
-      return load(Destination.NOWHERE, Pressure.NORMAL);
+      return load(Destination.NOWHERE);
     }
-    long hold = role.waits() && mode != Mode.FOLLOW && !changed ? cache.leases.deadlineMicros() : 0;
+    long waited = awaited == null ? 0 : cache.scheduler.nanos() - waitingSince;
+    long hold =
+        role.waits() && mode != Mode.FOLLOW && !changed ? cache.leases.holdMicros(waited) : 0;
     LeaseRequest request = cache.leases.forLoad(hold, rejected);
     return then(
         cache.store.acquire(key.address(), request),
@@ -380,7 +411,7 @@ public final class Read {
       if (use(found) instanceof Decoded.Usable usable) {
         return hit(usable.hit());
       }
-      return ++setbacks > MOST_SETBACKS ? load(Destination.NOWHERE, Pressure.DEGRADED) : acquire();
+      return ++setbacks > MOST_SETBACKS ? load(Destination.NOWHERE) : acquire();
     }
     Lease lease = (Lease) acquired;
     if (!lease.rejectedStands()) {
@@ -388,6 +419,7 @@ public final class Read {
     }
     if (lease.recovering()) {
       cache.listener.emptied((lease.generationCreated() - lease.clockOffset()) * 1000);
+      path.strain.expectBurst();
     }
     boolean granted = lease.holder() == request.id();
     boolean holding = granted && request.holdMicros() > 0;
@@ -422,9 +454,9 @@ public final class Read {
     }
     if (acquired instanceof Lease lease) {
       fence = OptionalLong.of(lease.id());
-      return load(fill(lease, false), Pressure.NORMAL);
+      return load(fill(lease, false));
     }
-    return load(Destination.NOWHERE, Pressure.NORMAL);
+    return load(Destination.NOWHERE);
   }
 
   // 4. Wait
@@ -437,20 +469,26 @@ public final class Read {
       postponed = mode == Mode.CLAIM;
       return completedFuture(Optional.empty());
     }
-    long now = cache.scheduler.nanos();
     Lease before = awaited;
     if (before == null) {
-      waitingSince = now;
+      waitingSince = cache.scheduler.nanos();
       cache.report.count(CacheEvent.WAIT);
     } else {
       setbacks += before.id() == lease.id() ? lease.failures() - before.failures() : 1;
     }
-    long left = path.admission.patience(role, around) - (now - waitingSince);
+    long left = admission().patience();
     if (left <= 0 || setbacks >= MOST_SETBACKS || wasVetoed(lease)) {
       return loadUnder(lease, false);
     }
     awaited = lease;
-    return then(path.flights.await(key.address(), lease, left), end -> afterWait(lease, end));
+    admission().dropSpare();
+    if (leaving != null && path.flights.wasStartedByThisThread(lease)) {
+      executor = cache.scheduler.workers();
+      leaving.complete(null);
+    }
+    return then(
+        interruptibly(path.flights.await(key.address(), lease, left)),
+        end -> afterWait(lease, end));
   }
 
   private boolean wasVetoed(Lease lease) {
@@ -475,18 +513,20 @@ public final class Read {
   /** {@code holding} says whether others wait for this caller. */
   private CompletableFuture<Optional<Hit>> loadUnder(Lease lease, boolean holding) {
     fence = OptionalLong.of(lease.id());
-    if (isTooOld(lease)) {
-      if (holding) {
-        release(lease);
-      }
-      return load(Destination.NOWHERE, Pressure.DEGRADED);
+    if (!isTooOld(lease)) {
+      return load(fill(lease, holding));
     }
-    boolean alone = holding && !lease.recovering();
-    return load(
-        fill(lease, holding), alone || wasVetoed(lease) ? Pressure.NORMAL : Pressure.DEGRADED);
+    cache.store.release(
+        key.address(), lease.holder(), holding ? Lease.Ending.PASSED : Lease.Ending.UNUSED);
+    Long snapshot = snapshotNanos();
+    if (snapshot == null || role == Role.READ_WRITE_TX) {
+      return load(Destination.NOWHERE);
+    }
+    SameView view = new SameView(cache, key, snapshot, lease.id());
+    return view.earlier().flatMap(this::decode).map(Read::hit).orElseGet(() -> load(view));
   }
 
-  private CompletableFuture<Optional<Hit>> load(Destination destination, Pressure pressure) {
+  private CompletableFuture<Optional<Hit>> load(Destination destination) {
     // Another instance's invalidation changes the fence, and counts inside a transaction too (P2).
     Optional<Hit> again =
         own != null && fence.isPresent() && fence.equals(own.fence())
@@ -496,18 +536,25 @@ public final class Read {
       destination.giveUp(Lease.Ending.PASSED);
       return completedFuture(again);
     }
-    return mode == Mode.SINGLE
-        ? then(
-            path.admission.admit(role, around, pressure),
-            permit -> turn(destination, pressure, permit.orElseThrow(), null))
-        : turn(destination, pressure, Permit.NONE, null);
+    Optional<Permit> permit = tryAdmit(Pressure.NORMAL);
+    if (permit.isPresent()) {
+      return turn(destination, Pressure.NORMAL, permit.get(), null);
+    }
+    destination.giveUp(Lease.Ending.PASSED);
+    return then(awaitPermit(Pressure.NORMAL), verdict -> lookAgain());
   }
 
   /** A bulk read takes one permit for all its keys, after the last lookup. */
   private Optional<Permit> tryAdmit(Pressure pressure) {
-    return mode == Mode.SINGLE
-        ? path.admission.tryAdmit(role, around, pressure)
-        : Optional.of(Permit.NONE);
+    return isSingle() ? admission().tryAdmit(pressure) : Optional.of(Permit.NONE);
+  }
+
+  private CompletableFuture<Verdict> awaitPermit(Pressure pressure) {
+    return admission().await(pressure, key, interruptibly(new CompletableFuture<>()));
+  }
+
+  private CompletableFuture<Optional<Hit>> lookAgain() {
+    return goOn(executor).whenComplete((hit, failure) -> admission().dropSpare());
   }
 
   private Fill fill(Lease lease, boolean holding) {
@@ -536,7 +583,7 @@ public final class Read {
         decoded instanceof Decoded.Unusable unusable && unusable.expired() != null
             ? decode(unusable.expired())
             : Optional.empty();
-    stale.ifPresent(hit -> cache.report.count(CacheEvent.STALE_SERVE));
+    stale.ifPresent(hit -> degraded(CacheEvent.STALE_SERVE));
     return stale;
   }
 
@@ -547,7 +594,7 @@ public final class Read {
       postponed = true;
       return completedFuture(Optional.empty());
     }
-    Pressure pressure = why == Unavailable.OUTAGE ? Pressure.OUTAGE : Pressure.DEGRADED;
+    Pressure pressure = admission().pressureOf(why);
     if (why == Unavailable.OUTAGE) {
       Optional<Hit> copy = copyByPolicy();
       OnOutage policy = role.isBare() ? OnOutage.LOAD : cache.settings.onOutage();
@@ -571,31 +618,43 @@ public final class Read {
     boolean canLead = role == Role.NORMAL && snapshotNanos() == null;
     Followers ahead = canLead ? path.queued.putIfAbsent(key, followers) : path.queued.get(key);
     if (ahead == null || !role.waits()) {
-      return awaitPermit(pressure, followers);
+      return lead(pressure, followers);
     }
     cache.report.count(CacheEvent.WAIT);
-    long patience = path.admission.patience(role, around);
     return then(
-        cache.scheduler.within(patience, ahead.value, Optional.empty()),
+        interruptibly(
+            cache.scheduler.within(admission().patience(), ahead.value, Optional.empty())),
         shared ->
-            shared
-                .flatMap(this::decode)
-                .map(Read::hit)
-                .orElseGet(() -> awaitPermit(pressure, followers)));
+            shared.flatMap(this::decode).map(Read::hit).orElseGet(() -> lead(pressure, followers)));
   }
 
-  private CompletableFuture<Optional<Hit>> awaitPermit(Pressure pressure, Followers followers) {
+  private CompletableFuture<Optional<Hit>> lead(Pressure pressure, Followers followers) {
+    CompletableFuture<Verdict> waited =
+        awaitPermit(pressure)
+            .whenComplete(
+                (verdict, failure) -> {
+                  // The load starts now, so no later caller may follow it.
+                  path.queued.remove(key, followers);
+                  if (failure != null || verdict == Verdict.REFUSED) {
+                    followers.giveUp(Lease.Ending.PASSED);
+                  }
+                });
     return then(
-        path.admission.admit(role, around, pressure),
-        permit -> {
-          // The load starts now, so no later caller may follow it.
-          Destination to = path.queued.remove(key, followers) ? followers : Destination.NOWHERE;
-          if (permit.isEmpty()) {
-            to.giveUp(Lease.Ending.PASSED);
-            return hit(overloaded());
-          }
-          return turn(to, pressure, permit.get(), CacheEvent.DEGRADED_LOAD);
-        });
+        waited,
+        verdict ->
+            verdict == Verdict.REFUSED
+                ? hit(overloaded())
+                : afterQueue(verdict, pressure, followers));
+  }
+
+  private CompletableFuture<Optional<Hit>> afterQueue(
+      Verdict verdict, Pressure pressure, Followers followers) {
+    Optional<Permit> permit = verdict == Verdict.LOAD ? tryAdmit(pressure) : Optional.empty();
+    if (permit.isPresent()) {
+      return turn(followers, pressure, permit.get(), CacheEvent.DEGRADED_LOAD);
+    }
+    followers.giveUp(Lease.Ending.PASSED);
+    return lookAgain();
   }
 
   /** Returns the outage copy, unless the cache prefers the source while that has room. */
@@ -608,7 +667,7 @@ public final class Read {
         path.local == null || goesPastEntry()
             ? Optional.empty()
             : path.local.outageCopy(key, spec.type());
-    copy.ifPresent(hit -> cache.report.count(CacheEvent.OUTAGE_COPY));
+    copy.ifPresent(hit -> degraded(CacheEvent.OUTAGE_COPY));
     return copy;
   }
 
@@ -624,13 +683,19 @@ public final class Read {
           "Redis is unavailable, and the %d loads that max-loads-degraded allows stayed busy. Give the cache a fallback or an outage copy, or raise the limit if the source has room."
               .formatted(cache.spec.degradedLimit().limit()));
     }
-    cache.report.count(CacheEvent.FALLBACK);
+    degraded(CacheEvent.FALLBACK);
     return new Hit(fallback.apply(key.user()));
   }
 
   private SourceOverloadedException refusal(String causeAndFix) {
-    cache.report.count(CacheEvent.REFUSAL);
+    degraded(CacheEvent.REFUSAL);
     return new SourceOverloadedException(cache.settings.name(), causeAndFix, RETRY_AFTER);
+  }
+
+  /** What a loader builds from such an answer would outlast the trouble, so it is not stored. */
+  private void degraded(CacheEvent event) {
+    cache.report.count(event);
+    around.distrust();
   }
 
   // What the steps share, and what a load needs to know of its read
@@ -638,6 +703,15 @@ public final class Read {
   private <T> CompletableFuture<Optional<Hit>> then(
       CompletableFuture<T> future, Function<T, CompletableFuture<Optional<Hit>>> step) {
     return future.thenComposeAsync(step, executor);
+  }
+
+  private <T> CompletableFuture<T> interruptibly(CompletableFuture<T> wait) {
+    return executor instanceof CallerThread thread ? thread.interruptibly(wait) : wait;
+  }
+
+  private Admission admission() {
+    admission = admission == null ? new Admission(path, role, around) : admission;
+    return admission;
   }
 
   private static CompletableFuture<Optional<Hit>> hit(Hit hit) {
@@ -667,6 +741,14 @@ public final class Read {
   /** A value that has no source cannot come from an old snapshot of it. */
   @Nullable Long snapshotNanos() {
     return spec.sourceless() ? null : transaction.snapshotNanos();
+  }
+
+  Strain strain() {
+    return path.strain;
+  }
+
+  boolean isSingle() {
+    return mode == Mode.SINGLE;
   }
 
   CacheKey key() {

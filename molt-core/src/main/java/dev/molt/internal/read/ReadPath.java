@@ -4,6 +4,7 @@ import dev.molt.adapter.Hit;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.guard.Strain;
 import dev.molt.internal.local.LocalCache;
 import dev.molt.internal.write.DefaultTransaction;
 import java.util.Map;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReadPath {
   public final OpenCache cache;
   public final @Nullable LocalCache local;
-  final Admission admission;
+  final Strain strain;
   final Flights flights;
   final Map<CacheKey, Destination.Followers> queued = new ConcurrentHashMap<>();
   final Refresh refresh;
@@ -24,7 +25,7 @@ public final class ReadPath {
   public ReadPath(OpenCache cache, @Nullable LocalCache local) {
     this.cache = cache;
     this.local = local;
-    admission = new Admission(cache);
+    strain = new Strain(cache.scheduler);
     flights = new Flights(cache.store, cache.scheduler);
     refresh = new Refresh(cache);
     audit = new Audit(cache);

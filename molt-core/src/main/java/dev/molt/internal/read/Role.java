@@ -7,8 +7,8 @@ import dev.molt.internal.write.DefaultTransaction;
 public enum Role {
   /** Waits for another caller's load, and is waited for. */
   NORMAL,
-  /** The same, but it holds a connection, so it waits one deadline at most. */
-  READ_ONLY_TX,
+  /** The same, but it holds a connection of the source, so it waits only for a moment. */
+  CONNECTED,
   /** It may hold locks and see uncommitted rows, so it never waits and nobody waits for it. */
   READ_WRITE_TX,
   /** It has no loader and may never come back with a value, so nobody waits for it. */
@@ -22,17 +22,21 @@ public enum Role {
     }
     return switch (transaction.kind()) {
       case AUTO_COMMIT -> NORMAL;
-      case READ_ONLY -> READ_ONLY_TX;
+      case CONNECTED, READ_ONLY -> CONNECTED;
       case READ_WRITE -> READ_WRITE_TX;
     };
   }
 
   boolean waits() {
-    return this == NORMAL || this == READ_ONLY_TX || this == PUT_IF_ABSENT;
+    return this == NORMAL || this == CONNECTED || this == PUT_IF_ABSENT;
   }
 
   /** Says whether it has no loader, and so needs no permit. */
   boolean isBare() {
     return this == BARE || this == PUT_IF_ABSENT;
+  }
+
+  boolean holdsConnection() {
+    return this == CONNECTED || this == READ_WRITE_TX;
   }
 }

@@ -30,6 +30,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,7 +41,8 @@ import org.jspecify.annotations.Nullable;
  * its caller blocks or not, and for one key or for many.
  *
  * <p>Calls nest, on a thread or as an adapter passes them on. A nested read never waits for a lease
- * or a permit that a call around it holds, and a rollback keeps all calls around it from storing.
+ * or a permit that a call around it holds, and a rollback or a degraded answer keeps all calls
+ * around it from storing.
  */
 public final class RunningCall implements SourceCall {
   /** Stands for "no call". It is the outermost of every chain, and never changes. */
@@ -66,7 +68,8 @@ public final class RunningCall implements SourceCall {
   private volatile @Nullable Intent intent;
   private volatile boolean bypassing;
   private volatile boolean committed;
-  private volatile boolean rolledBack;
+  private volatile boolean distrusted;
+  private volatile boolean unstored;
   private volatile boolean closed;
 
   private RunningCall() {
@@ -117,17 +120,26 @@ public final class RunningCall implements SourceCall {
 
   @Override
   public CompletableFuture<Optional<Hit>> lookUpAsync() {
-    CompletableFuture<Optional<Hit>> found = completedFuture(Optional.empty());
-    for (Wanted next : wanted) {
-      found =
-          found.thenCompose(
-              hit -> hit.isPresent() || closed ? completedFuture(hit) : ask(next.read));
-    }
-    return found;
+    return inTurn(Read::lookUpAsync);
   }
 
-  private CompletableFuture<Optional<Hit>> ask(Read read) {
-    return read.lookUpAsync().thenApply(hit -> note(read, hit));
+  @Override
+  public CompletableFuture<Optional<Hit>> lookUpHere() {
+    Thread caller = Thread.currentThread();
+    return inTurn(
+        read -> caller.equals(Thread.currentThread()) ? read.lookUpHere() : read.lookUpAsync());
+  }
+
+  private CompletableFuture<Optional<Hit>> inTurn(
+      Function<Read, CompletableFuture<Optional<Hit>>> ask) {
+    CompletableFuture<Optional<Hit>> found = completedFuture(Optional.empty());
+    for (Wanted next : wanted) {
+      Supplier<CompletableFuture<Optional<Hit>>> asking =
+          () -> ask.apply(next.read).thenApply(hit -> note(next.read, hit));
+      found =
+          found.thenCompose(hit -> hit.isPresent() || closed ? completedFuture(hit) : asking.get());
+    }
+    return found;
   }
 
   private Optional<Hit> note(Read read, Optional<Hit> hit) {
@@ -270,9 +282,8 @@ public final class RunningCall implements SourceCall {
         : completedFuture(true).thenComposeAsync(go -> store(value), encoding.scheduler.workers());
   }
 
-  /** A loader whose transaction was rolled back may have read rows that never existed. */
   private void vetoUnwanted(@Nullable Object value) {
-    if (rolledBack) {
+    if (distrusted || unstored) {
       loads.forEach(Load::veto);
     } else if (!loads.isEmpty()) {
       wanted.stream()
@@ -288,15 +299,22 @@ public final class RunningCall implements SourceCall {
     for (Object next : changesAndPuts) {
       changes.add(
           next instanceof LeasedPut put
-              ? (rolledBack ? put.afterRollback(value) : put.of(value))
+              ? (distrusted ? put.afterRollback(value) : put.of(value))
               : (Change) next);
     }
-    Receipt receipt = transaction.submit(changes);
-    if (!transaction.isActive()) {
+    Receipt receipt = submit(changes);
+    if (!transaction.isActive() || committed) {
       rows.forEach(row -> row.accept(receipt));
     }
     sent.add(receipt.answered());
     return Futures.all(sent);
+  }
+
+  @Override
+  public Receipt submit(List<Change> changes) {
+    return committed && transaction.isActive()
+        ? transaction.submitNow(changes)
+        : transaction.submit(changes);
   }
 
   @Override
@@ -342,15 +360,26 @@ public final class RunningCall implements SourceCall {
   }
 
   @Override
-  public void noteRollback() {
-    chain().forEach(call -> call.rolledBack = true);
+  public void distrust() {
+    chain().forEach(call -> call.distrusted = true);
+  }
+
+  @Override
+  public void storeNothing() {
+    unstored = this != NONE;
   }
 
   @Override
   public void writeIntentsTo(Outbox outbox) {
     for (RunningCall call : chain().toList()) {
-      call.openIntent().ifPresent(own -> call.rows.add(outbox.write(own.covering())));
+      call.openIntent().ifPresent(own -> call.write(own, outbox));
     }
+  }
+
+  private void write(Intent own, Outbox outbox) {
+    List<Change> covering = own.covering();
+    boolean broad = covering.size() > own.known().size();
+    rows.add(outbox.write(covering, () -> broad && !closed));
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.molt.internal.redis;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.molt.internal.store.Store;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Breaker<S> {
   static final long REJOIN_NANOS = MILLISECONDS.toNanos(2000);
+  static final long STALL_NANOS = MILLISECONDS.toNanos(2500);
 
   sealed interface State {}
 
@@ -33,8 +33,8 @@ final class Breaker<S> {
   /** Only invalidations are sent. */
   record Rejoining(long until, OptionalLong outageSince) implements State {}
 
-  /** Everything is sent. Until the given time the caches count as refilling. */
-  record Closed(long recoveringUntil) implements State {}
+  /** Everything is sent. */
+  record Closed() implements State {}
 
   /** The node is no primary any more, or Molt is closing. */
   record Retired() implements State {}
@@ -62,8 +62,10 @@ final class Breaker<S> {
     return now.session;
   }
 
-  boolean isRecovering() {
-    return state() instanceof Closed closed && clock.getAsLong() - closed.recoveringUntil < 0;
+  /** Says whether it has been open for longer than a stall and the reconnect after it take. */
+  boolean isDown() {
+    return state() instanceof Retired
+        || (state() instanceof Open open && clock.getAsLong() - open.since > STALL_NANOS);
   }
 
   /** Returns when the outage began that has not ended yet. */
@@ -74,14 +76,17 @@ final class Breaker<S> {
     return state() instanceof Rejoining rejoining ? rejoining.outageSince : OptionalLong.empty();
   }
 
-  /** Takes a connection that has passed its probe. */
-  void connected(S session) {
-    if (state() instanceof Closed) {
-      now = new Now<>(state(), session);
-    } else if (state().equals(new Connecting(false))) {
-      now = new Now<>(new Closed(clock.getAsLong()), session);
+  /**
+   * Takes a connection that has passed its probe.
+   *
+   * @param emptied whether no entry from before is trusted, so that there is nothing to wait for
+   */
+  void connected(S session, boolean emptied) {
+    if (state() instanceof Closed || state().equals(new Connecting(false))) {
+      now = new Now<>(new Closed(), session);
     } else if (!(state() instanceof Retired)) {
-      now = new Now<>(new Rejoining(clock.getAsLong() + REJOIN_NANOS, outageSince()), session);
+      long until = clock.getAsLong() + (emptied ? 0 : REJOIN_NANOS);
+      now = new Now<>(new Rejoining(until, outageSince()), session);
     }
   }
 
@@ -90,18 +95,18 @@ final class Breaker<S> {
     boolean over =
         state() instanceof Rejoining rejoining && clock.getAsLong() - rejoining.until >= 0;
     if (over) {
-      now = new Now<>(new Closed(clock.getAsLong() + Store.RECOVERY_MICROS * 1000), now.session);
+      now = new Now<>(new Closed(), now.session);
     }
     return over;
   }
 
-  /** Opens, and says whether that begins an outage. */
-  boolean failed() {
+  /** Opens after a check that began at the given time, and says whether that begins an outage. */
+  boolean failed(long checkedAt) {
     if (state() instanceof Retired) {
       return false;
     }
     OptionalLong since = outageSince();
-    now = new Now<>(new Open(since.orElseGet(clock)), null);
+    now = new Now<>(new Open(since.orElse(checkedAt)), null);
     return since.isEmpty();
   }
 

@@ -98,6 +98,9 @@ final class EntryWriter {
       if (plain != null) {
         keys.add(plain);
       }
+      if (purpose == WRITE) {
+        keys.add(address.generation().marks().in(address.stripe()));
+      }
       Object[] all = {
         bytesOf(lease.id()),
         content.entry(),

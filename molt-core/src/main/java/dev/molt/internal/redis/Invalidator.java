@@ -110,7 +110,8 @@ final class Invalidator {
             List.of(
                 evict.name().in(stripe),
                 evict.name().lease().in(stripe),
-                evict.parent().in(stripe)));
+                evict.parent().in(stripe),
+                evict.parent().marks().in(stripe)));
     PlainKey plain = evict.plain();
     if (plain != null && !cluster) {
       keys.add(plain);

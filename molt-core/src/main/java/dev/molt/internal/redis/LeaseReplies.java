@@ -24,7 +24,7 @@ public final class LeaseReplies {
   private LeaseReplies() {}
 
   /** Takes the results of {@code acquire.lua}. */
-  static Acquired acquired(List<Object> reply, Node node, Session session) {
+  static Acquired acquired(List<Object> reply, Session session) {
     long now = Request.number(reply.get(0));
     byte[] bytes = (byte[]) reply.get(1);
     if (reply.size() == 2) {
@@ -32,8 +32,7 @@ public final class LeaseReplies {
     }
     boolean rejectedStands = Request.number(reply.get(2)) == 1;
     long generationCreated = Request.number(reply.get(3));
-    boolean recovering =
-        now - generationCreated < Store.RECOVERY_MICROS || node.breaker.isRecovering();
+    boolean recovering = now - generationCreated < Store.RECOVERY_MICROS;
     long[] stamp = new long[(bytes.length - STAMP_AT) / Long.BYTES];
     ByteBuffer.wrap(bytes).position(STAMP_AT).asLongBuffer().get(stamp);
     ByteBuffer in = ByteBuffer.wrap(bytes);

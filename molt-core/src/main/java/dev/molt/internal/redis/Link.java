@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Callers queue their commands, and the I/O thread writes those that are waiting with one flush.
  * The reads among them are merged and go last. No read waits for company or joins one that was
- * already sent (P2).
+ * already sent (P2). A timeout starts when its command is written, and a burst is written only as
+ * fast as Redis answers, so a long queue here is not taken for a slow server (P9).
  */
 final class Link {
   /** Redis starts on a small flush while the next is written, instead of the two taking turns. */
@@ -39,7 +40,10 @@ final class Link {
 
   private static final int SCRIPT_WEIGHT = 7;
 
-  private record Timed(Request request, long timeoutNanos) {}
+  /** The weight of the commands that may be unanswered at once. */
+  private static final int MOST_IN_FLIGHT = 4096;
+
+  private record Timed(Request request, long timeoutNanos, int weight) {}
 
   private final StatefulRedisConnection<byte[], byte[]> connection;
   private final ScheduledExecutorService loop;
@@ -49,6 +53,11 @@ final class Link {
   private final AtomicBoolean flushDue = new AtomicBoolean();
   private final CompletableFuture<Boolean> lost = new CompletableFuture<>();
   private volatile long lastHeard = System.nanoTime();
+
+  /** Whether a command has timed out, and none has been answered in time since. */
+  private volatile boolean silent;
+
+  private int inFlight;
 
   Link(
       StatefulRedisConnection<byte[], byte[]> connection,
@@ -70,7 +79,7 @@ final class Link {
 
   /** Returns the reply, which fails with {@link TimeoutException} after the timeout. */
   CompletableFuture<List<Object>> send(Request request, long timeoutNanos) {
-    enqueue(new Timed(request, timeoutNanos));
+    enqueue(new Timed(request, timeoutNanos, SCRIPT_WEIGHT));
     return request.reply();
   }
 
@@ -97,6 +106,9 @@ final class Link {
 
   private void flush() {
     flushDue.set(false);
+    if (inFlight >= MOST_IN_FLIGHT && isAnswering()) {
+      return;
+    }
     List<Timed> batch = new ArrayList<>();
     Map<Integer, MergedRead> reads = new HashMap<>();
     int taken = 0;
@@ -113,7 +125,9 @@ final class Link {
         break;
       }
     }
-    reads.values().forEach(read -> batch.add(new Timed(read.request(), readTimeoutNanos)));
+    reads
+        .values()
+        .forEach(read -> batch.add(new Timed(read.request(), readTimeoutNanos, read.size())));
     write(batch);
   }
 
@@ -144,22 +158,38 @@ final class Link {
     CompletableFuture<List<Object>> reply = item.request.reply();
     AsyncCommand<byte[], byte[], List<Object>> command = item.request.toCommand();
     long sentAt = System.nanoTime();
-    Future<?> timer =
-        loop.schedule(
-            () -> reply.completeExceptionally(new TimeoutException("Redis did not answer in time")),
-            item.timeoutNanos,
-            NANOSECONDS);
-    Futures.relay(command.whenComplete((values, failure) -> heard(timer, sentAt, failure)), reply);
+    Future<?> timer = loop.schedule(() -> timeOut(reply), item.timeoutNanos, NANOSECONDS);
+    inFlight += item.weight;
+    Futures.relay(
+        command.whenComplete((values, failure) -> heard(item, timer, sentAt, failure)), reply);
     return command;
   }
 
-  private void heard(Future<?> timer, long sentAt, @Nullable Throwable failure) {
-    timer.cancel(false);
+  /** What is still queued goes out now, or each part of it would wait for a timeout of its own. */
+  private void timeOut(CompletableFuture<?> reply) {
+    silent = true;
+    reply.completeExceptionally(new TimeoutException("Redis did not answer in time"));
+    flushSoon();
+  }
+
+  private void heard(Timed item, Future<?> timer, long sentAt, @Nullable Throwable failure) {
+    boolean inTime = timer.cancel(false);
+    if (inFlight >= MOST_IN_FLIGHT) {
+      flushSoon();
+    }
+    inFlight -= item.weight;
     if (failure == null || failure instanceof RedisCommandExecutionException) {
       long now = System.nanoTime();
       lastHeard = now;
+      if (inTime) {
+        silent = false;
+      }
       traffic.answered(now - sentAt);
     }
+  }
+
+  boolean isAnswering() {
+    return !silent && !lost.isDone();
   }
 
   private static Exception closed() {
@@ -188,6 +218,7 @@ final class Link {
 
   void close() {
     lost.complete(true);
+    flushSoon();
     if (!((RedisChannelHandler<?, ?>) connection).isClosed()) {
       var unused = connection.closeAsync();
     }

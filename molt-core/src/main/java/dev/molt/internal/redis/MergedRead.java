@@ -45,6 +45,10 @@ final class MergedRead {
     parts.add(new Part(fetch, at));
   }
 
+  int size() {
+    return parts.size();
+  }
+
   Request request() {
     return request;
   }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
+import dev.molt.internal.store.Store;
 import dev.molt.spi.RedisEndpoint.Host;
 import dev.molt.spi.StoreStats;
 import java.time.Duration;
@@ -51,6 +52,10 @@ final class Node {
   private volatile @Nullable Throwable refusal;
   private Future<?> nextCheck = CompletableFuture.completedFuture(false);
   private long refusalLoggedAt;
+  private long checkedAt;
+
+  /** The history under which this node was last read, or 0. */
+  private long history;
 
   Node(
       Host host,
@@ -85,7 +90,11 @@ final class Node {
     if (breaker.state() instanceof Breaker.Retired) {
       return;
     }
+    checkedAt = scheduler.nanos();
     Session current = breaker.forWrites();
+    if (breaker.forReads() != null && current != null) {
+      history = current.trust().history();
+    }
     CompletableFuture<?> checked =
         current == null
             ? tryFresh(false)
@@ -164,13 +173,15 @@ final class Node {
       fresh.link.close();
       return;
     }
-    breaker.connected(fresh);
+    long found = fresh.trust().history();
+    breaker.connected(fresh, history != 0 && found != 0 && found != history);
     refusal = null;
     Futures.onValue(fresh.link.lost(), lost -> suspect());
     disconnect(old);
     if (breaker.forReads() != null) {
       owner.renewed(this);
     } else {
+      rejoin();
       var unused = connector.after(Breaker.REJOIN_NANOS, this::rejoin);
     }
   }
@@ -188,7 +199,7 @@ final class Node {
 
   private @Nullable Void open(Throwable cause) {
     Session old = breaker.forWrites();
-    if (breaker.failed()) {
+    if (breaker.failed(checkedAt)) {
       log.warn(
           "Redis at {} is unavailable: {}. Until it is back, reads go to the source under the load"
               + " limit and invalidations wait in the journal.",
@@ -203,6 +214,17 @@ final class Node {
     if (old != null) {
       old.link.close();
     }
+  }
+
+  Store.Reach reach() {
+    Session current = breaker.forReads();
+    if (current != null && current.link.isAnswering()) {
+      return Store.Reach.UP;
+    }
+    if (breaker.isDown()) {
+      return Store.Reach.DOWN;
+    }
+    return breaker.forWrites() == null ? Store.Reach.LOST : Store.Reach.STALLED;
   }
 
   StoreStats.Node stats() {

@@ -36,6 +36,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The store on Redis, for standalone, Sentinel and Cluster alike. */
 public final class RedisStore implements Store {
   private static final long KEEP_ALIVE_NANOS = MILLISECONDS.toNanos(GENERATION_LIFE_MILLIS / 6);
+  private static final int RENEWED_AT_ONCE = 16;
 
   private final RedisOptions options;
   private final Connector connector;
@@ -77,6 +78,18 @@ public final class RedisStore implements Store {
   }
 
   @Override
+  public Reach reach(Address address) {
+    Reach entry = reach(slotOf(address));
+    Reach plain = address.plain() == null ? entry : reach(Primaries.slotOf(address.plain()));
+    return entry.compareTo(plain) > 0 ? entry : plain;
+  }
+
+  private Reach reach(int slot) {
+    Node node = primaries.ownerOf(slot);
+    return node == null ? Reach.DOWN : node.reach();
+  }
+
+  @Override
   public Optional<Name> historyOf(PlainKey plain) {
     Session session = router.isCluster() ? router.session(Primaries.slotOf(plain), WRITE) : null;
     return session == null ? Optional.empty() : session.trust().token();
@@ -87,13 +100,16 @@ public final class RedisStore implements Store {
     // A put's lease is part of an invalidation, so it keeps its order and gets the longer timeout.
     Router.Purpose purpose = request.fresh() ? WRITE : READ;
     List<Object> keys = EntryWriter.keys(address);
+    if (request.exactMark()) {
+      keys.add(address.generation().marks().in(address.stripe()));
+    }
     Object[] arguments = {
       bytesOf(request.id()),
       request.holdMicros(),
       request.lifeMillis(),
       GENERATION_LIFE_MILLIS,
       requireNonNullElse(request.rejected(), ""),
-      request.fresh() ? 1 : 0
+      request.fresh() ? "FRESH" : request.exactMark() ? "EXACT" : ""
     };
     return router.attempt(
         slotOf(address),
@@ -101,8 +117,7 @@ public final class RedisStore implements Store {
         (node, session) ->
             router
                 .witnessed(session, purpose, Script.ACQUIRE, keys, reply -> {}, arguments)
-                .thenCompose(
-                    reply -> withPlain(address, LeaseReplies.acquired(reply, node, session))),
+                .thenCompose(reply -> withPlain(address, LeaseReplies.acquired(reply, session))),
         why -> {
           if (why == Unavailable.OUTAGE && request.holdMicros() > 0) {
             // A command that timed out still runs, and nobody must wait for its lease.
@@ -162,12 +177,15 @@ public final class RedisStore implements Store {
 
   @Override
   public void release(Address address, long holder, Lease.Ending ending) {
-    int failed = ending == Lease.Ending.FAILED ? 1 : 0;
-    int vetoed = ending == Lease.Ending.VETOED ? 1 : 0;
     // If this fails, the waiters go on at the lease's deadline.
     var unused =
         router.script(
-            READ, Script.RELEASE, List.of(address.leaseKey()), bytesOf(holder), failed, vetoed);
+            READ,
+            Script.RELEASE,
+            List.of(address.leaseKey()),
+            bytesOf(holder),
+            ending,
+            UNUSED_LEASE_MILLIS);
   }
 
   @Override
@@ -189,7 +207,19 @@ public final class RedisStore implements Store {
 
   private void renewTokens(Node node) {
     long stripes = primaries.stripesOf(node);
-    kept.forEach(generation -> Futures.detach(invalidator.keepAlive(generation, stripes)));
+    renewNext(List.copyOf(kept), 0, stripes);
+  }
+
+  /** A few at a time, so that thousands of caches do not hold the reads up. */
+  private void renewNext(List<Name> generations, int from, long stripes) {
+    int to = Math.min(from + RENEWED_AT_ONCE, generations.size());
+    if (from < to && open) {
+      var some =
+          generations.subList(from, to).stream().map(one -> invalidator.keepAlive(one, stripes));
+      Futures.onValue(
+          Futures.all(some.toList()),
+          done -> connector.run(() -> renewNext(generations, to, stripes)));
+    }
   }
 
   private void keepAliveLater() {

@@ -9,7 +9,9 @@ import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Stripes;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class InProcessStore implements Store {
   private static final int KEY_OVERHEAD = 160;
+  private static final int MOST_MARKS = 128;
 
   private sealed interface Item {
     long expiresAt();
@@ -33,6 +36,10 @@ public final class InProcessStore implements Store {
   private record Entry(byte[] bytes, long expiresAt) implements Item {}
 
   private record Token(long id, long created, long mark, long expiresAt) implements Item {}
+
+  /** The latest marks on a token, by entry. They count while {@code mark} is the token's. */
+  private record Marks(long mark, long ofOthers, Map<String, Long> byEntry, long expiresAt)
+      implements Item {}
 
   /** A lease that a put has ended, kept for other puts that follow the same miss. */
   private record Spent(long id, long expiresAt) implements Item {}
@@ -54,10 +61,10 @@ public final class InProcessStore implements Store {
       return new Held(id, newHolder, since, newDeadline, failures, vetoes, stamp, newExpiry);
     }
 
-    Held ended(Lease.Ending ending) {
+    Held ended(Lease.Ending ending, long newExpiry) {
       int failed = ending == Lease.Ending.FAILED ? 1 : 0;
       int vetoed = ending == Lease.Ending.VETOED ? 1 : 0;
-      return new Held(id, holder, since, 0, failures + failed, vetoes + vetoed, stamp, expiresAt);
+      return new Held(id, holder, since, 0, failures + failed, vetoes + vetoed, stamp, newExpiry);
     }
   }
 
@@ -120,7 +127,10 @@ public final class InProcessStore implements Store {
         items.put(address.tokenKey(i), token);
       }
       stamp[i] = token.id;
-      since = Math.max(since, token.mark);
+      since =
+          Math.max(
+              since,
+              i == 0 && request.exactMark() ? exactMark(address, token, leaseExpiry) : token.mark);
       created = i == 0 ? token.created : created;
     }
     byte[] entry = request.fresh() ? null : validEntry(address, stamp);
@@ -135,6 +145,8 @@ public final class InProcessStore implements Store {
     } else if (request.holdMicros() > 0 && held.deadline <= now) {
       held = held.takenOver(request.id(), deadline, leaseExpiry);
       items.put(address.leaseKey(), held);
+    } else if (request.holdMicros() == 0) {
+      items.put(address.leaseKey(), held.takenOver(held.holder, held.deadline, leaseExpiry));
     }
     return new Lease(
         held.id,
@@ -192,7 +204,7 @@ public final class InProcessStore implements Store {
     if (stored && contest == Contest.AFTER_MISS) {
       items.put(address.leaseKey(), new Spent(lease.id(), now() + AFTER_MISS_MILLIS * 1000));
     }
-    mark(address.tokenKey(0));
+    mark(address);
     return stored;
   }
 
@@ -222,8 +234,10 @@ public final class InProcessStore implements Store {
         address.stripe(),
         () -> {
           Held held = lease(address);
-          if (held != null && held.holder == holder) {
-            items.put(address.leaseKey(), held.ended(ending));
+          if (held != null
+              && held.holder == holder
+              && (ending != Lease.Ending.UNUSED || held.deadline <= now())) {
+            items.put(address.leaseKey(), held.ended(ending, now() + UNUSED_LEASE_MILLIS * 1000));
           }
         });
   }
@@ -243,6 +257,7 @@ public final class InProcessStore implements Store {
   }
 
   private void replace(Invalidation token, int stripe) {
+    items.invalidate(token.name().marks().in(stripe));
     items.invalidate(token.name().in(stripe));
     if (token.kind() == Invalidation.Kind.RENEW) {
       createGeneration(token.name(), stripe);
@@ -254,7 +269,7 @@ public final class InProcessStore implements Store {
         items.asMap().remove(address.entryKey()) instanceof Entry entry
             && Entries.stamp(entry.bytes)[0] == currentIds(address)[0];
     items.invalidate(address.leaseKey());
-    mark(address.tokenKey(0));
+    mark(address);
     return present;
   }
 
@@ -275,11 +290,36 @@ public final class InProcessStore implements Store {
     return kept.contains(generation) ? Long.MAX_VALUE : now() + GENERATION_LIFE_MILLIS * 1000;
   }
 
-  private void mark(String key) {
-    Token token = token(key);
-    if (token != null) {
-      items.put(key, new Token(token.id, token.created, now(), token.expiresAt));
+  private void mark(Address address) {
+    Token token = token(address.tokenKey(0));
+    if (token == null) {
+      return;
     }
+    long now = now();
+    items.put(address.tokenKey(0), new Token(token.id, token.created, now, token.expiresAt));
+    if (items.getIfPresent(marksKey(address)) instanceof Marks old && old.mark == token.mark) {
+      Map<String, Long> byEntry = old.byEntry;
+      byEntry.remove(address.entryKey());
+      byEntry.put(address.entryKey(), now);
+      Long dropped =
+          byEntry.size() > MOST_MARKS ? byEntry.remove(byEntry.keySet().iterator().next()) : null;
+      items.put(
+          marksKey(address),
+          new Marks(now, dropped == null ? old.ofOthers : dropped, byEntry, old.expiresAt));
+    }
+  }
+
+  private long exactMark(Address address, Token token, long expiry) {
+    Marks marks =
+        items.getIfPresent(marksKey(address)) instanceof Marks old && old.mark == token.mark
+            ? new Marks(old.mark, old.ofOthers, old.byEntry, expiry)
+            : new Marks(token.mark, token.mark, new LinkedHashMap<>(), expiry);
+    items.put(marksKey(address), marks);
+    return marks.byEntry.getOrDefault(address.entryKey(), marks.ofOthers);
+  }
+
+  private static String marksKey(Address address) {
+    return address.generation().marks().in(address.stripe());
   }
 
   private long[] currentIds(Address address) {

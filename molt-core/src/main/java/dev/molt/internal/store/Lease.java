@@ -11,7 +11,7 @@ package dev.molt.internal.store;
  * @param vetoes how many holders loaded a value that must not be cached
  * @param stamp the token ids
  * @param rejectedStands whether the entry that the caller rejected is still there and valid
- * @param recovering whether the cache was cleared or Redis was down just before
+ * @param recovering whether the cache was cleared, or Redis emptied, just before
  * @param generationCreated when the generation token was created
  * @param clockOffset a lower bound of the store's clock less this JVM's
  */
@@ -37,7 +37,9 @@ public record Lease(
     /** The value must not be cached, so waiting for the next holder is no use either. */
     VETOED,
     /** The holder turned out not to be fit to fill. */
-    PASSED
+    PASSED,
+    /** A caller that nobody waited for has stored nothing. A holder's deadline stands. */
+    UNUSED
   }
 
   /** Returns a lower bound of the store's time at one of this JVM's instants. */

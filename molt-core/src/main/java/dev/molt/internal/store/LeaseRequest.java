@@ -10,7 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param lifeMillis how long the lease's key lives
  * @param rejected the signature of the entry that the caller could not use
  * @param fresh whether to replace any lease and ignore any entry, as a put does
+ * @param exactMark whether the invalidations of other keys in the stripe are to be left out of the
+ *     lease's {@code since}, as far as the store has noted them
  */
 @SuppressWarnings("ArrayRecordComponent") // Only passed on to the store.
 public record LeaseRequest(
-    long id, long holdMicros, long lifeMillis, byte @Nullable [] rejected, boolean fresh) {}
+    long id,
+    long holdMicros,
+    long lifeMillis,
+    byte @Nullable [] rejected,
+    boolean fresh,
+    boolean exactMark) {}

@@ -22,11 +22,29 @@ public interface Store extends AutoCloseable {
   /** How long after a put that followed a miss another put may follow the same miss. */
   long AFTER_MISS_MILLIS = 3_000;
 
+  /** How long a lease stays after a load has ended with no fill, for those who waited for it. */
+  long UNUSED_LEASE_MILLIS = 5_000;
+
   /** How long after a clear or an outage leases say that the cache is still refilling. */
   long RECOVERY_MICROS = 10_000_000;
 
   /** Returns the entry if all its tokens are current. */
   CompletableFuture<Fetched> read(Address address);
+
+  /** Whether the store answers for an address. */
+  enum Reach {
+    UP,
+    /** It is late with an answer, or is about to be used again. */
+    STALLED,
+    /** It cannot be reached, for no longer than a stall so far. */
+    LOST,
+    DOWN
+  }
+
+  /** Is asked after a read has got no answer. It sends nothing. */
+  default Reach reach(Address address) {
+    return Reach.DOWN;
+  }
 
   /** Creates missing tokens, then returns a valid entry that was not rejected, or the lease. */
   CompletableFuture<Acquired> acquire(Address address, LeaseRequest request);

@@ -12,7 +12,9 @@ import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Futures;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,9 +38,14 @@ public final class DefaultTransaction implements Transaction {
   /** Past this many encoded values, fills are dropped and puts become evicts. */
   private static final int MOST_VALUES = 10_000;
 
+  /** Past this many changes, each further one becomes a clear of its cache. */
+  private static final int MOST_CHANGES = 50_000;
+
   /** What the source's transaction may do. */
   public enum Kind {
     AUTO_COMMIT,
+    /** Auto-commit for a caller that holds a connection all the same. */
+    CONNECTED,
     READ_ONLY,
     READ_WRITE
   }
@@ -69,18 +77,22 @@ public final class DefaultTransaction implements Transaction {
   private final Map<Name, Integer> invalidated = new HashMap<>();
 
   private final List<PendingChange> changes = new ArrayList<>();
+  private final Map<Object, PendingChange> widened = new LinkedHashMap<>();
+  private final Map<Object, PendingChange> onCommit = new LinkedHashMap<>();
   private final List<HeldFill> fills = new ArrayList<>();
   private final Queue<Consumer<Receipt>> rows = new ConcurrentLinkedQueue<>();
   private volatile @Nullable Committing committing;
   private volatile boolean ended;
   private volatile boolean committed;
   private int held;
+  private int changeCount;
+  private boolean overflowed;
 
   /** Takes since when the source may look unchanged to the transaction, if before each call. */
   public DefaultTransaction(Kind kind, @Nullable Long snapshotNanos) {
     this.kind = kind;
     this.snapshotNanos = snapshotNanos;
-    ended = kind == Kind.AUTO_COMMIT;
+    ended = !isActive();
     committed = ended;
   }
 
@@ -99,7 +111,7 @@ public final class DefaultTransaction implements Transaction {
 
   @Override
   public boolean isActive() {
-    return kind != Kind.AUTO_COMMIT;
+    return kind == Kind.READ_ONLY || kind == Kind.READ_WRITE;
   }
 
   /**
@@ -126,14 +138,15 @@ public final class DefaultTransaction implements Transaction {
   @Override
   public Receipt submit(List<Change> added) {
     List<PendingChange> pending = pending(added);
-    if (ended || !keep(pending)) {
+    List<PendingChange> unkept = new ArrayList<>(0);
+    if (ended || !keep(pending, unkept)) {
       return Batch.send(committed ? pending : withoutValues(pending));
     }
     Committing now = committing;
     if (now != null && now.thread.equals(Thread.currentThread())) {
-      rows.add(now.outbox.write(added));
+      rows.add(now.outbox.write(added, () -> false));
     }
-    return Batch.KEPT;
+    return unkept.isEmpty() ? Batch.KEPT : Batch.send(unkept);
   }
 
   /** Submits one change, and returns {@link Receipt#answered}. */
@@ -146,7 +159,17 @@ public final class DefaultTransaction implements Transaction {
     if (!ended) {
       submit(added);
     }
-    return Batch.send(pending(added));
+    return Batch.send(withoutValues(pending(added)));
+  }
+
+  @Override
+  public synchronized void submitOnCommit(List<Change> added) {
+    if (!ended) {
+      for (PendingChange change : pending(added)) {
+        onCommit.put(change.reach(), change);
+        note(change);
+      }
+    }
   }
 
   @SuppressWarnings("unchecked") // Only Molt implements Change.
@@ -154,21 +177,60 @@ public final class DefaultTransaction implements Transaction {
     return (List<PendingChange>) (List<?>) changes;
   }
 
-  private synchronized boolean keep(List<PendingChange> added) {
+  /** Returns false after the end. What must be sent at once goes to {@code unkept}. */
+  private synchronized boolean keep(List<PendingChange> added, List<PendingChange> unkept) {
     for (PendingChange change : ended ? List.<PendingChange>of() : added) {
-      changes.add(held < MOST_VALUES ? change : change.withoutValue());
-      change.invalidations().forEach(one -> invalidated.put(one.name(), changes.size()));
-      if (change.value() != null) {
-        remember(change.value().forOwnReads());
+      if (changeCount >= MOST_CHANGES) {
+        overflow(change, unkept);
+      } else {
+        changes.add(held < MOST_VALUES || change.isOfStore() ? change : change.withoutValue());
+        note(change);
       }
     }
     return !ended;
+  }
+
+  /** A clear would lose a store's data, so its changes go out at once, in their order. */
+  private void overflow(PendingChange change, List<PendingChange> unkept) {
+    if (!overflowed) {
+      overflowed = true;
+      changes.stream().filter(PendingChange::isOfStore).forEach(unkept::add);
+      changes.removeIf(PendingChange::isOfStore);
+      unkept.forEach(early -> early.invalidations().forEach(one -> invalidated.remove(one.name())));
+      values.clear();
+    }
+    if (change.isOfStore()) {
+      unkept.add(change);
+      return;
+    }
+    change.beyondClears().ifPresent(unkept::add);
+    PendingChange wide = change.widened();
+    // Moved to the end, so that the caches keep the order of their last changes.
+    widened.remove(wide.reach());
+    widened.put(wide.reach(), wide);
+    note(wide);
+  }
+
+  private void note(PendingChange change) {
+    changeCount++;
+    change.invalidations().forEach(one -> invalidated.put(one.name(), changeCount));
+    if (change.value() != null && (held++ < MOST_VALUES || change.isOfStore())) {
+      remember(change.value().forOwnReads());
+    }
+  }
+
+  private List<PendingChange> allChanges(boolean commits) {
+    return Stream.of(
+            changes, widened.values(), commits ? onCommit.values() : List.<PendingChange>of())
+        .flatMap(Collection::stream)
+        .toList();
   }
 
   /** Keeps a loaded value for the transaction's own reads, and its fill for after the commit. */
   public void keepLoad(OwnValue value, @Nullable HeldFill fill) {
     synchronized (this) {
       if (!ended && held < MOST_VALUES) {
+        held++;
         Optional.ofNullable(fill).ifPresent(fills::add);
         // A change that came during the load has made its value old.
         remember(
@@ -184,8 +246,8 @@ public final class DefaultTransaction implements Transaction {
   }
 
   private void remember(@Nullable OwnValue value) {
-    if (held++ < MOST_VALUES && value != null) {
-      values.put(value.key, new Remembered(value, changes.size()));
+    if (value != null) {
+      values.put(value.key, new Remembered(value, changeCount));
     }
   }
 
@@ -193,9 +255,9 @@ public final class DefaultTransaction implements Transaction {
   public void writeTo(Outbox outbox) {
     List<Change> soFar;
     synchronized (this) {
-      soFar = List.copyOf(changes);
+      soFar = List.copyOf(allChanges(true));
     }
-    rows.add(outbox.write(soFar));
+    rows.add(outbox.write(soFar, () -> false));
     committing = new Committing(Thread.currentThread(), outbox);
   }
 
@@ -224,20 +286,26 @@ public final class DefaultTransaction implements Transaction {
       }
       committed = hasCommitted;
       ended = true;
-      due = hasCommitted ? List.copyOf(changes) : withoutValues(changes);
+      due = allChanges(hasCommitted);
       if (hasCommitted) {
         // A fill of a key that changed later is a value from before the change.
         fills.forEach(fill -> (hasChanged(fill.key()) ? superseded : filling).add(fill));
         fills.clear();
       }
       changes.clear();
+      onCommit.clear();
+      widened.clear();
       invalidated.clear();
     }
     superseded.forEach(fill -> fill.drop.accept(false));
     CompletableFuture<?> filled =
         Futures.all(filling.stream().map(fill -> fill.send.get()).toList());
     discardValues();
-    Receipt receipt = Batch.send(due);
+    Receipt receipt =
+        Batch.send(
+            hasCommitted
+                ? due.stream().map(PendingChange::unlessAltered).toList()
+                : withoutValues(due));
     rows.forEach(row -> row.accept(receipt));
     return CompletableFuture.allOf(filled, receipt.answered());
   }

@@ -11,6 +11,7 @@ import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Contest;
+import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Lease;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A put under a lease that was taken before its value was made. It stores if the lease is still its
  * own and evicts otherwise, so two racing writers cannot leave the older value (P2). Nobody waits
- * for the lease, so a put that is never sent needs no cleaning up.
+ * for the lease.
  *
  * @param snapshotNanos since when the writer may have seen the source unchanged, if that is known
  * @param missFence the fence of the bare miss that it follows, or null if it follows none
@@ -56,7 +57,18 @@ public record LeasedPut(
   @Override
   public PendingChange of(@Nullable Object value) {
     Payload payload = key.takesPuts() ? cache.payloads.encode(key, value, spec, true) : null;
-    return new PendingChange(cache.shared, cache, key.eviction(), new Value(payload), null);
+    return new PendingChange(cache.shared, cache, key.eviction(), new Value(value, payload), null);
+  }
+
+  @Override
+  public void cancel() {
+    Futures.onValue(lease, this::release);
+  }
+
+  private void release(@Nullable Acquired taken) {
+    if (taken instanceof Lease own) {
+      cache.store.release(key.address(), own.holder(), Lease.Ending.UNUSED);
+    }
   }
 
   /**
@@ -68,13 +80,23 @@ public record LeasedPut(
 
   /** The encoded value, which is null if it cannot be cached. */
   public final class Value {
+    private final @Nullable Object given;
     private final @Nullable Payload payload;
     private final long madeAt = cache.scheduler.nanos();
     private volatile boolean sent;
     private volatile boolean stored;
 
-    private Value(@Nullable Payload payload) {
+    private Value(@Nullable Object given, @Nullable Payload payload) {
+      this.given = given;
       this.payload = payload;
+    }
+
+    /** Says whether the object still encodes as it did. A store keeps what it was given. */
+    boolean isUnaltered() {
+      return payload == null
+          || given == null
+          || contest != Contest.FENCED
+          || cache.payloads.holds(key, payload, given, spec.type());
     }
 
     /** A put that follows a miss holds a loaded value, which counts only while its fence stands. */

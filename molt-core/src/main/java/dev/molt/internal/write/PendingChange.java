@@ -5,13 +5,17 @@ import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.Keys;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Observer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +47,40 @@ public record PendingChange(
   /** Returns this change with a put made an evict. */
   PendingChange withoutValue() {
     return value == null ? this : new PendingChange(shared, owner, invalidations, null, null);
+  }
+
+  /** A commit can still change the object that was put, as by giving it its next version. */
+  PendingChange unlessAltered() {
+    return value == null || value.isUnaltered() ? this : withoutValue();
+  }
+
+  boolean isOfStore() {
+    return owner != null && owner.mayBeStore();
+  }
+
+  /** Returns the clear that covers this change. */
+  PendingChange widened() {
+    Stream<Invalidation> wide = invalidations.stream().map(PendingChange::clearFor).distinct();
+    return clearing != null || invalidations.isEmpty() ? this : acrossCaches(shared, wide.toList());
+  }
+
+  private static Invalidation clearFor(Invalidation one) {
+    return one.kind() == Invalidation.Kind.DROP
+        ? Invalidation.drop(one.parent(), Stripes.ALL, one.parent())
+        : Invalidation.renew(one.parent(), Stripes.ALL);
+  }
+
+  /** Returns the keys of another library, which no clear reaches. */
+  Optional<PendingChange> beyondClears() {
+    List<Invalidation> foreign =
+        invalidations.stream().filter(one -> one.widened().isEmpty()).toList();
+    return foreign.isEmpty() ? Optional.empty() : Optional.of(acrossCaches(shared, foreign));
+  }
+
+  /** Returns something that is equal for changes that invalidate the same. */
+  Object reach() {
+    return List.of(
+        shared, invalidations, Arrays.toString(clearing == null ? null : clearing.pattern()));
   }
 
   void report(CompletableFuture<Result> answered) {

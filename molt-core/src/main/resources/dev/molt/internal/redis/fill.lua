@@ -1,12 +1,13 @@
 -- Stores an entry if the lease and its tokens are unchanged. A put evicts otherwise, and sets the mark.
--- KEYS: entry, lease, generation token, other tokens, and the plain key if it is HERE
+-- KEYS: entry, lease, generation token, other tokens, the plain key if it is HERE, and for a put the generation's marks
 -- ARGV: trust, lease id, entry, when the keys expire, FILL or a put's Contest, where the value starts in the entry,
 --       how long a spent lease stays (ms), the plain key (NONE, HERE, ELSEWHERE), what happens to it, its bytes, its Condition.
 --       A compact FILL ends after that word.
 -- Returns {now, 1 if it was stored, 2 if the same value was there, else 0}.
 local id, entry, rule = ARGV[2], ARGV[3], ARGV[5]
-local plain = ARGV[8] == 'HERE' and KEYS[#KEYS]
-local last = plain and #KEYS - 1 or #KEYS
+local last = rule == 'FILL' and #KEYS or #KEYS - 1
+local plain = ARGV[8] == 'HERE' and KEYS[last]
+last = plain and last - 1 or last
 local stored = redis.call('MGET', unpack(KEYS, 2, last))
 local lease = stored[1] or ''
 local spent = rule == 'AFTER_MISS' and string.rep('\0', 32) .. id
@@ -26,7 +27,7 @@ if rule ~= 'FILL' then
   if not same and not current then
     evict(KEYS[1], plain, ARGV[8] == 'ELSEWHERE')
   end
-  setMark(KEYS[3], stored[2])
+  setMark(KEYS[3], stored[2], KEYS[#KEYS], redis.call('MGET', KEYS[#KEYS])[1])
 end
 if current then
   -- A voucher outlives its bytes, or they would pass for another client's.

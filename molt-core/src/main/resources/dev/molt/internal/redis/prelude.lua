@@ -2,6 +2,7 @@
 -- ARGV[1]: the tokens that the client trusts, as history:8 (zero for any) notBefore:8
 -- token = id:8 history:8 created:8 mark:8
 -- lease = id:8 holder:8 since:8 deadline:8 failures:4 vetoes:4 tokenId:8*
+-- marks = mark:8 markOfAllOtherKeys:8 (entryHash:8 mark:8)*
 local clock = redis.call('TIME')
 local now = clock[1] * 1000000 + clock[2]
 local history = ARGV[1]:sub(1, 8)
@@ -17,9 +18,15 @@ local function newToken(id, cleared)
   return id .. history .. struct.pack('>i8i8', now - now % 2 + (cleared and 1 or 0), now)
 end
 
-local function setMark(key, token)
-  if token and #token == 32 and struct.unpack('>i8', token, 25) < now then
-    redis.call('SET', key, token:sub(1, 24) .. struct.pack('>i8', now), 'KEEPTTL')
+-- Readers with a source-lag keep a list of the keys behind a token's marks. It counts while its mark is the token's.
+local function setMark(key, token, listKey, list)
+  if token and #token == 32 then
+    local mark = struct.pack('>i8', now)
+    redis.call('SET', key, token:sub(1, 24) .. mark, 'KEEPTTL')
+    if list then
+      local rest = list:sub(1, 8) ~= token:sub(25) and token:sub(25) or list:sub(#list > 2048 and 25 or 9)
+      redis.call('SET', listKey, mark .. rest .. redis.sha1hex(KEYS[1]):sub(1, 8) .. mark, 'KEEPTTL')
+    end
   end
 end
 -- Where the plain key is in another slot, the voucher stays a moment to show that its bytes are old.

@@ -13,31 +13,30 @@ class BreakerTest {
   @Test
   void theFirstConnectionIsUsedAtOnce() {
     assertThat(breaker.forWrites()).isNull();
-    breaker.connected("first");
+    breaker.connected("first", false);
     assertThat(breaker.forReads()).isEqualTo("first");
-    assertThat(breaker.isRecovering()).isFalse();
   }
 
   @Test
   void aConnectionThatReplacesAWorkingOneIsNoOutage() {
-    breaker.connected("first");
-    breaker.connected("second");
+    breaker.connected("first", false);
+    breaker.connected("second", false);
     assertThat(breaker.forReads()).isEqualTo("second");
     assertThat(breaker.outageSince()).isEmpty();
   }
 
   @Test
   void anOpenBreakerLetsNothingThrough() {
-    breaker.connected("first");
-    assertThat(breaker.failed()).isTrue();
+    breaker.connected("first", false);
+    assertThat(breaker.failed(now)).isTrue();
     assertThat(breaker.forReads()).isNull();
     assertThat(breaker.forWrites()).isNull();
   }
 
   @Test
   void afterAnOutageInvalidationsGoFirstAndReadsTwoSecondsLater() {
-    breaker.failed();
-    breaker.connected("second");
+    breaker.failed(now);
+    breaker.connected("second", false);
     assertThat(breaker.forWrites()).isEqualTo("second");
 
     now += Breaker.REJOIN_NANOS - 1;
@@ -53,12 +52,12 @@ class BreakerTest {
   @Test
   void aFailureWhileRejoiningIsTheSameOutageAndStartsTheWaitAgain() {
     long began = now;
-    breaker.failed();
-    breaker.connected("second");
+    breaker.failed(now);
+    breaker.connected("second", false);
     now += Breaker.REJOIN_NANOS - 1;
 
-    assertThat(breaker.failed()).isFalse();
-    breaker.connected("third");
+    assertThat(breaker.failed(now)).isFalse();
+    breaker.connected("third", false);
     now++;
 
     assertThat(breaker.rejoin()).isFalse();
@@ -68,7 +67,7 @@ class BreakerTest {
   @Test
   void aNodeThatTakesOverRejoinsWithoutAnOutageOfItsOwn() {
     Breaker<String> successor = new Breaker<>(() -> now, true);
-    successor.connected("first");
+    successor.connected("first", false);
     assertThat(successor.state()).isInstanceOf(Breaker.Rejoining.class);
     assertThat(successor.outageSince()).isEmpty();
   }
@@ -76,9 +75,28 @@ class BreakerTest {
   @Test
   void aRetiredBreakerStaysRetired() {
     breaker.retire();
-    breaker.connected("late");
-    assertThat(breaker.failed()).isFalse();
+    breaker.connected("late", false);
+    assertThat(breaker.failed(now)).isFalse();
     assertThat(breaker.state()).isInstanceOf(Breaker.Retired.class);
     assertThat(breaker.forWrites()).isNull();
+  }
+
+  @Test
+  void aServerThatHasLostItsEntriesIsReadAtOnce() {
+    breaker.failed(now);
+    breaker.connected("restarted", true);
+    assertThat(breaker.rejoin()).isTrue();
+    assertThat(breaker.forReads()).isEqualTo("restarted");
+  }
+
+  @Test
+  void redisIsDownOnlyAfterLongerThanAStallAndUntilItAnswers() {
+    breaker.failed(now);
+    now += Breaker.STALL_NANOS;
+    assertThat(breaker.isDown()).isFalse();
+    now++;
+    assertThat(breaker.isDown()).isTrue();
+    breaker.connected("second", false);
+    assertThat(breaker.isDown()).isFalse();
   }
 }

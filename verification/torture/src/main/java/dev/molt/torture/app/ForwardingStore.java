@@ -32,6 +32,11 @@ abstract class ForwardingStore implements Store {
   }
 
   @Override
+  public Reach reach(Address address) {
+    return real.reach(address);
+  }
+
+  @Override
   public CompletableFuture<Acquired> acquire(Address address, LeaseRequest request) {
     return real.acquire(address, request);
   }

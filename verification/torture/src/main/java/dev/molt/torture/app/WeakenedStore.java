@@ -154,7 +154,8 @@ final class WeakenedStore extends ForwardingStore {
       Function<Lease, CompletableFuture<Answer>> write) {
     CompletableFuture<? extends Acquired> taken =
         subject == unfenced
-            ? real.acquire(address, new LeaseRequest(scheduler.newId(), 0, 60_000, null, true))
+            ? real.acquire(
+                address, new LeaseRequest(scheduler.newId(), 0, 60_000, null, true, false))
             : completedFuture(lease);
     return taken.thenCompose(own -> write.apply(own instanceof Lease fresh ? fresh : lease));
   }

@@ -1,0 +1,163 @@
+package dev.molt.internal.guard;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.molt.internal.store.Scheduler;
+
+/**
+ * Limits one cache's loads while its source gets slower with each further one (P9). Such a source
+ * finishes no more loads in a second for being given more, so the limit costs no throughput.
+ *
+ * <p>There is no limit until a round of loads takes twice the usual time. Then the limit is half of
+ * what was running. If that does not make loads faster, the source is slow for another reason: that
+ * time is the usual one from now on, and the limit ends. Otherwise it grows with each round that is
+ * fast enough.
+ *
+ * <p>A burst reaches the source before any of its loads has ended. So after a clear a fast source
+ * starts from a small limit, which doubles with each round that it takes well.
+ */
+public final class Strain {
+  private static final int NONE = Integer.MAX_VALUE;
+
+  /** The first limit after a clear, and the least number of loads in a round. */
+  private static final int FEW = 8;
+
+  /** Only a source as fast as this can be tried in steps without callers noticing. */
+  private static final long FAST_NANOS = MILLISECONDS.toNanos(50);
+
+  /** A limit ends if no load ends for this long, as nothing then shows that it helps. */
+  private static final long STANDSTILL_NANOS = MILLISECONDS.toNanos(250);
+
+  /** A limit ends if nobody has queued for this long, and a clear sets one no more often. */
+  private static final long CALM_NANOS = SECONDS.toNanos(10);
+
+  /** What was known when a load began. */
+  public record Start(long nanos, int running, long round) {}
+
+  public final LoadLimit permits;
+  private final Scheduler scheduler;
+
+  /** The mean time of the latest loads that had the source almost to themselves. */
+  private double usual;
+
+  private int usualCount;
+
+  private long round;
+  private int count;
+  private double totalNanos;
+  private double totalRunning;
+  private boolean queued;
+
+  /** The mean time in the last round, and whether that halved the limit. */
+  private double last;
+
+  private boolean halved;
+  private long endedAt;
+  private long neededAt;
+  private long emptiedAt;
+  private boolean watching;
+
+  public Strain(Scheduler scheduler) {
+    this.scheduler = scheduler;
+    permits = new LoadLimit(NONE, scheduler);
+    emptiedAt = scheduler.nanos() - CALM_NANOS;
+  }
+
+  /** Notes that the cache was emptied a moment ago, so that a burst of loads may follow. */
+  public synchronized void expectBurst() {
+    long now = scheduler.nanos();
+    if (now - emptiedAt >= CALM_NANOS && usualCount >= FEW) {
+      emptiedAt = now;
+      if (usual <= FAST_NANOS && permits.limit() == NONE) {
+        last = usual;
+        neededAt = now;
+        nextRound(Math.max(FEW, permits.running()), false);
+      }
+    }
+  }
+
+  /** Notes that a caller is about to queue. */
+  public synchronized void queueing() {
+    queued = true;
+    neededAt = scheduler.nanos();
+    if (!watching) {
+      watching = true;
+      watch();
+    }
+  }
+
+  private void watch() {
+    long since = scheduler.nanos();
+    scheduler.after(Math.max(STANDSTILL_NANOS, (long) (4 * last)), () -> check(since));
+  }
+
+  private void check(long since) {
+    synchronized (this) {
+      watching = permits.hasQueue() && endedAt - since > 0;
+      if (watching) {
+        watch();
+      } else if (permits.hasQueue()) {
+        nextRound(NONE, false);
+      }
+    }
+    permits.admitWaiters();
+  }
+
+  /** Notes that a load with a permit begins. */
+  public synchronized Start start() {
+    long now = scheduler.nanos();
+    if (permits.limit() != NONE && now - neededAt > CALM_NANOS && !permits.hasQueue()) {
+      nextRound(NONE, false);
+    }
+    return new Start(now, permits.running(), round);
+  }
+
+  /** Notes that a load has ended, before it returns its permit. */
+  public synchronized void end(Start start) {
+    endedAt = scheduler.nanos();
+    double took = (double) (endedAt - start.nanos);
+    if (start.running <= 2 && permits.running() <= FEW) {
+      usualCount = Math.min(usualCount + 1, 2 * FEW);
+      usual += (took - usual) / usualCount;
+    }
+    // Loads from before the last change say nothing of it.
+    if (start.round == round || permits.limit() == NONE) {
+      count++;
+      totalNanos += took;
+      totalRunning += start.running;
+      if (count >= Math.max(FEW, totalRunning / count)) {
+        judge(totalNanos / count, totalRunning / count);
+      }
+    }
+  }
+
+  private void judge(double mean, double running) {
+    int limit = permits.limit();
+    boolean inVain = halved && mean > 0.8 * last;
+    last = mean;
+    if (usualCount < FEW || inVain) {
+      usual = mean;
+      usualCount = FEW;
+      nextRound(NONE, false);
+    } else if (mean > 2 * usual
+        && (limit == NONE ? running >= FEW : queued || permits.hasQueue())) {
+      neededAt = endedAt;
+      nextRound(Math.max(1, (int) Math.min(limit, Math.ceil(running)) / 2), true);
+    } else {
+      usual += Math.min(0, mean - usual) / 4;
+      long step = mean < 1.25 * usual ? limit : Math.max(1, limit / 8);
+      nextRound(queued || permits.hasQueue() ? (int) Math.min(NONE, limit + step) : limit, false);
+    }
+  }
+
+  private void nextRound(int limit, boolean isHalved) {
+    permits.resize(limit);
+    halved = isHalved;
+    round++;
+    count = 0;
+    totalNanos = 0;
+    totalRunning = 0;
+    queued = false;
+  }
+}
