@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.molt.spi.CacheEvent;
 import dev.molt.testkit.CountingSource;
+import dev.molt.testkit.RedisServer;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -78,7 +79,7 @@ class AnnotationsTest {
                         () -> {
                           Catalog catalog = apps.get(i % 4).bean(Catalog.class);
                           meet(start);
-                          return catalog.find(id, this::load);
+                          return here.find(id, this::load);
                         }))
             .toList();
     gate.awaitHeld();
@@ -122,7 +123,7 @@ class AnnotationsTest {
                       throw new IllegalStateException(load());
                     }));
     gate.awaitHeld();
-    List<CompletableFuture<String>> waiters = waiters(12, catalog -> catalog.find(id, this::load));
+    List<CompletableFuture<String>> waiters = waiters(12, catalog -> here.find(id, this::load));
     gate.release();
     assertThatThrownBy(holder::join).hasCauseInstanceOf(IllegalStateException.class);
     assertThat(waiters.stream().map(CompletableFuture::join)).containsOnly(source.current(id));
@@ -305,5 +306,34 @@ class AnnotationsTest {
     assertThat(app.stored(ITEMS, id)).isEqualTo("cached");
     app.manager().bypass(() -> here.save(id, () -> "saved"));
     assertThat(there.find(id, Catalog::never)).isEqualTo("saved");
+  }
+
+  @Test
+  void notFoundForOneReturnTypeIsAMissForAnother() {
+    assertThat(here.findNumber(id, () -> null)).isEmpty();
+    assertThat(here.findNumber(id, () -> 1)).isEmpty();
+    assertThat(app.cache(Catalog.ITEMS).get(id)).isNotNull();
+
+    assertThat(here.find(id, () -> "loaded")).isEqualTo("loaded");
+  }
+
+  @Test
+  void loadsAndPutsThatStoreNothingLeaveALeaseForSecondsOnly() {
+    try (RedisServer own = RedisServer.start();
+        Instance alone =
+            Instance.of(Instance.fresh())
+                .molt(molt -> molt.redis(own.url()))
+                .start(Catalog.class)) {
+      alone.bean(Catalog.class).findUnlessPrivate("read", () -> "private");
+      alone.bean(Catalog.class).save("put", () -> "private");
+
+      Instance.eventually(
+          () ->
+              own.keys().stream()
+                      .filter(key -> key.contains("}:l:"))
+                      .filter(key -> own.commands().pttl(key) <= 5_000)
+                      .count()
+                  == 2);
+    }
   }
 }

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -250,5 +251,50 @@ class AsyncMethodsTest {
     } finally {
       loop.dispose();
     }
+  }
+
+  private static final ThreadLocal<String> tenant = new ThreadLocal<>();
+
+  private static CompletableFuture<String> asTenant(
+      String name, Supplier<CompletableFuture<String>> call) {
+    tenant.set(name);
+    try {
+      return call.get();
+    } finally {
+      tenant.remove();
+    }
+  }
+
+  @Test
+  void aFutureMethodSeesItsCallersContextAlsoAfterWaitingForALoadThatFails() {
+    Supplier<CompletableFuture<String>> body =
+        () -> CompletableFuture.completedFuture("for " + tenant.get());
+    assertThat(asTenant("acme", () -> catalog.findFuture(fresh(), body)).join())
+        .isEqualTo("for acme");
+
+    CompletableFuture<String> failing = new CompletableFuture<>();
+    var holder = catalog.findFuture(id, () -> failing);
+    long waits = app.count(Catalog.ITEMS, CacheEvent.WAIT);
+    var waiter =
+        Instance.inBackground(() -> asTenant("globex", () -> catalog.findFuture(id, body)).join());
+    eventually(() -> app.count(Catalog.ITEMS, CacheEvent.WAIT) > waits);
+    failing.completeExceptionally(new IllegalStateException());
+
+    assertThat(waiter.join()).isEqualTo("for globex");
+    assertThat(holder).failsWithin(Instance.PATIENCE);
+  }
+
+  @Test
+  void aThreadDoesNotBlockForItsOwnLoadAndStoresNothingThatRanWithoutItsContext() {
+    CompletableFuture<String> failing = new CompletableFuture<>();
+    var holder = catalog.findFuture(id, () -> failing);
+    var second = catalog.findFuture(id, () -> CompletableFuture.completedFuture("as nobody"));
+    assertThat(second).isNotDone();
+
+    failing.completeExceptionally(new IllegalStateException());
+
+    assertThat(holder).failsWithin(Instance.PATIENCE);
+    assertThat(second.join()).isEqualTo("as nobody");
+    assertThat(app.stored(Catalog.ITEMS, id)).isNull();
   }
 }

@@ -42,6 +42,11 @@ class Catalog {
     return Optional.ofNullable(body.get());
   }
 
+  @Cacheable(cacheNames = ITEMS, key = "#id")
+  public Optional<Integer> findNumber(String id, Supplier<Integer> body) {
+    return Optional.ofNullable(body.get());
+  }
+
   @Cacheable(cacheNames = ITEMS, key = "#id", unless = "#result.startsWith('private')")
   public String findUnlessPrivate(String id, Supplier<String> body) {
     return body.get();

@@ -2,12 +2,14 @@ package dev.molt.spring;
 
 import static dev.molt.spring.Instance.PATIENCE;
 import static dev.molt.spring.Instance.elsewhere;
+import static dev.molt.spring.Instance.eventually;
 import static dev.molt.spring.Instance.fresh;
 import static dev.molt.spring.Instance.runElsewhere;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.r2dbc.spi.ConnectionFactories;
 import io.r2dbc.spi.ConnectionFactory;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
@@ -211,5 +213,26 @@ class ReactiveTransactionsTest {
                 });
     assertThat(names.save(id, body).retry(1).block()).isEqualTo("in a transaction: true");
     assertThat(names.find(id).block()).isEqualTo("in a transaction: true");
+  }
+
+  @Test
+  void aLongTransactionThatUsesNoCacheDoesNotKeepShortOnesFromStoring() {
+    CompletableFuture<Void> began = new CompletableFuture<>();
+    CompletableFuture<Void> end = new CompletableFuture<>();
+    var longOne =
+        in(
+                Propagation.REQUIRED,
+                tx -> Mono.fromRunnable(() -> began.complete(null)).then(Mono.fromFuture(end)))
+            .toFuture();
+    began.join();
+    app.cache("names").evict(id);
+
+    eventually(
+        () ->
+            in(Propagation.REQUIRED, tx -> names.find(id)).block() != null
+                && app.stored("names", id) != null);
+
+    end.complete(null);
+    longOne.join();
   }
 }

@@ -21,6 +21,7 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
 
@@ -144,5 +145,23 @@ public class Rows {
   @InvalidateTags("'row:' + #id")
   public void updateTagged(String id, String name) {
     write(id, name);
+  }
+
+  @Transactional
+  @CacheEvict(cacheNames = ROWS, key = "#result")
+  public String updateAndFail(String id, String name, Exception failure) throws Exception {
+    write(id, name);
+    throw failure;
+  }
+
+  @Transactional(isolation = Isolation.READ_UNCOMMITTED)
+  @Cacheable(ROWS)
+  public String findDirty(String id) {
+    return select(id);
+  }
+
+  @CacheEvict(cacheNames = ROWS, key = "#id")
+  public void evictAfter(String id, Runnable body) {
+    body.run();
   }
 }

@@ -54,6 +54,10 @@ class ScopesTest {
 
     @CacheEvict(cacheNames = "prices", allEntries = true)
     public void repriceAll() {}
+
+    @CacheEvict(cacheNames = "prices", allEntries = true)
+    @ClearScope("Tenant")
+    public void repriceOwn() {}
   }
 
   @AfterAll
@@ -85,17 +89,30 @@ class ScopesTest {
   }
 
   @Test
-  void aClearReachesTheCallersTenantOrWithoutOneEveryTenant() {
+  void aClearReachesEveryTenantWhoeverStartsIt() {
+    for (Runnable clear :
+        List.<Runnable>of(
+            shop::repriceAll, app.cache("prices")::clear, app.cache("prices")::invalidate)) {
+      price("b", "en", "old");
+      price("admin", "en", "old");
+      clear.run();
+      assertThat(price("b", "en", "new")).isEqualTo("new");
+      app.manager().clearScope("tenant", "b");
+    }
+  }
+
+  @Test
+  void aClearOfTheCallersScopeReachesThatTenantOrWithoutOneEveryTenant() {
     price("b", "en", "b");
     price("a", "en", "a");
-    shop.repriceAll();
+    shop.repriceOwn();
     assertThat(List.of(price("a", "en", "a2"), price("b", "en", "miss")))
         .containsExactly("a2", "b");
     app.manager().clearScope("tenant", "b");
     assertThat(List.of(price("a", "en", "miss"), price("b", "en", "b2")))
         .containsExactly("a2", "b2");
     scopes.remove();
-    shop.repriceAll();
+    shop.repriceOwn();
     assertThat(List.of(price("a", "en", "miss"), price("b", "en", "miss"))).containsOnly("miss");
   }
 

@@ -106,6 +106,7 @@ class TransactionsTest {
         Instance.of(fresh())
             .laidOutFor(this)
             .bean(DataSource.class, Rows.h2())
+            .cache("codes", c -> c.store(!(this instanceof Instance.InPlace)))
             .cache("lagging", c -> c.sourceLag(Duration.ofHours(1)))
             .start(adviceOrder(), Manager.class, Rows.class, Events.class);
     rows = app.bean(Rows.class);
@@ -594,9 +595,63 @@ class TransactionsTest {
   @Test
   void aHugeTransactionKeepsEveryInvalidationAndOnlySomeValues() {
     Cache huge = app.cache("huge");
+    huge.get(0, () -> "so the cache has a source");
     huge.put(10_050, "old");
     inTransaction(tx -> IntStream.rangeClosed(1, 10_050).forEach(i -> huge.put(i, "new")));
     assertThat(app.stored("huge", 1)).isEqualTo("new");
     assertThat(app.stored("huge", 10_050)).isNull();
+  }
+
+  @Test
+  void pastItsLimitATransactionClearsACacheAndSendsAStoresChangesAtOnce() {
+    Cache wide = app.cache("wide");
+    Cache codes = app.cache("codes");
+    wide.get("bystander", () -> "old");
+    codes.put("kept", "code");
+    inTransaction(
+        tx -> {
+          codes.put("early", "first");
+          IntStream.range(0, 50_010).forEach(wide::evict);
+          codes.put("early", "second");
+          assertThat(codes.get("early", String.class)).isEqualTo("second");
+          assertThat(wide.get("bystander")).isNull();
+          assertThat(app.stored("wide", "bystander")).isEqualTo("old");
+        });
+    assertThat(app.stored("wide", "bystander")).isNull();
+    assertThat(codes.get("kept", String.class) + codes.get("early", String.class))
+        .isEqualTo("codesecond");
+  }
+
+  @Test
+  void aKeyFromTheResultIsCoveredByAClearIfTheMethodCommitsAndThrows() {
+    rows.find(id);
+    assertThatThrownBy(() -> rows.updateAndFail(id, "new", new IOException()))
+        .isInstanceOf(IOException.class);
+    assertThat(rows.find(id)).isEqualTo("new");
+
+    assertThatThrownBy(() -> rows.updateAndFail(id, "undone", new IllegalStateException()))
+        .isInstanceOf(IllegalStateException.class);
+    assertThat(stored()).as("a rollback clears nothing").isEqualTo("new");
+  }
+
+  @Test
+  void aMethodThatReadsUncommittedRowsStoresNothing() {
+    inTransaction(
+        tx -> {
+          rows.write(id, "uncommitted");
+          assertThat(elsewhere(() -> rows.findDirty(id))).isEqualTo("uncommitted");
+          tx.setRollbackOnly();
+        });
+    assertThat(rows.find(id)).isEqualTo("old");
+  }
+
+  @Test
+  void anEvictIsSentAtOnceIfATransactionInsideItsMethodHasCommitted() {
+    rows.find(id);
+    inTransaction(
+        outer -> {
+          rows.evictAfter(id, () -> in(PROPAGATION_REQUIRES_NEW, inner -> rows.write(id, "new")));
+          assertThat(elsewhere(() -> rows.find(id))).isEqualTo("new");
+        });
   }
 }

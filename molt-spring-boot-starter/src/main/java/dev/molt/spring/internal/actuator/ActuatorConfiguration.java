@@ -42,6 +42,11 @@ public class ActuatorConfiguration {
     MoltEndpoint moltEndpoint(ConfigurableListableBeanFactory beans) {
       return new MoltEndpoint(beans);
     }
+
+    @Bean
+    StrictArguments moltStrictArguments() {
+      return new StrictArguments();
+    }
   }
 
   /** Boot's {@code @ConditionalOnEnabledHealthIndicator}, which moved. */

@@ -2,6 +2,7 @@ package dev.molt.spring.internal.boot;
 
 import dev.molt.CacheBuilder;
 import dev.molt.Molt;
+import dev.molt.spi.Layout;
 import dev.molt.spi.SettingException;
 import dev.molt.spring.MoltCustomizer;
 import dev.molt.spring.internal.existing.ExistingCaching;
@@ -27,6 +28,9 @@ final class CacheRules {
   void beforeOwn(CacheBuilder<?, ?> cache) {
     settings.defaults().applyTo(cache);
     existing.applyTo(untyped(cache), settings);
+    if (settings.inProcess()) {
+      cache.layout(Layout.COMPACT);
+    }
   }
 
   void afterOwn(CacheBuilder<?, ?> cache) {

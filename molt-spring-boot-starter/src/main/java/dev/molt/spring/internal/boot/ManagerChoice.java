@@ -45,7 +45,9 @@ record ManagerChoice(Environment environment) implements BeanDefinitionRegistryP
     }
     if (ManagerBeans.isBoots(beans, ManagerBeans.BOOTS, "Redis")) {
       // A Molt of the application's own may be on any server, where no plain keys are.
-      return !ManagerBeans.hasStartersMolt(beans) || ManagerBeans.hasRivalFactories(beans);
+      return !Binder.get(environment).bind("molt.redis.enabled", Boolean.class).orElse(true)
+          || !ManagerBeans.hasStartersMolt(beans)
+          || ManagerBeans.hasRivalFactories(beans);
     }
     boolean askedFor = Binder.get(environment).bind("molt.defaults.layout", String.class).isBound();
     return (askedFor ? Stream.of("") : Stream.of("Caffeine", "Simple"))

@@ -13,6 +13,9 @@ import dev.molt.spring.internal.settings.BadSettingException;
 import dev.molt.spring.internal.settings.MoltSettings;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.boot.cloud.CloudPlatform;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContext;
 
 /**
@@ -71,6 +74,45 @@ record MoltFactory(
   }
 
   private Optional<RedisEndpoint> redis() {
+    if (settings.inProcess()) {
+      return Optional.empty();
+    }
+    Optional<RedisEndpoint> found = address();
+    Optional<String> sign = found.isPresent() ? Optional.empty() : signOfRedis();
+    if (sign.isPresent()) {
+      throw new BadSettingException(
+          sign.get()
+              + ", but Molt has no Redis address, so each instance would cache alone and miss the others' evicts. Set molt.redis.url or spring.data.redis.host. To cache in the process, set molt.redis.enabled=false.");
+    }
+    return found;
+  }
+
+  /** Says what shows that the application is not meant to cache in its process. */
+  private Optional<String> signOfRedis() {
+    Binder properties = Binder.get(context.getEnvironment());
+    return Stream.of(
+            "molt.redis.url",
+            "molt.redis.host",
+            "spring.redis.host",
+            "spring.redis.url",
+            "spring.redis.cluster.nodes",
+            "spring.redis.sentinel.nodes")
+        .filter(
+            name ->
+                properties.bind(name, String.class).isBound()
+                    || properties.bind(name + "[0]", String.class).isBound())
+        .map(
+            name ->
+                "Property '" + name + "' is " + (name.equals("molt.redis.url") ? "blank" : "set"))
+        .findFirst()
+        .or(
+            () ->
+                Optional.ofNullable(CloudPlatform.getActive(context.getEnvironment()))
+                    .filter(platform -> platform != CloudPlatform.NONE)
+                    .map(platform -> "The application runs on " + platform));
+  }
+
+  private Optional<RedisEndpoint> address() {
     ApplicationRedis redis = new ApplicationRedis(context);
     return settings
         .text("redis.url")

@@ -17,6 +17,7 @@ import dev.molt.spring.internal.compat.ClassPath;
 import dev.molt.spring.internal.tx.Transactions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -134,6 +135,7 @@ public final class SpringCache implements Cache {
   }
 
   private <T> T call(Object key, Callable<T> loader) {
+    transactions.get().beforeLoad();
     try {
       return loader.call();
     } catch (Exception e) {
@@ -191,14 +193,14 @@ public final class SpringCache implements Cache {
 
   @Override
   public void clear() {
-    Waiting.unlessOnEventLoop(submit(engine.clearing(scopes.onThisThread())));
+    Waiting.unlessOnEventLoop(submit(engine.clearing(Map.of())));
   }
 
   /** Returns false, which the contract allows: a clear does not look at what the cache holds. */
   @Override
   public boolean invalidate() {
     Waiting.unlessOnEventLoop(
-        transaction().submitNow(List.of(engine.clearing(scopes.onThisThread()))).answered());
+        transaction().submitNow(List.of(engine.clearing(Map.of()))).answered());
     return false;
   }
 

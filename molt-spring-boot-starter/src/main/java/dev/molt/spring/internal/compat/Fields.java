@@ -22,7 +22,7 @@ public final class Fields {
     ReflectionUtils.setField(field(declaring, name), target, value);
   }
 
-  private static Field field(Class<?> declaring, String name) {
+  public static Field field(Class<?> declaring, String name) {
     Field field = ReflectionUtils.findField(declaring, name);
     if (field == null) {
       throw new IllegalStateException(

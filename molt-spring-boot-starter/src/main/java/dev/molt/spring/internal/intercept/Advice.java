@@ -3,10 +3,12 @@ package dev.molt.spring.internal.intercept;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.Adapters;
+import dev.molt.adapter.Change;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.Intent;
 import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.Transaction;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -45,6 +47,11 @@ interface Advice {
       return completedFuture(Optional.empty());
     }
 
+    /** Blocks as {@link #lookUp} does, except for a load that this thread has started itself. */
+    CompletableFuture<Optional<Hit>> lookUpHere() {
+      return completedFuture(Optional.empty());
+    }
+
     /** Runs the method, or starts an asynchronous one. */
     @Nullable Object proceed(Invoked invoked) {
       return call.run(invoked::proceed);
@@ -60,9 +67,22 @@ interface Advice {
     abstract CompletableFuture<?> returned(
         @Nullable Object value, @Nullable Object result, boolean mayEncode);
 
-    /** Invalidates for a method that has no result, but may have changed the source. */
-    CompletableFuture<?> invalidateAnyway() {
-      return transaction.submit(known()).answered();
+    /**
+     * Invalidates for a method that has no result, but may have changed the source.
+     *
+     * @param kept whether its changes stand even if Molt has seen no commit. Then, as after a
+     *     commit, a key that needs the result is covered by a clear.
+     */
+    CompletableFuture<?> invalidateAnyway(boolean kept) {
+      if (call.mayHaveCommitted() || (kept && !transaction.isActive())) {
+        return call.submit(covering()).answered();
+      }
+      List<Change> known = known();
+      List<Change> covering = covering();
+      if (covering.size() > known.size()) {
+        transaction.submitOnCommit(covering);
+      }
+      return transaction.submit(known).answered();
     }
   }
 }

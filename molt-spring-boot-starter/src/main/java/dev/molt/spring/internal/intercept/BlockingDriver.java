@@ -37,7 +37,7 @@ final class BlockingDriver {
       // Spring evicts nothing after an exception, though a checked one does not roll back.
       boolean checked = !(failure instanceof RuntimeException || failure instanceof Error);
       if (checked || run.transaction.isActive() || run.call.mayHaveCommitted()) {
-        Waiting.unlessOnEventLoop(run.invalidateAnyway());
+        Waiting.unlessOnEventLoop(run.invalidateAnyway(checked));
       }
       return invoked.method().returned().wrap(instead.orElseThrow(() -> wrapper).value());
     }
@@ -45,7 +45,7 @@ final class BlockingDriver {
     if (result instanceof CompletableFuture<?> work
         && invoked.method().returned().wrapper().isAssignableFrom(CompletableFuture.class)) {
       // It was declared as a plain Future, and may change the source until it completes.
-      return work.whenComplete((value, failure) -> run.invalidateAnyway());
+      return work.whenComplete((value, failure) -> run.invalidateAnyway(false));
     }
     return result;
   }

@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.adapter.CacheEngine;
 import dev.molt.adapter.Key;
 import dev.molt.adapter.Transaction;
 import dev.molt.adapter.ValueSpec;
@@ -35,14 +36,14 @@ record BulkInterceptor(Interception interception) implements MethodInterceptor {
       return invocation.proceed();
     }
     SpringCache cache = bulk.cacheIn(interception, invoked.method());
-    if (cache == null) {
+    if (cache == null || (ids instanceof Collection<?> all && all.size() > CacheEngine.MOST_KEYS)) {
       return invocation.proceed();
     }
     Map<@Nullable Object, Key> keys = keysOf(ids, invoked, bulk, cache);
     IdentityHashMap<Object, @Nullable Object> idsByKey = new IdentityHashMap<>();
     keys.forEach((id, key) -> idsByKey.put(key.user(), id));
     ValueSpec spec = invoked.method().specIn(cache, false);
-    Transaction transaction = interception.transactions.onThisThread();
+    Transaction transaction = interception.transactionOf(invoked);
     Function<Set<Object>, Map<?, ?>> loader = missing -> load(missing, idsByKey, invoked, bulk);
     Map<Key, @Nullable Object> values;
     try {
@@ -75,8 +76,9 @@ record BulkInterceptor(Interception interception) implements MethodInterceptor {
     return keys;
   }
 
-  private static Map<?, ?> load(
+  private Map<?, ?> load(
       Set<Object> missing, Map<Object, ?> idsByKey, Invoked invoked, BulkMethod bulk) {
+    interception.transactions.beforeLoad();
     Collection<@Nullable Object> ids = bulk.takesSet() ? new LinkedHashSet<>() : new ArrayList<>();
     missing.forEach(key -> ids.add(idsByKey.get(key)));
     @Nullable Object[] arguments = invoked.invocation().getArguments().clone();

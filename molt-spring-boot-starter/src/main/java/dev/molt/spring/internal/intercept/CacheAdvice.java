@@ -34,7 +34,7 @@ final class CacheAdvice implements Advice {
   final List<Target> earlyEvicts = new ArrayList<>(0);
   final List<Target> lateEvicts = new ArrayList<>(0);
   private final Invoked invoked;
-  private final Interception interception;
+  final Interception interception;
 
   CacheAdvice(Invoked invoked, List<Operation> operations, Interception interception) {
     this.invoked = invoked;
@@ -75,7 +75,8 @@ final class CacheAdvice implements Advice {
       }
       ValueSpec spec =
           method.specIn(cache, interception.sources.usesAsStore(method, cache.engine().source()));
-      action.accept(new Target(operation, cache, spec, cache.scopes().onThisThread()));
+      action.accept(
+          new Target(operation, cache, spec, cache.scopes().onThisThread(), method.clearedScope()));
     }
   }
 

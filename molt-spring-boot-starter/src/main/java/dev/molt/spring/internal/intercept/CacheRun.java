@@ -78,6 +78,14 @@ final class CacheRun extends Advice.Run {
     return ready.thenCompose(evicted -> call.lookUpAsync()).thenApply(this::unlessPutting);
   }
 
+  @Override
+  CompletableFuture<Optional<Hit>> lookUpHere() {
+    if (evictedEarly != null && !advice.reads.isEmpty()) {
+      evictedEarly.join();
+    }
+    return call.lookUpHere().thenApply(this::unlessPutting);
+  }
+
   /** A method with a {@code CachePut} runs even after a hit. */
   private Optional<Hit> unlessPutting(Optional<Hit> hit) {
     return expectedPuts.isEmpty() ? hit : Optional.empty();
@@ -95,7 +103,13 @@ final class CacheRun extends Advice.Run {
           .keyWithoutResult(() -> advice.tags(Expressions.NO_RESULT))
           .ifPresent(key -> leased.add(new Leased(target, key, beginPut(target, key))));
     }
-    return super.proceed(invoked);
+    return call.run(
+        () -> {
+          if (!advice.reads.isEmpty()) {
+            advice.interception.transactions.beforeLoad();
+          }
+          return invoked.proceed();
+        });
   }
 
   private Put beginPut(Target target, Key key) {
@@ -118,6 +132,7 @@ final class CacheRun extends Advice.Run {
           call.thenPut(putOf(target, value));
         }
       }
+      leased.forEach(unused -> unused.put.cancel());
       for (Target target : lateEvicts) {
         if (target.operation().applies(result)) {
           call.thenSubmit(target.invalidation(result));
@@ -127,7 +142,7 @@ final class CacheRun extends Advice.Run {
       return evictedEarly == null ? sent : CompletableFuture.allOf(sent, evictedEarly);
     } catch (RuntimeException badExpression) {
       // The method has done its work all the same.
-      var unused = invalidateAnyway();
+      var unused = invalidateAnyway(true);
       throw badExpression;
     }
   }
@@ -135,11 +150,12 @@ final class CacheRun extends Advice.Run {
   /** Spring evaluates the key after the method, which may be what gives an entity its id. */
   private Put putOf(Target target, @Nullable Object value) {
     Key key = target.key(target.operation().key(value), advice.tags(value));
-    return leased.stream()
-        .filter(early -> early.target.equals(target) && early.key.isSameEntry(key))
-        .map(Leased::put)
-        .findFirst()
-        .orElseGet(() -> beginPut(target, key));
+    Optional<Leased> early =
+        leased.stream()
+            .filter(one -> one.target.equals(target) && one.key.isSameEntry(key))
+            .findFirst();
+    early.ifPresent(leased::remove);
+    return early.map(Leased::put).orElseGet(() -> beginPut(target, key));
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.molt.adapter.ValueSpec;
 import dev.molt.spring.CacheTags;
 import dev.molt.spring.CacheTtl;
 import dev.molt.spring.CacheableAll;
+import dev.molt.spring.ClearScope;
 import dev.molt.spring.InvalidateTags;
 import dev.molt.spring.internal.cache.SpringCache;
 import dev.molt.spring.internal.settings.Conversions;
@@ -13,6 +14,7 @@ import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ import org.springframework.util.ClassUtils;
  * @param method the method as the target class has it
  * @param tags the tags of its entries
  * @param invalidatedTags the tags that it invalidates
+ * @param clearedScope its {@code ClearScope}, if any
  * @param bulk its {@code CacheableAll}, if any
  */
 record CachedMethod(
@@ -36,6 +39,7 @@ record CachedMethod(
     @Nullable Duration ttl,
     List<Expression> tags,
     List<Expression> invalidatedTags,
+    @Nullable String clearedScope,
     @Nullable BulkMethod bulk) {
 
   static CachedMethod of(Method called, Class<?> targetClass, Interception interception) {
@@ -57,6 +61,7 @@ record CachedMethod(
       }
       CacheTags tags = find(CacheTags.class, method, called);
       InvalidateTags invalidated = find(InvalidateTags.class, method, called);
+      ClearScope cleared = find(ClearScope.class, method, called);
       CacheableAll bulk = find(CacheableAll.class, method, called);
       return new CachedMethod(
           method,
@@ -65,6 +70,7 @@ record CachedMethod(
           ttl == null ? null : duration(interception.beans.resolveEmbeddedValue(ttl.value())),
           tags == null ? List.of() : expressions.parseTags(tags.value()),
           invalidated == null ? List.of() : expressions.parseTags(invalidated.value()),
+          cleared == null ? null : cleared.value().strip().toLowerCase(Locale.ROOT),
           bulk == null ? null : BulkMethod.of(bulk, method, returned, expressions));
     } catch (IllegalArgumentException e) {
       throw new IllegalStateException(

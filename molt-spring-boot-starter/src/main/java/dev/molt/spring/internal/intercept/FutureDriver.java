@@ -11,7 +11,10 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 
-/** Takes the steps around a method that returns a future. */
+/**
+ * Takes the steps around a method that returns a future. The method may read its caller's security
+ * context or tenant, so the lookup blocks and a miss runs the method on the caller's thread.
+ */
 final class FutureDriver {
 
   private FutureDriver() {}
@@ -20,9 +23,16 @@ final class FutureDriver {
     CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
     CompletableFuture<?> unused = result.whenComplete((value, failure) -> run.call.close());
     try {
-      // The method must run on the transaction's thread, which may block.
+      boolean mayBlock = run.transaction.isActive() || !Waiting.isOnEventLoop();
       CompletableFuture<Optional<Hit>> lookup =
-          run.transaction.isActive() ? completedFuture(run.lookUp()) : run.lookUpAsync();
+          run.transaction.isActive()
+              ? completedFuture(run.lookUp())
+              : mayBlock ? run.lookUpHere() : run.lookUpAsync();
+      if (mayBlock && !lookup.isDone()) {
+        // If the load that it waits for gives no value, the method runs without its caller's
+        // context.
+        run.call.storeNothing();
+      }
       // What the method throws at once is thrown to the caller, as without a cache.
       CompletableFuture<?> value =
           lookup.isDone() && !lookup.isCompletedExceptionally()
@@ -51,7 +61,7 @@ final class FutureDriver {
       future = run.proceed(invoked);
     } catch (ThrowableWrapper wrapper) {
       Optional<Hit> instead = run.call.threw(wrapper.getOriginal());
-      Waiting.unlessOnEventLoop(run.invalidateAnyway());
+      Waiting.unlessOnEventLoop(run.invalidateAnyway(false));
       return completedFuture(instead.orElseThrow(() -> wrapper).value());
     }
 
@@ -74,7 +84,7 @@ final class FutureDriver {
   private static CompletableFuture<@Nullable Object> failed(Advice.Run run, Throwable wrapped) {
     Throwable failure = Invoked.unwrap(wrapped);
     Optional<Hit> instead = run.call.threw(failure);
-    return run.invalidateAnyway()
+    return run.invalidateAnyway(true)
         .thenApply(sent -> instead.orElseThrow(() -> new CompletionException(failure)).value());
   }
 }

@@ -2,6 +2,7 @@ package dev.molt.spring.internal.intercept;
 
 import dev.molt.Adapters;
 import dev.molt.Molt;
+import dev.molt.adapter.Transaction;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.compat.Fields;
@@ -81,6 +82,10 @@ final class Interception {
     return known;
   }
 
+  Transaction transactionOf(Invoked invoked) {
+    return transactions.of(invoked.invocation(), transactions.onThisThread());
+  }
+
   Invoked invoked(MethodInvocation invocation) {
     Object target = Objects.requireNonNull(invocation.getThis());
     CachedMethod method =
@@ -94,7 +99,7 @@ final class Interception {
     if (kind == Returned.Kind.PUBLISHER) {
       return new ReactiveDriver(transactions, advice, invoked).drive();
     }
-    Advice.Run run = advice.start(transactions.onThisThread(), Adapters.currentCall(), Map::of);
+    Advice.Run run = advice.start(transactionOf(invoked), Adapters.currentCall(), Map::of);
     try {
       return kind == Returned.Kind.VALUE
           ? BlockingDriver.drive(run, invoked)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.molt.Adapters;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.Transaction;
 import dev.molt.spring.internal.tx.Transactions;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,8 +57,9 @@ final class ReactiveDriver {
             : subscriber.<SourceCall>getOrEmpty(SourceCall.class).orElse(assembledIn);
     Supplier<Map<Object, Object>> entries =
         () -> subscriber.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-    Advice.Run run =
-        advice.start(transactions.ofSubscriber(subscriber::getOrEmpty), around, entries);
+    Transaction transaction =
+        transactions.of(invoked.invocation(), transactions.ofSubscriber(subscriber::getOrEmpty));
+    Advice.Run run = advice.start(transaction, around, entries);
     return Mono.fromFuture(run::lookUpAsync, true)
         .flatMapMany(hit -> hit.isPresent() ? serve(run, hit.get()) : proceed(run))
         .doOnTerminate(run.call::close)
@@ -70,18 +72,23 @@ final class ReactiveDriver {
 
   private Flux<Object> proceed(Advice.Run run) {
 
-    Consumer<SourceCall> outcomes = transactions.watchSubscribers();
+    Consumer<SourceCall> outcomes = transactions.watchSubscribers(run.transaction);
+    if (transactions.ahead(invoked.invocation()).readsUncommitted()) {
+      run.call.distrust();
+    }
     AtomicBoolean ended = new AtomicBoolean();
     Flux<Object> source =
         Flux.defer(() -> Flux.from(adapter.<Object>toPublisher(run.proceed(invoked))))
             .onErrorMap(ThrowableWrapper.class, ThrowableWrapper::getOriginal)
             .contextWrite(context -> context.put(SourceCall.class, run.call))
+            .doOnError(failure -> outcomes.accept(run.call))
             .doOnTerminate(() -> ended.set(true))
             .doOnCancel(
                 () -> {
                   // The subscriber may have left after the commit.
                   if (!ended.getAndSet(true)) {
-                    var unused = run.invalidateAnyway();
+                    outcomes.accept(run.call);
+                    var unused = run.invalidateAnyway(false);
                   }
                 });
 
@@ -91,7 +98,8 @@ final class ReactiveDriver {
                 .then(when(() -> run.returned(value, value, false)));
     if (adapter.isMultiValue() && !advice.needsResult()) {
       return source
-          .onErrorResume(failure -> when(run::invalidateAnyway).then(Mono.error(failure)))
+          .onErrorResume(
+              failure -> when(() -> run.invalidateAnyway(false)).then(Mono.error(failure)))
           .concatWith(returned.apply(null).then(Mono.empty()));
     }
     // Elements are encoded before a subscriber has them, because it may change them.
@@ -109,7 +117,7 @@ final class ReactiveDriver {
     Flux<Object> partial = adapter.isMultiValue() ? Flux.fromIterable(seen) : Flux.empty();
     Optional<Flux<Object>> instead = run.call.threw(failure).map(this::elementsOf);
     Flux<Object> answer = instead.orElseGet(() -> partial.concatWith(Mono.error(failure)));
-    return Mono.fromFuture(run.invalidateAnyway(), true).thenMany(answer);
+    return Mono.fromFuture(run.invalidateAnyway(false), true).thenMany(answer);
   }
 
   private @Nullable Object valueOf(List<Object> elements) {

@@ -6,6 +6,7 @@ import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.cache.Adopted;
 import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.cache.SpringCache;
+import dev.molt.spring.internal.settings.MoltSettings;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -29,6 +30,7 @@ import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
 import org.springframework.cache.support.CompositeCacheManager;
+import org.springframework.cache.support.NoOpCacheManager;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -139,12 +141,29 @@ final class StartUpScan implements SmartInitializingSingleton {
         interception.sources.note(definition, described);
         interceptor
             .managerOf(definition)
+            .filter(manager -> !isMolts(manager) && !(manager instanceof NoOpCacheManager))
+            .ifPresent(foreign -> checkUnscoped(definition, described));
+        interceptor
+            .managerOf(definition)
             .filter(this::isMolts)
             .ifPresent(manager -> openings.add(() -> open(manager, definition, described)));
       }
     }
     if (CachedMethod.hasMoltAnnotation(method)) {
       check(interception.describe(method, target), stores, interceptors);
+    }
+  }
+
+  private void checkUnscoped(CacheOperation definition, CachedMethod method) {
+    MoltSettings settings = beans.getBeanProvider(MoltSettings.class).getIfAvailable();
+    for (String name : definition.getCacheNames()) {
+      if (settings != null
+          && definition instanceof CacheableOperation
+          && settings.forCache(name).protecting().isPresent()) {
+        throw method.mistake(
+            "the cache '%s' has scopes or secrets that only Molt keeps, but another manager runs it."
+                .formatted(name));
+      }
     }
   }
 
@@ -161,6 +180,16 @@ final class StartUpScan implements SmartInitializingSingleton {
       if (cache != null) {
         Adopted.tell(cache, interception.sources.of(List.of(name)));
         SpringCache own = Adopted.behind(cache, false);
+        String scope = method.clearedScope();
+        if (own != null
+            && scope != null
+            && definition instanceof CacheEvictOperation evict
+            && evict.isCacheWide()
+            && !own.settings().scopes().contains(scope)) {
+          throw method.mistake(
+              "@ClearScope names '%s', which is no scope of the cache '%s'."
+                  .formatted(scope, name));
+        }
         if (own != null && !(definition instanceof CacheEvictOperation)) {
           own.engine().allow(method.stored());
         }

@@ -13,13 +13,22 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 
-/** One of the caches that an annotation names, with the scopes of one call. */
+/**
+ * One of the caches that an annotation names, with the scopes of one call.
+ *
+ * @param clearedScope the scope that {@code allEntries} is limited to, if any
+ */
 record Target(
-    Operation operation, SpringCache cache, ValueSpec spec, Map<String, String> scopeValues) {
+    Operation operation,
+    SpringCache cache,
+    ValueSpec spec,
+    Map<String, String> scopeValues,
+    @Nullable String clearedScope) {
 
   /** Adds the scopes that a subscriber's context gives. */
   Target refined(Supplier<Map<Object, Object>> subscriber) {
-    return new Target(operation, cache, spec, cache.scopes().refine(scopeValues, subscriber));
+    return new Target(
+        operation, cache, spec, cache.scopes().refine(scopeValues, subscriber), clearedScope);
   }
 
   CacheEngine engine() {
@@ -40,7 +49,12 @@ record Target(
 
   /** Returns a change that covers every key that the annotation can have. */
   Change clearing() {
-    return engine().clearing(scopeValues);
+    if (!isClear()) {
+      return engine().clearing(scopeValues);
+    }
+    String value = clearedScope == null ? null : scopeValues.get(clearedScope);
+    return engine()
+        .clearing(clearedScope == null || value == null ? Map.of() : Map.of(clearedScope, value));
   }
 
   private boolean isClear() {

@@ -6,11 +6,12 @@ import dev.molt.adapter.Outbox;
 import dev.molt.adapter.Receipt;
 import dev.molt.spring.internal.tx.Transactions;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
@@ -41,19 +42,20 @@ final class JdbcOutbox implements Outbox, SmartLifecycle {
   }
 
   @Override
-  public Consumer<Receipt> write(List<Change> changes) {
-    Map<Mailbox, String> ids = new HashMap<>();
+  public Consumer<Receipt> write(List<Change> changes, BooleanSupplier provisional) {
+    List<Consumer<Receipt>> rows = new ArrayList<>(1);
     for (Mailbox mailbox : mailboxes) {
-      mailbox
-          .rowOf(changes)
-          .filter(row -> isInTransactionOfDatabase())
-          .ifPresent(row -> ids.put(mailbox, table.insert(row.namespace(), row.text())));
+      Optional<String> id =
+          mailbox
+              .rowOf(changes)
+              .filter(row -> isInTransactionOfDatabase())
+              .map(row -> table.insert(row.namespace(), row.text()));
+      Relay relay = relays.get(mailbox);
+      if (id.isPresent() && relay != null) {
+        rows.add(relay.written(id.get(), provisional));
+      }
     }
-    return receipt ->
-        ids.forEach(
-            (mailbox, id) ->
-                Optional.ofNullable(relays.get(mailbox))
-                    .ifPresent(relay -> relay.sent(id, receipt)));
+    return receipt -> rows.forEach(row -> row.accept(receipt));
   }
 
   private boolean isInTransactionOfDatabase() {

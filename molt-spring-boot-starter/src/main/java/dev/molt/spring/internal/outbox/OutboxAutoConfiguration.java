@@ -76,6 +76,14 @@ public class OutboxAutoConfiguration {
     if (database == null || !ClassPath.has("org.springframework.jdbc.core.JdbcTemplate")) {
       throw enabled.get().rejected("needs spring-jdbc, and one DataSource or a primary one.");
     }
+    boolean single =
+        settings.get("outbox.single-database").map(given -> given.as(Boolean.class)).orElse(false);
+    if (!single && (Routing.isIn(database) || Routing.isInHibernate(beans))) {
+      throw enabled
+          .get()
+          .rejected(
+              "cannot find rows in the databases that a routing DataSource or a tenant's connection leads to. If all writes go to the one that is used with no tenant, set molt.outbox.single-database=true.");
+    }
     List<Mailbox> mailboxes =
         names.entrySet().stream()
             .map(one -> Adapters.engineOf(one.getKey()).mailbox(one.getValue()))

@@ -14,10 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +32,24 @@ import org.slf4j.LoggerFactory;
 final class Relay implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Relay.class);
   private static final int BATCH = 200;
+
+  /** After this a method's row is delivered, even if the method is still running. */
+  private static final Duration LONGEST_METHOD = Duration.ofSeconds(30);
+
+  /** A row that clears a cache, for a method that is yet to give the key. */
+  private static final class Provisional {
+    final BooleanSupplier lasts;
+    final long since = System.nanoTime();
+    String id;
+    volatile @Nullable Receipt receipt;
+
+    Provisional(String id, BooleanSupplier lasts) {
+      this.id = id;
+      this.lasts = lasts;
+    }
+  }
+
+  private final Set<Provisional> running = ConcurrentHashMap.newKeySet();
 
   private final Mailbox mailbox;
 
@@ -71,9 +92,30 @@ final class Relay implements AutoCloseable {
             () -> attempt(this::deleteDone), poll / 3, poll / 3, TimeUnit.NANOSECONDS);
   }
 
-  /** Has a row deleted once Redis has acknowledged its invalidations. */
-  void sent(String id, Receipt receipt) {
-    sent.put(id, receipt);
+  /** Returns what has a row deleted once Redis has acknowledged its invalidations. */
+  Consumer<Receipt> written(String id, BooleanSupplier provisional) {
+    if (!provisional.getAsBoolean()) {
+      return receipt -> sent.put(id, receipt);
+    }
+    Provisional row = new Provisional(id, provisional);
+    running.add(row);
+    return receipt -> row.receipt = receipt;
+  }
+
+  /** A new id makes a row new to every relay, so none delivers it while its writer shows life. */
+  private void renameProvisional() {
+    for (Provisional row : running) {
+      boolean goesOn = row.lasts.getAsBoolean();
+      Receipt receipt = row.receipt;
+      if (receipt != null) {
+        sent.put(row.id, receipt);
+      }
+      if (receipt != null || !goesOn || System.nanoTime() - row.since > LONGEST_METHOD.toNanos()) {
+        running.remove(row);
+      } else {
+        row.id = table.rename(row.id);
+      }
+    }
   }
 
   private void attempt(Runnable step) {
@@ -88,6 +130,7 @@ final class Relay implements AutoCloseable {
   }
 
   private void deleteDone() {
+    renameProvisional();
     List<String> done =
         sent.entrySet().stream()
             .filter(row -> row.getValue().isAcknowledged())
@@ -137,7 +180,7 @@ final class Relay implements AutoCloseable {
       if (mailbox.canDeliver(changes)) {
         Receipt receipt = Adapters.currentTransaction().submit(changes);
         receipts.add(receipt);
-        sent(id, receipt);
+        sent.put(id, receipt);
         waiting.remove(id);
       }
     }

@@ -76,6 +76,15 @@ final class Table {
     return rows;
   }
 
+  /** Returns the row's new id, or the old one if the row is not committed yet. */
+  String rename(String id) {
+    String next = UUID.randomUUID().toString();
+    Integer changed =
+        transaction.execute(
+            status -> own.update("update molt_outbox set id = ? where id = ?", next, id));
+    return Objects.equals(changed, 1) ? next : id;
+  }
+
   void delete(List<String> ids) {
     transaction.executeWithoutResult(
         status -> own.update("delete from molt_outbox where id in " + places(ids), ids.toArray()));

@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +16,19 @@ import org.springframework.util.unit.DataSize;
 
 /** The properties under {@code molt.defaults}, or those for one cache. */
 public final class CacheOptions {
+  /** The settings that keep callers apart. */
+  static final List<String> SCOPING = List.of("scopes", "variants");
+
+  /** Those, and the ones that keep data secret. */
+  static final List<String> PROTECTING = List.of("scopes", "variants", "hash-keys", "encrypt");
+
   private final Map<String, Given> bySetting;
 
   CacheOptions(Map<String, Given> bySetting) {
     this.bySetting = new LinkedHashMap<>(bySetting);
-    this.bySetting.values().removeIf(Given::isBlank);
+    this.bySetting
+        .values()
+        .removeIf(given -> !PROTECTING.contains(given.setting()) && given.isBlank());
   }
 
   /** Returns whether a property gives this setting. */
@@ -32,12 +41,28 @@ public final class CacheOptions {
     return Optional.ofNullable(bySetting.get(setting));
   }
 
+  /** Returns a property that keeps the cache's tenants apart or its data secret. */
+  public Optional<Given> protecting() {
+    return anyOn(PROTECTING);
+  }
+
+  Optional<Given> anyOn(List<String> settings) {
+    return settings.stream()
+        .flatMap(setting -> get(setting).stream())
+        .filter(given -> !given.isOff())
+        .findFirst();
+  }
+
   /** Applies the properties. */
   public void applyTo(CacheBuilder<?, ?> cache) {
     bySetting.values().forEach(given -> given.applying(() -> apply(given, cache)));
   }
 
   private static CacheBuilder<?, ?> apply(Given given, CacheBuilder<?, ?> cache) {
+    if (PROTECTING.contains(given.setting()) && given.isBlank()) {
+      throw given.rejected(
+          "is blank, which would leave the cache unprotected. Give it a value, or off.");
+    }
     return switch (given.setting()) {
       case "layout" -> cache.layout(given.as(Layout.class));
       case "store" -> cache.store(given.as(Boolean.class));

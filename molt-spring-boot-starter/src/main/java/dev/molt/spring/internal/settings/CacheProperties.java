@@ -31,7 +31,7 @@ import org.springframework.util.unit.DataSize;
  * @param versionRollout Share of the keys that no longer accept the previous version.
  * @param maxWait Longest wait for another caller's load.
  * @param maxLoads Most concurrent loads on this instance.
- * @param maxLoadsDegraded Most concurrent loads during an outage and just after one or a clear.
+ * @param maxLoadsDegraded Most concurrent loads while Redis does not answer.
  * @param maxValueSize Size above which a value is returned but not stored. Defaults to 256MB in
  *     place, else 8MB.
  * @param codec Format of the stored values.
@@ -61,7 +61,7 @@ public record CacheProperties(
     @DefaultValue("0s") Duration sourceLag,
     @DefaultValue("1") Integer version,
     @DefaultValue("1") Double versionRollout,
-    @DefaultValue("10s") Duration maxWait,
+    @DefaultValue("60s") Duration maxWait,
     Integer maxLoads,
     @DefaultValue("16") Integer maxLoadsDegraded,
     DataSize maxValueSize,

@@ -50,7 +50,7 @@ public final class Given {
   }
 
   boolean isBlank() {
-    return text().isEmpty();
+    return text().replace(",", "").isBlank();
   }
 
   /** Runs the step that hands the value to Molt, and names this property if Molt rejects it. */

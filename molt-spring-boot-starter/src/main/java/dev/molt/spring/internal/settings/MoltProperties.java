@@ -49,6 +49,7 @@ public record MoltProperties(
    * The connection to Redis.
    *
    * @param url Redis to use in place of the application's own, such as redis://localhost:6379.
+   * @param enabled Whether to use Redis. If false, each instance caches alone, in its process.
    * @param readTimeout Longest wait for a read before it counts as a miss.
    * @param writeTimeout Longest wait for an invalidation before it goes to the journal.
    * @param trustFailover Whether to keep entries after a restart or failover, which may have lost
@@ -56,6 +57,7 @@ public record MoltProperties(
    */
   public record Redis(
       String url,
+      @DefaultValue("true") Boolean enabled,
       @DefaultValue("100ms") Duration readTimeout,
       @DefaultValue("1s") Duration writeTimeout,
       @DefaultValue("false") Boolean trustFailover) {}
@@ -65,7 +67,10 @@ public record MoltProperties(
    *
    * @param enabled Whether each transaction writes its invalidations to the table molt_outbox.
    * @param interval Longest time until another instance delivers what a dead one has left.
+   * @param singleDatabase Whether a routing DataSource sends all writes to its default database.
    */
   public record Outbox(
-      @DefaultValue("false") Boolean enabled, @DefaultValue("1s") Duration interval) {}
+      @DefaultValue("false") Boolean enabled,
+      @DefaultValue("1s") Duration interval,
+      @DefaultValue("false") Boolean singleDatabase) {}
 }

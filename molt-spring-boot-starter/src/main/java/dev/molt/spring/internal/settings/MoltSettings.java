@@ -35,7 +35,19 @@ public final class MoltSettings {
 
   /** Reads the properties; an unknown name is an error. */
   public static MoltSettings read(ConfigurableEnvironment environment) {
-    return new PropertyReader(environment).read();
+    return new PropertyReader(environment, true).read();
+  }
+
+  /** Reads the properties, and passes over unknown names. */
+  public static MoltSettings readKnown(ConfigurableEnvironment environment) {
+    return new PropertyReader(environment, false).read();
+  }
+
+  /** Returns a property that gives some cache a scope or a variant. */
+  public Optional<Given> anyScope() {
+    return Stream.concat(Stream.of(defaults), caches.stream().map(entry -> forCache(entry.cache())))
+        .flatMap(options -> options.anyOn(CacheOptions.SCOPING).stream())
+        .findFirst();
   }
 
   /** Returns a global setting, such as {@code redis.url}. */
@@ -51,6 +63,11 @@ public final class MoltSettings {
   /** Returns whether instances on {@code RedisCacheManager} still run. */
   public boolean migrating() {
     return get("migrating").map(given -> given.as(Boolean.class)).orElse(false);
+  }
+
+  /** Returns whether the in-process store was asked for. */
+  public boolean inProcess() {
+    return !get("redis.enabled").map(given -> given.as(Boolean.class)).orElse(true);
   }
 
   /** Returns how long readiness waits for the hot sets. */
@@ -84,7 +101,7 @@ public final class MoltSettings {
   /** Names a property that keeps a cache's tenants apart or its data secret. */
   public Optional<String> protecting(String cache) {
     CacheOptions own = forCache(cache);
-    return Stream.of("scopes", "variants", "hash-keys", "encrypt")
+    return CacheOptions.PROTECTING.stream()
         .flatMap(setting -> own.get(setting).or(() -> defaults.get(setting)).stream())
         .filter(given -> !given.isOff())
         .map(Given::setting)

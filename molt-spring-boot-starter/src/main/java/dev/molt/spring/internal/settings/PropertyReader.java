@@ -28,7 +28,10 @@ final class PropertyReader {
   private final Map<String, Given> defaults = new LinkedHashMap<>();
   private final List<ForCache> caches = new ArrayList<>();
 
-  PropertyReader(ConfigurableEnvironment environment) {
+  private final boolean strict;
+
+  PropertyReader(ConfigurableEnvironment environment, boolean strict) {
+    this.strict = strict;
     this.environment = environment;
   }
 
@@ -105,9 +108,9 @@ final class PropertyReader {
     return setting != null;
   }
 
-  private static void reject(RawProperty property, String prefix, Schema schema) {
+  private void reject(RawProperty property, String prefix, Schema schema) {
     // An empty YAML section arrives as a property with no text.
-    if (!property.text().isBlank()) {
+    if (strict && !property.text().isBlank()) {
       throw new BadSettingException(
           "%s is not a Molt setting. Molt knows %s%s."
               .formatted(

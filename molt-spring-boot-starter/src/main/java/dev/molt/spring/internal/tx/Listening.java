@@ -39,9 +39,11 @@ abstract class Listening implements TransactionExecutionListener {
 
   /** A transaction that reads uncommitted rows must store none of them. */
   static long snapshot(long start, @Nullable Integer isolation) {
-    return Objects.equals(isolation, TransactionDefinition.ISOLATION_READ_UNCOMMITTED)
-        ? longAgo()
-        : start;
+    return readsUncommitted(isolation) ? longAgo() : start;
+  }
+
+  static boolean readsUncommitted(@Nullable Integer isolation) {
+    return Objects.equals(isolation, TransactionDefinition.ISOLATION_READ_UNCOMMITTED);
   }
 
   /** Returns the time of a snapshot of unknown age, from which nothing is ever stored. */

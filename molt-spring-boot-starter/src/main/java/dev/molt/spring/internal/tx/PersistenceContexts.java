@@ -3,11 +3,14 @@ package dev.molt.spring.internal.tx;
 import dev.molt.spring.internal.compat.ClassPath;
 import jakarta.persistence.EntityManager;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Finds the old entities that a thread may see. A persistence context that outlives a transaction,
@@ -27,16 +30,35 @@ final class PersistenceContexts {
           (Consumer<EntityManager>)
               new DirectFieldAccessor(factory).getPropertyValue("entityManagerInitializer");
       Consumer<EntityManager> stamp = manager -> manager.setProperty(OPENED_AT, System.nanoTime());
+      if (hibernate) {
+        stamp = stamp.andThen(watching(factory));
+      }
       factory.setEntityManagerInitializer(own == null ? stamp : stamp.andThen(own));
     }
   }
 
-  /** Returns when the oldest context that holds an entity was opened, or null if none holds one. */
+  /**
+   * The factory may start in the background, so it is first looked at when it has opened a session.
+   */
+  private static Consumer<EntityManager> watching(AbstractEntityManagerFactoryBean factory) {
+    Supplier<Boolean> watched =
+        SingletonSupplier.of(
+            () -> {
+              HibernateSessions.watchReadOnlyEntities(factory.getNativeEntityManagerFactory());
+              return true;
+            });
+    return manager -> {
+      if (Boolean.TRUE.equals(watched.get())) {
+        HibernateSessions.prepare(manager);
+      }
+    };
+  }
+
+  /** Returns when the oldest context with an old view was opened, or null if none has one. */
   @Nullable Long oldestSnapshot() {
     Long oldest = null;
     for (Object resource : TransactionSynchronizationManager.getResourceMap().values()) {
-      if (resource instanceof EntityManagerHolder holder
-          && mayHoldEntities(holder.getEntityManager())) {
+      if (resource instanceof EntityManagerHolder holder && hasOldView(holder.getEntityManager())) {
         long opened =
             holder.getEntityManager().getProperties().get(OPENED_AT) instanceof Long stamp
                 ? stamp
@@ -49,15 +71,27 @@ final class PersistenceContexts {
     return oldest;
   }
 
-  private boolean mayHoldEntities(EntityManager manager) {
-    return manager.isOpen() && !(hibernate && HibernateSessions.isEmpty(manager));
+  private boolean hasOldView(EntityManager manager) {
+    return manager.isOpen() && (!hibernate || HibernateSessions.hasOldView(manager));
   }
 
-  /** A class of its own, so that it is loaded only beside Hibernate. */
-  private static final class HibernateSessions {
-    static boolean isEmpty(EntityManager manager) {
-      return manager.getDelegate() instanceof org.hibernate.Session session
-          && session.getStatistics().getEntityCount() == 0;
+  /** Hibernate keeps the connection of its first query until the context closes. */
+  boolean holdsConnection() {
+    return hibernate && anyOpen(HibernateSessions::holdsConnection);
+  }
+
+  boolean holdsChanges() {
+    return hibernate && anyOpen(HibernateSessions::holdsChanges);
+  }
+
+  private static boolean anyOpen(Predicate<EntityManager> test) {
+    for (Object resource : TransactionSynchronizationManager.getResourceMap().values()) {
+      if (resource instanceof EntityManagerHolder holder
+          && holder.getEntityManager().isOpen()
+          && test.test(holder.getEntityManager())) {
+        return true;
+      }
     }
+    return false;
   }
 }

@@ -15,18 +15,24 @@ import org.springframework.core.Ordered;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.reactive.GenericReactiveTransaction;
 import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
+import org.springframework.transaction.support.ResourceHolder;
+import org.springframework.util.ReflectionUtils;
 import reactor.core.publisher.Mono;
 
 /**
  * Follows the transactions that travel in a Reactor context. Spring tells a listener when one
- * begins or rolls back, but not in which context, so both are matched on the safe side.
+ * begins or rolls back, but not in which context.
  */
 final class ReactiveTransactions extends Listening {
   /** Weak, because a transaction that is cancelled while it begins is never reported again. */
   private final Map<TransactionExecution, Long> open = new WeakHashMap<>();
+
+  /** The same times, by the holder of the connection or session that each transaction has bound. */
+  private final Map<Object, Long> byResource = new WeakHashMap<>();
 
   /** Rollbacks that no exception tells the caller of: to a savepoint, or asked for in code. */
   private final AtomicLong quietRollbacks = new AtomicLong();
@@ -41,15 +47,15 @@ final class ReactiveTransactions extends Listening {
   }
 
   /** Starts watching. Any subscriber's transaction counts, which can only cause a miss. */
-  Consumer<SourceCall> watch() {
+  Consumer<SourceCall> watch(boolean inTransaction) {
     long commitsBefore = commits.get();
     long rollbacksBefore = quietRollbacks.get();
     return call -> {
-      if (commits.get() != commitsBefore) {
+      if (!inTransaction && commits.get() != commitsBefore) {
         call.noteCommit();
       }
       if (quietRollbacks.get() != rollbacksBefore) {
-        call.noteRollback();
+        call.distrust();
       }
     };
   }
@@ -59,7 +65,7 @@ final class ReactiveTransactions extends Listening {
     synchronized (context) {
       Set<TransactionSynchronization> registered = context.getSynchronizations();
       if (registered == null) {
-        return Adapters.autoCommit(longAgo());
+        return Adapters.autoCommit(longAgo(), true);
       }
       for (TransactionSynchronization synchronization : registered) {
         if (synchronization instanceof Bound known && known.owner().equals(this)) {
@@ -77,8 +83,18 @@ final class ReactiveTransactions extends Listening {
     }
   }
 
-  /** The oldest open transaction of the same name began no later than this one. */
+  /** If its connection is not known, the oldest open transaction of its name began no later. */
   private long startOf(TransactionContext context) {
+    synchronized (open) {
+      Optional<Long> own =
+          context.getResources().values().stream()
+              .map(byResource::get)
+              .filter(Objects::nonNull)
+              .min((a, b) -> Long.signum(a - b));
+      if (own.isPresent()) {
+        return own.get();
+      }
+    }
     String name = Objects.requireNonNullElse(context.getCurrentTransactionName(), "");
     Optional<Long> oldest;
     synchronized (open) {
@@ -102,6 +118,24 @@ final class ReactiveTransactions extends Listening {
   public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
     if (failure != null) {
       forget(execution);
+    } else if (execution instanceof GenericReactiveTransaction began && began.hasTransaction()) {
+      Object state = began.getTransaction();
+      ReflectionUtils.doWithFields(
+          state.getClass(),
+          field -> {
+            ReflectionUtils.makeAccessible(field);
+            note(field.get(state), execution);
+          },
+          field -> ResourceHolder.class.isAssignableFrom(field.getType()));
+    }
+  }
+
+  private void note(@Nullable Object resource, TransactionExecution execution) {
+    synchronized (open) {
+      Long start = open.get(execution);
+      if (resource != null && start != null) {
+        byResource.putIfAbsent(resource, start);
+      }
     }
   }
 

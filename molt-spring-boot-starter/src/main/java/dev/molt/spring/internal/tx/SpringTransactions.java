@@ -1,11 +1,13 @@
 package dev.molt.spring.internal.tx;
 
+import dev.molt.Adapters;
 import dev.molt.adapter.Outbox;
 import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.Transaction;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.aopalliance.intercept.MethodInvocation;
 import org.springframework.transaction.reactive.TransactionContext;
 
 /** Spring's two kinds of transaction: bound to a thread, and reactive. */
@@ -29,8 +31,20 @@ final class SpringTransactions implements Transactions {
   }
 
   @Override
-  public Consumer<SourceCall> watchSubscribers() {
-    return reactive.watch();
+  public Consumer<SourceCall> watchSubscribers(Transaction own) {
+    return reactive.watch(own.isActive());
+  }
+
+  @Override
+  public Demarcation ahead(MethodInvocation invocation) {
+    return TransactionAdvice.ahead(invocation);
+  }
+
+  @Override
+  public void beforeLoad() {
+    if (threads.holdsUnsavedChanges()) {
+      Adapters.currentCall().storeNothing();
+    }
   }
 
   @Override

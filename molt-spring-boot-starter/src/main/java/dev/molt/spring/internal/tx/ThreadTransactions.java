@@ -30,6 +30,13 @@ final class ThreadTransactions extends Listening {
   private final ThreadLocal<Beginning> beginning = new ThreadLocal<>();
   private final ThreadLocal<Bound> bound = new ThreadLocal<>();
 
+  /** The outermost transaction that is suspended, with its connection. */
+  private final ThreadLocal<Bound> suspended = new ThreadLocal<>();
+
+  private final @Nullable BoundConnections connections =
+      ClassPath.has("org.springframework.jdbc.datasource.ConnectionHolder")
+          ? new BoundConnections()
+          : null;
   private volatile @Nullable Outbox outbox;
 
   private final @Nullable PersistenceContexts persistence =
@@ -50,19 +57,38 @@ final class ThreadTransactions extends Listening {
 
   Transaction current() {
     if (!TransactionSynchronizationManager.isActualTransactionActive()) {
-      Long snapshot = persistence == null ? null : persistence.oldestSnapshot();
       Transaction unit = Adapters.currentTransaction();
-      return snapshot == null || unit.isActive() ? unit : Adapters.autoCommit(snapshot);
+      return unit.isActive() ? unit : outside(unit);
     }
     Bound known = bound.get();
     if (!TransactionSynchronizationManager.isSynchronizationActive()) {
       // The transaction has ended and its listeners are running, still on its connection.
-      return known == null ? Adapters.autoCommit(longAgo()) : known.transaction;
+      return known == null ? Adapters.autoCommit(longAgo(), true) : known.transaction;
     }
     if (known != null && !known.completed) {
       return known.transaction;
     }
     return bind(null, known == null ? unknownStart() : longAgo()).transaction;
+  }
+
+  /** With no transaction, a thread can still hold a connection, a snapshot or entities. */
+  private Transaction outside(Transaction plain) {
+    Long snapshot = persistence == null ? null : persistence.oldestSnapshot();
+    boolean connected =
+        suspended.get() != null || (persistence != null && persistence.holdsConnection());
+    if (connections != null && TransactionSynchronizationManager.isSynchronizationActive()) {
+      connected |= connections.anyBound();
+      snapshot = connections.anyKeepsSnapshot() ? Long.valueOf(longAgo()) : snapshot;
+    }
+    return snapshot == null && !connected ? plain : Adapters.autoCommit(snapshot, connected);
+  }
+
+  /** A read-write transaction saves its changes, and what it loads waits for that. */
+  boolean holdsUnsavedChanges() {
+    boolean saves =
+        TransactionSynchronizationManager.isActualTransactionActive()
+            && !TransactionSynchronizationManager.isCurrentTransactionReadOnly();
+    return persistence != null && !saves && persistence.holdsChanges();
   }
 
   void use(Outbox chosen) {
@@ -103,6 +129,10 @@ final class ThreadTransactions extends Listening {
         && execution instanceof DefaultTransactionStatus status
         && status.isNewSynchronization()) {
       bind(execution, own.snapshotNanos());
+      if (readsUncommitted(
+          TransactionSynchronizationManager.getCurrentTransactionIsolationLevel())) {
+        Adapters.currentCall().distrust();
+      }
     }
   }
 
@@ -133,7 +163,7 @@ final class ThreadTransactions extends Listening {
 
   private void noteRollback(TransactionExecution execution) {
     if (!execution.isReadOnly()) {
-      Adapters.currentCall().noteRollback();
+      Adapters.currentCall().distrust();
     }
   }
 
@@ -166,21 +196,29 @@ final class ThreadTransactions extends Listening {
       return HIGHEST_PRECEDENCE;
     }
 
+    /** Whatever runs meanwhile commits by itself. */
     @Override
     public void suspend() {
       bound.remove();
+      if (suspended.get() == null) {
+        suspended.set(this);
+      }
+      Adapters.currentCall().noteCommit();
     }
 
     @Override
     public void resume() {
       bound.set(this);
+      if (equals(suspended.get())) {
+        suspended.remove();
+      }
     }
 
     /** Spring 6.2 and later call this for the savepoints that an application manages itself. */
     @SuppressWarnings({"unused", "MissingOverride", "EffectivelyPrivate"})
     public void savepointRollback(Object savepoint) {
       transaction.discardValues();
-      Adapters.currentCall().noteRollback();
+      Adapters.currentCall().distrust();
     }
 
     @Override

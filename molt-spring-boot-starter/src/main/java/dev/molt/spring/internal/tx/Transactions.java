@@ -8,6 +8,7 @@ import dev.molt.spring.internal.compat.ClassPath;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.aopalliance.intercept.MethodInvocation;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.PriorityOrdered;
 
@@ -33,8 +34,27 @@ public interface Transactions extends BeanPostProcessor, PriorityOrdered {
     return onThisThread();
   }
 
+  /** Says what transaction advice between the running advice and the method is going to do. */
+  default Demarcation ahead(MethodInvocation invocation) {
+    return Demarcation.NONE;
+  }
+
+  /** Returns the transaction in which an advised method runs, as far as that has begun. */
+  default Transaction of(MethodInvocation invocation, Transaction callers) {
+    // The caller's transaction keeps its connection while it is suspended.
+    return callers.isActive() && ahead(invocation).apart()
+        ? Adapters.autoCommit(null, true)
+        : callers;
+  }
+
+  /**
+   * Keeps a load from being stored if this thread holds entities with changes that may never be
+   * saved.
+   */
+  default void beforeLoad() {}
+
   /** Returns what later tells a call how the reactive transactions since now have ended. */
-  default Consumer<SourceCall> watchSubscribers() {
+  default Consumer<SourceCall> watchSubscribers(Transaction own) {
     return call -> {};
   }
 

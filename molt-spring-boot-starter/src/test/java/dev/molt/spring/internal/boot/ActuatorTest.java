@@ -112,6 +112,19 @@ class ActuatorTest {
     carts.scoped("tenant", "acme").put("k", "v");
     carts.scoped("tenant", "globex").put("k", "v");
 
+    for (String mistake :
+        List.of(
+            "keys=7",
+            "tenant=acme",
+            "scope=",
+            "scope=%20",
+            "scope=,",
+            "key=",
+            "key=1&key=2&scope=tenant=acme")) {
+      assertThat(app.send("DELETE", "/actuator/molt/carts?" + mistake).statusCode())
+          .as(mistake)
+          .isEqualTo(400);
+    }
     assertThat(app.send("DELETE", "/actuator/molt/carts?key=k").statusCode()).isEqualTo(400);
     assertThat(app.send("DELETE", "/actuator/molt/carts?scope=acme").statusCode()).isEqualTo(400);
     assertThat(app.send("DELETE", "/actuator/molt/carts?scope=tenant=acme").statusCode())

@@ -33,7 +33,8 @@ final class Apps {
   static ApplicationContextRunner bare() {
     return new ApplicationContextRunner()
         .withConfiguration(
-            AutoConfigurations.of(MoltAutoConfiguration.class, SslAutoConfiguration.class))
+            AutoConfigurations.of(
+                MoltAutoConfiguration.class, ScopeGuard.class, SslAutoConfiguration.class))
         .withConfiguration(
             boot(
                 "autoconfigure.cache.CacheAutoConfiguration",

@@ -132,6 +132,7 @@ class SettingsTest {
             "molt.defaults.stale-if-error=",
             "molt.caches.live.refresh-after=off",
             "molt.redis.url=",
+            "molt.redis.enabled=No",
             "molt.caches=")
         .run(
             context -> {

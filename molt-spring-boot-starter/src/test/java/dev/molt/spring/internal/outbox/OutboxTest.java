@@ -21,9 +21,11 @@ import dev.molt.testkit.Postgres;
 import dev.molt.testkit.RedisServer;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -34,8 +36,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.CachePut;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
@@ -44,7 +48,9 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
@@ -337,5 +343,70 @@ class OutboxTest {
   })
   void aMissingTableOrABadSettingStopsStartUp(String setting, String message) {
     assertThatThrownBy(() -> start("--molt.outbox." + setting)).hasStackTraceContaining(message);
+  }
+
+  static class Slow {
+    @CachePut(cacheNames = ROWS, key = "#result")
+    public String commitThen(String id, TransactionTemplate transaction, Runnable then) {
+      transaction.executeWithoutResult(tx -> {});
+      then.run();
+      return id;
+    }
+  }
+
+  @Test
+  void aMethodThatGoesOnAfterItsCommitDoesNotHaveItsCacheCleared() {
+    createTable("h2");
+    ConfigurableApplicationContext app =
+        start("--molt.outbox.interval=1s", "--spring.main.sources=" + Slow.class.getName());
+    Rows rows = app.getBean(Rows.class);
+    rows.write("bystander", "old");
+    rows.find("bystander");
+    Set<String> ids = new HashSet<>();
+    // A row gets a new id nine times in an interval.
+    Runnable twoIntervals =
+        () ->
+            eventually(
+                () -> {
+                  ids.addAll(jdbc().queryForList("select id from molt_outbox", String.class));
+                  return ids.size() > 18 || rowsInOutbox() == 0;
+                });
+
+    app.getBean(Slow.class)
+        .commitThen(
+            "own", new TransactionTemplate(app.getBean(Writer.Manager.class)), twoIntervals);
+
+    eventually(() -> rowsInOutbox() == 0);
+    assertThat(stored(app, ROWS, "bystander")).isEqualTo("old");
+  }
+
+  static class Tenants {
+    @Bean
+    @Primary
+    DataSource routed(@Qualifier("database") DataSource database) {
+      AbstractRoutingDataSource routing =
+          new AbstractRoutingDataSource() {
+            @Override
+            protected Object determineCurrentLookupKey() {
+              return null;
+            }
+          };
+      routing.setTargetDataSources(Map.of());
+      routing.setDefaultTargetDataSource(database);
+      routing.afterPropertiesSet();
+      return new LazyConnectionDataSourceProxy(routing);
+    }
+  }
+
+  @Test
+  void aRoutingDataSourceStopsStartUpUnlessAllWritesGoToOneDatabase() {
+    createTable("h2");
+    String routed = "--spring.main.sources=" + Tenants.class.getName();
+    assertThatThrownBy(() -> start(routed)).hasStackTraceContaining("molt.outbox.single-database");
+
+    start(routed, IDLE, "--molt.outbox.single-database=true")
+        .getBean(Rows.class)
+        .update("id", "new");
+    assertThat(rowsInOutbox()).isEqualTo(1);
   }
 }
