@@ -64,7 +64,7 @@ public final class Strain {
     emptiedAt = scheduler.nanos() - CALM_NANOS;
   }
 
-  /** Notes that the cache was emptied a moment ago, so that a burst of loads may follow. */
+  /** Notes that the cache was emptied or lost a moment ago, so that a burst of loads may follow. */
   public synchronized void expectBurst() {
     long now = scheduler.nanos();
     if (now - emptiedAt >= CALM_NANOS && usualCount >= FEW) {

@@ -99,7 +99,7 @@ final class Admission {
       }
       Optional.ofNullable(cache.spec.limit()).ifPresent(limits::add);
     }
-    if (!role.isBare() && pressure == Pressure.NORMAL) {
+    if (!role.isBare()) {
       limits.add(strain.permits);
     }
     return limits;

@@ -596,6 +596,7 @@ public final class Read {
     }
     Pressure pressure = admission().pressureOf(why);
     if (why == Unavailable.OUTAGE) {
+      path.strain.expectBurst();
       Optional<Hit> copy = copyByPolicy();
       OnOutage policy = role.isBare() ? OnOutage.LOAD : cache.settings.onOutage();
       if (copy.isPresent() || policy == OnOutage.FALLBACK) {

@@ -33,7 +33,9 @@ final class DrillOptions {
         "4 Redis returns empty, and warm-up",
         "5 eviction by maxmemory",
         "6 unknown serialization version",
-        "7 hot keys expire together"
+        "7 hot keys expire together",
+        "8 no harm to a stock application",
+        "9 a database that slows under load"
       })
   List<Integer> numbers = new ArrayList<>();
 
@@ -66,8 +68,8 @@ final class DrillOptions {
     DrillOptions options = new DrillOptions();
     CommandLine line = new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true);
     line.parseArgs(arguments);
-    if (options.numbers.stream().anyMatch(number -> number < 1 || number > 7)) {
-      throw new ParameterException(line, "The drills are 1 to 7.");
+    if (options.numbers.stream().anyMatch(number -> number < 1 || number > 9)) {
+      throw new ParameterException(line, "The drills are 1 to 9.");
     }
     if (options.on.isEmpty()) {
       throw new ParameterException(line, "--on needs a value.");
@@ -82,6 +84,12 @@ final class DrillOptions {
   List<Drill> drills() {
     return Drill.all().stream()
         .filter(drill -> numbers.isEmpty() || !Collections.disjoint(drill.numbers(), numbers))
+        .toList();
+  }
+
+  List<Integer> stockDrills() {
+    return StockDrills.NUMBERS.stream()
+        .filter(number -> numbers.isEmpty() || numbers.contains(number))
         .toList();
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
@@ -49,7 +50,7 @@ public final class Drills {
       console.progress(
           "Starting Redis, " + Database.engine() + " and two shops on " + contender.label());
       try (Stage stage = Stage.start(contender, Pace.FULL, Database.start())) {
-        redis = "Redis " + stage.redis().info("server").get("redis_version");
+        redis = ", Redis " + stage.redis().info("server").get("redis_version");
         for (Drill drill : drills) {
           for (Outcome outcome : drill.run(stage, results)) {
             results.add(outcome);
@@ -59,7 +60,13 @@ public final class Drills {
         }
       }
     }
-    String setting = Console.machine() + ", " + redis;
+    List<Contender> stock =
+        Stream.of(Contender.SPRING, Contender.MOLT).filter(options.on::contains).toList();
+    if (!options.stockDrills().isEmpty() && !stock.isEmpty()) {
+      console.progress("Starting the stock application");
+      StockDrills.run(stock, options.stockDrills(), Pace.FULL).forEach(results::add);
+    }
+    String setting = Console.machine() + redis;
     Files.writeString(report, HtmlReport.render(results, setting));
     System.out.print(TextReport.render(results));
     System.out.println("\nMeasured on " + setting + ".\nCharts: " + report.toUri());

@@ -12,6 +12,7 @@ record Figure(String name, double value, Unit unit, double least, double most) {
   enum Unit {
     COUNT("%,.0f", false),
     PERCENT("%.1f%%", false),
+    RATE("%,.0f", true),
     MILLISECONDS("%,.2f ms", true),
     SECONDS("%.1f s", true);
 

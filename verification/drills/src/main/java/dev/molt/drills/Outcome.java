@@ -28,7 +28,8 @@ record Outcome(Subject subject, Contender contender, List<Figure> figures, Recor
   /** Returns a warning if the machine was too busy to send the traffic on schedule. */
   Optional<String> doubt() {
     long gap = recording.longestGapMillis();
-    return gap < 250
+    // The stock application's clients wait for each answer.
+    return gap < 250 || StockDrills.NUMBERS.contains(subject.number())
         ? Optional.empty()
         : Optional.of(
             "%s: the clients themselves stalled for %d ms, so the machine was too busy for a fair run."

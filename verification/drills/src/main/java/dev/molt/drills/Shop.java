@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 /** One instance of the shop in a JVM of its own, and a client for it. */
 final class Shop implements AutoCloseable {
   /** Without the optimizing compiler, whose threads would disturb a short run on a few cores. */
-  private static final List<String> JVM =
+  static final List<String> JVM =
       List.of(
           "-XX:TieredStopAtLevel=1",
           "-XX:+UseSerialGC",

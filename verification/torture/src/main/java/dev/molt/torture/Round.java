@@ -65,7 +65,9 @@ final class Round implements AutoCloseable {
       statement.execute(
           """
           drop table if exists item;
-          create table item (id int primary key, version bigint, doomed boolean);
+          create table item (id int primary key, version bigint, doomed boolean, stamp bigint default 0);
+          drop table if exists molt_outbox;
+          create table molt_outbox (id varchar(36) primary key, namespace varchar(1000), invalidations text);
           insert into item select id, 0, false from generate_series(0, %d) id
           """
               .formatted(Table.ROWS - 1));
@@ -89,6 +91,10 @@ final class Round implements AutoCloseable {
     return ledger.count(Count.WRITES) > 0
         && 2 * recoveries > struck.size()
         && (!ownBytes || ledger.count(Count.DECODED) > 0)
+        && (!assignment.usesAllStacks()
+            || (ledger.count(Count.JPA) > 0
+                && ledger.count(Count.R2DBC) > 0
+                && ledger.count(Count.RELAYED) > 0))
         && (assignment.mode() != Mode.MIXED || ledger.count(Count.PLAIN_WRITES) > 0);
   }
 

@@ -2,6 +2,7 @@ package dev.molt.torture.app;
 
 import dev.molt.Molt;
 import dev.molt.spi.RedisEndpoint;
+import dev.molt.spring.ScopeResolver;
 import dev.molt.torture.ledger.Ledger;
 import dev.molt.torture.ledger.Table;
 import java.time.Duration;
@@ -14,23 +15,35 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.autoconfigure.orm.jpa.HibernateJpaAutoConfiguration;
+import org.springframework.boot.autoconfigure.r2dbc.R2dbcAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
 
 /** Configures the application. For {@link Subject#MOLT} the starter wires all of the cache. */
 @Configuration(proxyBeanMethods = false)
-@EnableAutoConfiguration
+@EnableAutoConfiguration(
+    exclude = {HibernateJpaAutoConfiguration.class, R2dbcAutoConfiguration.class})
 @EnableCaching
+@Import({Stacks.class, Application.TransactionOutside.class})
 class Application {
   private static final int NEAR_SIZE = 1000;
   private static final Duration REFRESH_AFTER = Duration.ofMillis(500);
+
+  /** One process has the other order of advice than Boot's. */
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnProperty("torture.transaction-outside")
+  @EnableTransactionManagement(proxyTargetClass = true, order = 0)
+  static class TransactionOutside {}
 
   static ConfigurableApplicationContext start(Assignment assignment) {
     return new SpringApplicationBuilder(Application.class)
@@ -47,6 +60,10 @@ class Application {
     properties.put("spring.data.redis.repositories.enabled", false);
     properties.put("spring.datasource.url", assignment.jdbcUrl());
     properties.put("spring.datasource.hikari.connection-init-sql", "set lock_timeout = 200");
+    properties.put("spring.datasource.hikari.maximum-pool-size", 24);
+    properties.put("spring.datasource.hikari.minimum-idle", 2);
+    properties.put("torture.transaction-outside", assignment.process() == 1);
+    properties.put("torture.stacks", assignment.usesAllStacks());
     properties.put("torture.subject", assignment.subject().toString());
     connect(RedisEndpoint.parse(assignment.redisUrl()), properties);
     boolean own =
@@ -64,6 +81,7 @@ class Application {
     properties.put(
         "torture.wrapped", assignment.subject() != Subject.MOLT || assignment.mode() == Mode.MIXED);
     properties.put("molt.service", "torture");
+    properties.put("molt.outbox.enabled", assignment.usesAllStacks());
     if (assignment.mode() == Mode.COMPACT) {
       properties.put("molt.defaults.layout", "compact");
       properties.put("molt.caches.brief.ttl", Table.BRIEF.ttl().toString());
@@ -135,7 +153,18 @@ class Application {
   }
 
   @Bean
+  Demarcated demarcated(Database database) {
+    return new Demarcated(database);
+  }
+
+  @Bean
   Tenants tenants() {
     return new Tenants();
+  }
+
+  @Bean
+  @ConditionalOnProperty(name = "molt.enabled", matchIfMissing = true)
+  ScopeResolver scopes(Tenants tenants) {
+    return tenants::resolve;
   }
 }

@@ -36,6 +36,14 @@ public record Assignment(
     return mode == Mode.MIXED && process == 0;
   }
 
+  /**
+   * Says whether the process also uses JPA, R2DBC and the outbox, which the controls have no need
+   * of.
+   */
+  public boolean usesAllStacks() {
+    return subject == Subject.MOLT && mode != Mode.MIXED;
+  }
+
   boolean hasMolt() {
     return subject != Subject.REDIS_CACHE_MANAGER && !isPlainProcess();
   }

@@ -47,6 +47,8 @@ final class Calls {
       case VARIED -> catalog.findVaried(id);
       case NEAR -> catalog.findNear(id);
       case BRIEF -> catalog.findBrief(id);
+      case ENTITY, REACTIVE ->
+          throw new IllegalArgumentException("Row " + id + " has a client of its own");
     };
   }
 
@@ -75,6 +77,8 @@ final class Calls {
                   ? catalog.updateAndEvictNear(id, doomed)
                   : catalog.updateAndPutNear(id, doomed);
       case BRIEF -> database.update(id, doomed);
+      case ENTITY, REACTIVE ->
+          throw new IllegalArgumentException("Row " + id + " has a client of its own");
     };
   }
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.molt.spring.CacheTags;
 import dev.molt.spring.CacheableAll;
+import dev.molt.spring.ClearScope;
 import dev.molt.spring.InvalidateTags;
 import dev.molt.torture.ledger.Row;
 import java.util.Collection;
@@ -117,6 +118,7 @@ class Catalog {
   }
 
   @CacheEvict(cacheNames = "scoped", allEntries = true)
+  @ClearScope("tenant")
   public Row updateAndClearScope(int id, boolean doomed) {
     return database.update(id, doomed);
   }

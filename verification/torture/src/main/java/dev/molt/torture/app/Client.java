@@ -7,12 +7,14 @@ import dev.molt.torture.ledger.Ledger;
 import dev.molt.torture.ledger.MixedClaim.Reader;
 import dev.molt.torture.ledger.Row;
 import dev.molt.torture.ledger.Table;
+import jakarta.persistence.PersistenceException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -36,6 +38,9 @@ final class Client {
   private final List<Table> tables;
   private final SplittableRandom random;
   private final boolean plainProcess;
+  private final @Nullable Propagations propagations;
+  private final @Nullable Requests requests;
+  private final @Nullable ReactiveCalls reactive;
 
   Client(BeanFactory beans, List<Table> tables, SplittableRandom random) {
     this.tables = tables;
@@ -46,6 +51,10 @@ final class Client {
     ledger = beans.getBean(Ledger.class);
     plainProcess = beans.getBean(Assignment.class).isPlainProcess();
     calls = new Calls(beans, random);
+    propagations =
+        beans.getBean(Assignment.class).usesAllStacks() ? new Propagations(beans, random) : null;
+    requests = propagations == null ? null : new Requests(beans, random);
+    reactive = propagations == null ? null : new ReactiveCalls(beans, random);
     PlatformTransactionManager manager = beans.getBean(PlatformTransactionManager.class);
     transaction = new TransactionTemplate(manager);
     snapshot = new TransactionTemplate(manager);
@@ -63,7 +72,7 @@ final class Client {
       operation.run();
     } catch (SourceOverloadedException e) {
       ledger.add(Count.REFUSED, 1);
-    } catch (DataAccessException | TransactionException e) {
+    } catch (DataAccessException | TransactionException | PersistenceException e) {
       // A paused process can hold a row's lock for longer than the others wait.
       ledger.add(plainProcess ? Count.PLAIN_FAILED : Count.FAILED, 1);
     } catch (RuntimeException e) {
@@ -80,7 +89,16 @@ final class Client {
   private void choose(Table table) {
     int id = id(table);
     int dice = random.nextInt(1000);
-    if (table == Table.BRIEF) {
+    if (table == Table.ENTITY) {
+      Objects.requireNonNull(requests).operate(id, this::elsewhere);
+      ledger.add(Count.JPA, 1);
+    } else if (table == Table.REACTIVE) {
+      Objects.requireNonNull(reactive).operate(id);
+      ledger.add(Count.R2DBC, 1);
+    } else if (table == Table.PLAIN && dice >= 990 && propagations != null) {
+      propagations.operate(id, () -> elsewhere(() -> read(id)));
+      ledger.add(Count.DEMARCATED, 1);
+    } else if (table == Table.BRIEF) {
       if (dice < 50) {
         witness.committed(database.update(id, false));
       } else {
@@ -101,6 +119,10 @@ final class Client {
     } else {
       read(id);
     }
+  }
+
+  private void elsewhere(Runnable operation) {
+    CompletableFuture.runAsync(() -> attempt(operation), task -> new Thread(task).start()).join();
   }
 
   /** Hot rows make races. On cold ones, an old value stays until a fault has passed. */
@@ -153,10 +175,7 @@ final class Client {
   /** Has a whole write overtake a load or another write, which chance alone seldom arranges. */
   private void loseRace(int id) {
     Runnable write = () -> witness.write(() -> calls.update(id, false));
-    Runnable rival =
-        () ->
-            CompletableFuture.runAsync(() -> attempt(write), task -> new Thread(task).start())
-                .join();
+    Runnable rival = () -> elsewhere(write);
     switch (random.nextInt(plainProcess ? 4 : 5)) {
       case 0, 1 -> {
         write.run();

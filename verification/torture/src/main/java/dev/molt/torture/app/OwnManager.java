@@ -8,6 +8,7 @@ import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.cache.RedisCacheWriter;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.serializer.RedisSerializationContext.SerializationPair;
+import org.springframework.data.redis.serializer.RedisSerializer;
 
 /** The manager that the application declares, with its own prefixes, TTLs and serializer. */
 final class OwnManager {
@@ -26,6 +27,9 @@ final class OwnManager {
     return RedisCacheManager.builder(
             assignment.isPlainProcess() ? WatchedWriter.of(writer, ledger.arrivals()) : writer)
         .cacheDefaults(defaults)
+        .withCacheConfiguration(
+            Table.ENTITY.cache(),
+            defaults.serializeValuesWith(SerializationPair.fromSerializer(RedisSerializer.java())))
         .withCacheConfiguration(Table.BRIEF.cache(), defaults.entryTtl(Table.BRIEF.ttl()))
         .build();
   }

@@ -1,13 +1,12 @@
 package dev.molt.torture.app;
 
-import dev.molt.spring.ScopeResolver;
 import dev.molt.torture.ledger.Row;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The tenant on whose behalf a thread is calling, and a locale at random. */
-final class Tenants implements ScopeResolver {
+final class Tenants {
   private static final int TENANTS = 16;
 
   @SuppressWarnings("ThreadLocalUsage") // There is one of these beans in a context.
@@ -22,8 +21,7 @@ final class Tenants implements ScopeResolver {
     }
   }
 
-  @Override
-  public @Nullable String resolve(String name) {
+  @Nullable String resolve(String name) {
     return name.equals("tenant")
         ? current.get()
         : ThreadLocalRandom.current().nextBoolean() ? "de" : "en";

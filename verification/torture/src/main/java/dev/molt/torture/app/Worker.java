@@ -61,6 +61,11 @@ public final class Worker {
     for (int i = 0; i < CLIENTS; i++) {
       repeat(new Client(context, tables, random.split())::operate, 0);
     }
+    if (assignment.usesAllStacks()) {
+      repeat(
+          new Client(context, List.of(Table.ENTITY, Table.REACTIVE), random.split())::operate, 0);
+      repeat(new OutboxAudit(context)::check, 200);
+    }
     if (assignment.hasMolt()) {
       // Its slow loads get a thread of their own, or all the others would queue behind them.
       repeat(new Client(context, List.of(BRIEF), random.split())::operate, 2);

@@ -16,6 +16,10 @@ public enum Table {
   VARIED,
   /** Has a near cache. */
   NEAR,
+  /** Has versioned JPA entities as its values, and the outbox behind every write. */
+  ENTITY,
+  /** Is read and written through R2DBC. */
+  REACTIVE,
   /** Is never invalidated, so that only the TTL ends an old value. */
   BRIEF;
 
