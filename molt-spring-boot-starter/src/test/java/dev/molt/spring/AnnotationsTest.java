@@ -79,7 +79,7 @@ class AnnotationsTest {
                         () -> {
                           Catalog catalog = apps.get(i % 4).bean(Catalog.class);
                           meet(start);
-                          return here.find(id, this::load);
+                          return catalog.find(id, this::load);
                         }))
             .toList();
     gate.awaitHeld();
@@ -123,7 +123,7 @@ class AnnotationsTest {
                       throw new IllegalStateException(load());
                     }));
     gate.awaitHeld();
-    List<CompletableFuture<String>> waiters = waiters(12, catalog -> here.find(id, this::load));
+    List<CompletableFuture<String>> waiters = waiters(12, catalog -> catalog.find(id, this::load));
     gate.release();
     assertThatThrownBy(holder::join).hasCauseInstanceOf(IllegalStateException.class);
     assertThat(waiters.stream().map(CompletableFuture::join)).containsOnly(source.current(id));

@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +14,11 @@ import org.jspecify.annotations.Nullable;
 public final class LoadLimit {
   private static final long STANDING_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
+  private record Waiter(long since, CompletableFuture<Boolean> granted) {}
+
   private final Scheduler scheduler;
 
-  /** The waiters in their order, each with the time when it came. */
-  private final Map<CompletableFuture<Boolean>, Long> queue = new LinkedHashMap<>();
+  private final Set<Waiter> queue = new LinkedHashSet<>();
 
   private int limit;
   private int running;
@@ -52,24 +53,25 @@ public final class LoadLimit {
    */
   public synchronized boolean isSwamped() {
     return queue.size() >= limit
-        && scheduler.nanos() - queue.values().iterator().next() > STANDING_NANOS;
+        && scheduler.nanos() - queue.iterator().next().since > STANDING_NANOS;
   }
 
   /** Completes with true and a permit, or with false once {@code stop} has completed. */
   public CompletableFuture<Boolean> acquire(CompletableFuture<?> stop) {
-    CompletableFuture<Boolean> granted = new CompletableFuture<>();
+    Waiter waiter = new Waiter(scheduler.nanos(), new CompletableFuture<>());
     synchronized (this) {
       if (tryAcquire(false)) {
         return completedFuture(true);
       }
-      queue.put(granted, scheduler.nanos());
+      queue.add(waiter);
     }
-    Futures.detach(stop.handle((stopped, failure) -> leave(granted) && granted.complete(false)));
-    return granted;
+    Futures.detach(
+        stop.handle((stopped, failure) -> leave(waiter) && waiter.granted.complete(false)));
+    return waiter.granted;
   }
 
-  private synchronized boolean leave(CompletableFuture<Boolean> waiter) {
-    return queue.remove(waiter) != null;
+  private synchronized boolean leave(Waiter waiter) {
+    return queue.remove(waiter);
   }
 
   /** Changes the limit. Waiters that it makes room for go at the next {@link #admitWaiters}. */
@@ -87,15 +89,15 @@ public final class LoadLimit {
 
   void admitWaiters() {
     for (var next = admitOne(); next != null; next = admitOne()) {
-      next.complete(true);
+      next.granted.complete(true);
     }
   }
 
-  private synchronized @Nullable CompletableFuture<Boolean> admitOne() {
+  private synchronized @Nullable Waiter admitOne() {
     if (running >= limit || queue.isEmpty()) {
       return null;
     }
-    CompletableFuture<Boolean> first = queue.keySet().iterator().next();
+    Waiter first = queue.iterator().next();
     queue.remove(first);
     running++;
     return first;

@@ -26,6 +26,9 @@ public final class Strain {
   /** Only a source as fast as this can be tried in steps without callers noticing. */
   private static final long FAST_NANOS = MILLISECONDS.toNanos(50);
 
+  /** A round that judges a halving lasts at least this long, so that one hiccup does not decide. */
+  private static final long TRIAL_NANOS = MILLISECONDS.toNanos(100);
+
   /** A limit ends if no load ends for this long, as nothing then shows that it helps. */
   private static final long STANDSTILL_NANOS = MILLISECONDS.toNanos(250);
 
@@ -44,6 +47,7 @@ public final class Strain {
   private int usualCount;
 
   private long round;
+  private long roundAt;
   private int count;
   private double totalNanos;
   private double totalRunning;
@@ -126,7 +130,8 @@ public final class Strain {
       count++;
       totalNanos += took;
       totalRunning += start.running;
-      if (count >= Math.max(FEW, totalRunning / count)) {
+      if (count >= Math.max(FEW, totalRunning / count)
+          && (!halved || endedAt - roundAt >= TRIAL_NANOS)) {
         judge(totalNanos / count, totalRunning / count);
       }
     }
@@ -155,6 +160,7 @@ public final class Strain {
     permits.resize(limit);
     halved = isHalved;
     round++;
+    roundAt = scheduler.nanos();
     count = 0;
     totalNanos = 0;
     totalRunning = 0;

@@ -192,7 +192,8 @@ public final class Read {
       return completedFuture(hit);
     }
     CallerThread thread = new CallerThread();
-    CompletableFuture<?> left = leaving = new CompletableFuture<>();
+    CompletableFuture<?> left = new CompletableFuture<>();
+    leaving = left;
     CompletableFuture<Optional<Hit>> found = goOn(thread);
     thread.await(CompletableFuture.anyOf(found, left));
     return left.isDone() ? offWorkers(found) : found;

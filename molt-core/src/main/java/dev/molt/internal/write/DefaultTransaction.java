@@ -286,6 +286,9 @@ public final class DefaultTransaction implements Transaction {
       }
       committed = hasCommitted;
       ended = true;
+      if (changeCount == 0 && held == 0 && rows.isEmpty()) {
+        return completedFuture(null);
+      }
       due = allChanges(hasCommitted);
       if (hasCommitted) {
         // A fill of a key that changed later is a value from before the change.

@@ -48,8 +48,14 @@ final class EmptyRestartDrill implements Drill {
               .reduce(0L, Math::max);
       List<Figure> figures =
           List.of(
-              Figure.count("Most queries at once on an instance", all.peakQueries())
+              Figure.count(
+                      "Most queries at once on an instance, while Redis is down",
+                      all.between(all.start(), restarted).peakQueries())
                   .atMost(Stage.LOAD_LIMIT),
+              // These queries are slow however few run, so a limit would only cost throughput.
+              Figure.count(
+                  "Most queries at once on an instance, afterwards",
+                  all.between(restarted, all.end()).peakQueries()),
               Figure.of("Hits again after", secondsToHit, Figure.Unit.SECONDS).atMost(5),
               Figure.count("Queries until then", all.between(restarted, hitting).queries().size()),
               Figure.count("Most refills of one product", mostRefills).exactly(1),

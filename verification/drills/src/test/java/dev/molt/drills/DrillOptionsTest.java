@@ -28,7 +28,7 @@ class DrillOptionsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "8,1 to 7",
+    "10,1 to 9",
     "--fast,--fast",
     "--on,Missing required parameter",
     "--on=x,HARDENED",

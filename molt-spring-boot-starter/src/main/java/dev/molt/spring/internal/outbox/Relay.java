@@ -104,7 +104,7 @@ final class Relay implements AutoCloseable {
 
   /** A new id makes a row new to every relay, so none delivers it while its writer shows life. */
   private void renameProvisional() {
-    for (Provisional row : running) {
+    for (Provisional row : List.copyOf(running)) {
       boolean goesOn = row.lasts.getAsBoolean();
       Receipt receipt = row.receipt;
       if (receipt != null) {
