@@ -80,7 +80,10 @@ public interface SourceCall extends AutoCloseable {
   /** Writes their intents to an outbox, in the transaction that is about to commit. */
   void writeIntentsTo(Outbox outbox);
 
-  /** Sends the known part of their intents at once. */
+  /**
+   * Sends the known part of their intents at once. If there is more, later reads in this call
+   * bypass.
+   */
   Receipt sendIntents();
 
   /** Says whether a read-write transaction may have committed inside this call. */

@@ -164,4 +164,12 @@ public class Rows {
   public void evictAfter(String id, Runnable body) {
     body.run();
   }
+
+  @Transactional
+  @CacheEvict(cacheNames = ROWS, key = "#result")
+  public String updateReturningIdAnd(String id, String name, Runnable then) {
+    write(id, name);
+    then.run();
+    return id;
+  }
 }

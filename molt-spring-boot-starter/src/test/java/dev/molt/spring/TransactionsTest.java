@@ -458,6 +458,14 @@ class TransactionsTest {
   }
 
   @Test
+  void aListenerSeesTheNewValueWhenTheKeyComesFromTheResult() {
+    List<String> seen = new ArrayList<>();
+    rows.find(id);
+    rows.updateReturningIdAnd(id, "new", () -> afterCommit(() -> seen.add(rows.find(id))));
+    assertThat(seen).containsExactly("new");
+  }
+
+  @Test
   void aListenerCanRunTransactionsOfItsOwn() {
     String other = fresh();
     cache.put(other, "old");

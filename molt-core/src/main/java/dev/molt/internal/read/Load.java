@@ -126,7 +126,9 @@ public final class Load {
     if (!end(false)) {
       return completedFuture(false);
     }
-    cache.leases.loaded(took);
+    if (measured != null) {
+      cache.leases.loaded(took);
+    }
     DefaultTransaction transaction = origin.transaction;
     boolean held = origin.changed || transaction.kind() == DefaultTransaction.Kind.READ_WRITE;
     Payload payload = null;

@@ -377,13 +377,20 @@ public final class RunningCall implements SourceCall {
   }
 
   private void write(Intent own, Outbox outbox) {
-    List<Change> covering = own.covering();
-    boolean broad = covering.size() > own.known().size();
-    rows.add(outbox.write(covering, () -> broad && !closed));
+    boolean broad = needsResult(own);
+    rows.add(outbox.write(own.covering(), () -> broad && !closed));
+  }
+
+  private static boolean needsResult(Intent intent) {
+    return intent.covering().size() > intent.known().size();
   }
 
   @Override
   public Receipt sendIntents() {
+    // What cannot be invalidated yet must not be read by the code that follows the commit.
+    if (chain().anyMatch(call -> call.openIntent().filter(RunningCall::needsResult).isPresent())) {
+      bypassing = true;
+    }
     Stream<Intent> intents = chain().flatMap(call -> call.openIntent().stream());
     return DefaultTransaction.NONE.submit(intents.flatMap(own -> own.known().stream()).toList());
   }

@@ -23,6 +23,8 @@ final class Shop implements AutoCloseable {
           "-XX:TieredStopAtLevel=1",
           "-XX:+UseSerialGC",
           "-XX:-UsePerfData",
+          // Otherwise loading a class can cause a full collection in the middle of a fault.
+          "-XX:MetaspaceSize=256m",
           "-Xms256m",
           "-Xmx512m",
           "-Xmn48m");

@@ -9,6 +9,7 @@ import dev.molt.spring.internal.cache.Adoptions.Row;
 import dev.molt.spring.internal.settings.BadSettingException;
 import dev.molt.spring.internal.settings.Given;
 import dev.molt.spring.internal.settings.MoltSettings;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -45,7 +46,10 @@ public final class ScopeGuard implements SmartLifecycle {
         beans.getBeanNamesForType(CacheAspectSupport.class, false, false).length > 0;
     Optional<MoltInUse> molt = MoltInUse.in(beans);
     if (rows.stream().anyMatch(Row::onMolt) || (molt.isPresent() && rows.isEmpty())) {
-      checkNames(settings, molt.orElseThrow(), rows);
+      Collection<MoltCache<?, ?>> caches =
+          molt.map(used -> used.caches().values()).orElse(List.of());
+      checkNames(settings, caches, rows);
+      caches.forEach(cache -> checkApplied(settings, cache));
     } else if (annotationsRun && !rows.isEmpty()) {
       checkUnscoped(settings, rows.get(0));
     }
@@ -65,10 +69,10 @@ public final class ScopeGuard implements SmartLifecycle {
     }
   }
 
-  private static void checkNames(MoltSettings settings, MoltInUse molt, List<Row> rows) {
+  private static void checkNames(
+      MoltSettings settings, Collection<MoltCache<?, ?>> caches, List<Row> rows) {
     List<String> known =
-        Stream.concat(
-                molt.caches().values().stream().map(MoltCache::name), rows.stream().map(Row::cache))
+        Stream.concat(caches.stream().map(MoltCache::name), rows.stream().map(Row::cache))
             .distinct()
             .toList();
     for (String name : settings.namesBeyond(known)) {
@@ -80,6 +84,17 @@ public final class ScopeGuard implements SmartLifecycle {
                 "is for no cache of Molt's. They are %s. Check the spelling, or open the cache at start-up, as with spring.cache.cache-names."
                     .formatted(Printable.of(known.toString())));
       }
+    }
+  }
+
+  private static void checkApplied(MoltSettings settings, MoltCache<?, ?> cache) {
+    Optional<Given> scope = settings.forCache(cache.name()).scoping();
+    if (scope.isPresent()
+        && cache.settings().scopes().isEmpty()
+        && cache.settings().variants().isEmpty()) {
+      throw scope
+          .get()
+          .rejected("is not applied, because the application builds its own Molt. Set it there.");
     }
   }
 

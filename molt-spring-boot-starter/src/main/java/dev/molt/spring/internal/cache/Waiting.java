@@ -20,4 +20,12 @@ public final class Waiting {
   public static boolean isOnEventLoop() {
     return REACTOR && Schedulers.isInNonBlockingThread();
   }
+
+  /** Says whether this thread completes other callers' futures, and so has no caller's context. */
+  public static boolean isOnSharedThread() {
+    Thread thread = Thread.currentThread();
+    return isOnEventLoop()
+        || thread.getName().equals("molt-worker")
+        || thread.getClass().getSimpleName().equals("FastThreadLocalThread");
+  }
 }

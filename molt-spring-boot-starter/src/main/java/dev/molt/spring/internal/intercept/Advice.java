@@ -47,6 +47,11 @@ interface Advice {
       return completedFuture(Optional.empty());
     }
 
+    /** Ends a run whose method has failed, and returns what to serve instead, if anything. */
+    Optional<Hit> threw(Throwable failure) {
+      return call.threw(failure);
+    }
+
     /** Blocks as {@link #lookUp} does, except for a load that this thread has started itself. */
     CompletableFuture<Optional<Hit>> lookUpHere() {
       return completedFuture(Optional.empty());

@@ -33,7 +33,7 @@ final class BlockingDriver {
       result = run.proceed(invoked);
     } catch (ThrowableWrapper wrapper) {
       Throwable failure = wrapper.getOriginal();
-      Optional<Hit> instead = run.call.threw(failure);
+      Optional<Hit> instead = run.threw(failure);
       // Spring evicts nothing after an exception, though a checked one does not roll back.
       boolean checked = !(failure instanceof RuntimeException || failure instanceof Error);
       if (checked || run.transaction.isActive() || run.call.mayHaveCommitted()) {

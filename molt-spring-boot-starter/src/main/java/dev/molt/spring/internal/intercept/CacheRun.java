@@ -112,6 +112,12 @@ final class CacheRun extends Advice.Run {
         });
   }
 
+  @Override
+  Optional<Hit> threw(Throwable failure) {
+    leased.forEach(unused -> unused.put.cancel());
+    return super.threw(failure);
+  }
+
   private Put beginPut(Target target, Key key) {
     return target.engine().beginPut(key, target.spec(), transaction, startNanos);
   }

@@ -23,7 +23,7 @@ final class FutureDriver {
     CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
     CompletableFuture<?> unused = result.whenComplete((value, failure) -> run.call.close());
     try {
-      boolean mayBlock = run.transaction.isActive() || !Waiting.isOnEventLoop();
+      boolean mayBlock = run.transaction.isActive() || !Waiting.isOnSharedThread();
       CompletableFuture<Optional<Hit>> lookup =
           run.transaction.isActive()
               ? completedFuture(run.lookUp())
@@ -60,7 +60,7 @@ final class FutureDriver {
     try {
       future = run.proceed(invoked);
     } catch (ThrowableWrapper wrapper) {
-      Optional<Hit> instead = run.call.threw(wrapper.getOriginal());
+      Optional<Hit> instead = run.threw(wrapper.getOriginal());
       Waiting.unlessOnEventLoop(run.invalidateAnyway(false));
       return completedFuture(instead.orElseThrow(() -> wrapper).value());
     }
@@ -83,7 +83,7 @@ final class FutureDriver {
   /** Nothing tells whether a method that failed on another thread has committed. */
   private static CompletableFuture<@Nullable Object> failed(Advice.Run run, Throwable wrapped) {
     Throwable failure = Invoked.unwrap(wrapped);
-    Optional<Hit> instead = run.call.threw(failure);
+    Optional<Hit> instead = run.threw(failure);
     return run.invalidateAnyway(true)
         .thenApply(sent -> instead.orElseThrow(() -> new CompletionException(failure)).value());
   }

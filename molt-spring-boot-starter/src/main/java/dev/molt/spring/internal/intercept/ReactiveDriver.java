@@ -115,7 +115,7 @@ final class ReactiveDriver {
 
   private Flux<Object> failed(Advice.Run run, Throwable failure, List<Object> seen) {
     Flux<Object> partial = adapter.isMultiValue() ? Flux.fromIterable(seen) : Flux.empty();
-    Optional<Flux<Object>> instead = run.call.threw(failure).map(this::elementsOf);
+    Optional<Flux<Object>> instead = run.threw(failure).map(this::elementsOf);
     Flux<Object> answer = instead.orElseGet(() -> partial.concatWith(Mono.error(failure)));
     return Mono.fromFuture(run.invalidateAnyway(false), true).thenMany(answer);
   }

@@ -16,10 +16,8 @@ import org.springframework.util.unit.DataSize;
 
 /** The properties under {@code molt.defaults}, or those for one cache. */
 public final class CacheOptions {
-  /** The settings that keep callers apart. */
-  static final List<String> SCOPING = List.of("scopes", "variants");
 
-  /** Those, and the ones that keep data secret. */
+  /** The settings that keep callers apart or data secret. */
   static final List<String> PROTECTING = List.of("scopes", "variants", "hash-keys", "encrypt");
 
   private final Map<String, Given> bySetting;
@@ -46,7 +44,12 @@ public final class CacheOptions {
     return anyOn(PROTECTING);
   }
 
-  Optional<Given> anyOn(List<String> settings) {
+  /** Returns a property that keeps the cache's callers apart. */
+  public Optional<Given> scoping() {
+    return anyOn(List.of("scopes", "variants"));
+  }
+
+  private Optional<Given> anyOn(List<String> settings) {
     return settings.stream()
         .flatMap(setting -> get(setting).stream())
         .filter(given -> !given.isOff())

@@ -46,7 +46,7 @@ public final class MoltSettings {
   /** Returns a property that gives some cache a scope or a variant. */
   public Optional<Given> anyScope() {
     return Stream.concat(Stream.of(defaults), caches.stream().map(entry -> forCache(entry.cache())))
-        .flatMap(options -> options.anyOn(CacheOptions.SCOPING).stream())
+        .flatMap(options -> options.scoping().stream())
         .findFirst();
   }
 

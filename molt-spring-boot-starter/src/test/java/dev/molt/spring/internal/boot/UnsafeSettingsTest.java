@@ -88,6 +88,13 @@ class UnsafeSettingsTest {
   }
 
   @Test
+  void scopesThatTheApplicationsOwnMoltWouldIgnoreStopStartUp() {
+    stops(
+        shop().withBean(Molt.class, () -> Molt.builder("own").build()).withPropertyValues(SCOPED),
+        "builds its own Molt");
+  }
+
+  @Test
   void scopesDoNoHarmWhereNothingIsCached() {
     starts(shop().withPropertyValues("spring.cache.type=none", SCOPED));
     starts(
