@@ -238,7 +238,7 @@ public final class CacheBuilder<K, V> {
     return this;
   }
 
-  /** Sets the longest wait for another caller's load. The default is 10 s. */
+  /** Sets the longest wait for another caller's load. The default is 60 s. */
   public CacheBuilder<K, V> maxWait(Duration value) {
     maxWait = Checks.positive("max-wait", value);
     return this;
@@ -250,7 +250,7 @@ public final class CacheBuilder<K, V> {
     return this;
   }
 
-  /** Limits the loads with no lease, or just after a clear or an outage. The default is 16. */
+  /** Limits the loads while Redis does not answer. The default is 16. */
   public CacheBuilder<K, V> maxLoadsDegraded(int value) {
     own.add("max-loads-degraded");
     maxLoadsDegraded = (int) Checks.between("max-loads-degraded", value, 1, Integer.MAX_VALUE);

@@ -12,6 +12,7 @@ import dev.molt.internal.read.Read;
 import dev.molt.internal.read.RunningCall;
 import dev.molt.internal.warm.HotSet;
 import dev.molt.internal.warm.WarmUp;
+import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.internal.write.LeasedPut;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.CacheStats;
@@ -68,8 +69,14 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V> {
 
   @Override
   public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> loader) {
+    CacheKey resolved = key(key);
+    DefaultTransaction transaction = UnitOfWork.onThisThread();
+    Optional<Hit> near = Read.near(engine.reads(), resolved, cache.declared, transaction);
+    if (near.isPresent()) {
+      return (V) near.get().value();
+    }
     RunningCall around = RunningCall.onThisThread();
-    Read read = engine.reads().read(key(key), cache.declared, UnitOfWork.onThisThread(), around);
+    Read read = engine.reads().read(resolved, cache.declared, transaction, around);
     Optional<Hit> hit = read.lookUp();
     return (V)
         (hit.isPresent()

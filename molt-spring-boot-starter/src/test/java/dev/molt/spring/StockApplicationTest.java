@@ -31,6 +31,7 @@ import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
@@ -280,6 +281,29 @@ class StockApplicationTest {
             });
 
     assertThat(seen).isEqualTo("old");
+    assertThat(notes.text(1, () -> {})).isEqualTo("new");
+  }
+
+  @Test
+  void aConnectionThatKeepsASnapshotWithNoTransactionStoresNothing() {
+    pool.setAutoCommit(false);
+    pool.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
+    start(builder -> {});
+    TransactionTemplate supports =
+        new TransactionTemplate(app.bean(PlatformTransactionManager.class));
+    supports.setPropagationBehavior(TransactionTemplate.PROPAGATION_SUPPORTS);
+    Supplier<String> query =
+        () ->
+            new JdbcTemplate(pool)
+                .queryForObject("select text from Note where id = 1", String.class);
+
+    supports.executeWithoutResult(
+        none -> {
+          query.get();
+          runElsewhere(() -> notes.edit(1, "new"));
+          assertThat(app.cache("texts").get(1L, query::get)).isEqualTo("old");
+        });
+
     assertThat(notes.text(1, () -> {})).isEqualTo("new");
   }
 }

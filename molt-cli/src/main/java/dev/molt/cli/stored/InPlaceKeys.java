@@ -17,7 +17,7 @@ public final class InPlaceKeys {
   /** Entries, leases, tokens, the notes, the sweep's turn and Cluster's guards. */
   private static final Pattern OWN =
       Pattern.compile(
-          "(?s)" + Pattern.quote(Namespace.IN_PLACE.head()) + "\\{\\w{1,4}}:([eltcwufodsg]:.*)");
+          "(?s)" + Pattern.quote(Namespace.IN_PLACE.head()) + "\\{\\w{1,4}}:([eltmcwufodsg]:.*)");
 
   private InPlaceKeys() {}
 

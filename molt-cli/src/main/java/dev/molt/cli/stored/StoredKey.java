@@ -14,14 +14,19 @@ import java.util.regex.Pattern;
 /**
  * One of Molt's Redis keys, taken apart. The cache and the scope are still escaped.
  *
- * @param kind {@code e} for an entry, {@code l} for a lease, {@code t} for a token
+ * @param kind {@code e} for an entry, {@code l} for a lease, {@code t} for a token, {@code m} for
+ *     its marks
  */
 public record StoredKey(
     Namespace namespace, int stripe, char kind, String cache, String scope, String key) {
   private static final String PART = "(?:[\\w.+-]|%[0-9A-F]{2})";
   private static final Pattern FORM =
       Pattern.compile(
-          "(?s)(cache:(?:" + PART + "++:){1,2})\\{(\\w{3})}:([elt]):(" + PART + "*+):([^:]*):(.*)");
+          "(?s)(cache:(?:"
+              + PART
+              + "++:){1,2})\\{(\\w{3})}:([eltm]):("
+              + PART
+              + "*+):([^:]*):(.*)");
   private static final List<String> STRIPES =
       Stripes.in(Stripes.ALL).mapToObj(Stripes::tag).toList();
 

@@ -207,6 +207,29 @@ public final class Read {
 
   // 1. In the process
 
+  /**
+   * Takes this step with no object for the read, for a caller that needs nothing else looked at.
+   */
+  public static Optional<Hit> near(
+      ReadPath path, CacheKey key, ValueSpec spec, DefaultTransaction transaction) {
+    OpenCache cache = path.cache;
+    if (path.local == null
+        || transaction.isActive()
+        || cache.settings.audit() > 0
+        || !key.isCacheable()
+        || key.missingVariant() != null
+        || RunningCall.onThisThread().isBypassing()) {
+      return Optional.empty();
+    }
+    Optional<Hit> hit = path.local.near(key, spec.type(), true);
+    if (hit.isPresent()) {
+      cache.listener.read(key);
+      cache.report.hit(hit.get().value());
+      cache.report.count(CacheEvent.NEAR_HIT);
+    }
+    return hit;
+  }
+
   private Optional<Hit> begin(boolean mayDecode) {
     String missing = key.missingVariant();
     if (missing != null) {

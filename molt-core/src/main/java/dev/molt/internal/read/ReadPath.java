@@ -33,6 +33,10 @@ public final class ReadPath {
 
   /** Returns the cached value, if any, and takes no lease. */
   public Optional<Hit> peek(CacheKey key, ValueSpec spec, DefaultTransaction transaction) {
+    Optional<Hit> near = Read.near(this, key, spec, transaction);
+    if (near.isPresent()) {
+      return near;
+    }
     RunningCall around = RunningCall.onThisThread();
     return new Read(
             this, key, spec, transaction, around, Role.of(spec, transaction), Read.Mode.PEEK)

@@ -99,6 +99,7 @@ public final class RedisStore implements Store {
   public CompletableFuture<Acquired> acquire(Address address, LeaseRequest request) {
     // A put's lease is part of an invalidation, so it keeps its order and gets the longer timeout.
     Router.Purpose purpose = request.fresh() ? WRITE : READ;
+    Script script = request.fresh() ? Script.FRESH : Script.ACQUIRE;
     List<Object> keys = EntryWriter.keys(address);
     if (request.exactMark()) {
       keys.add(address.generation().marks().in(address.stripe()));
@@ -109,14 +110,14 @@ public final class RedisStore implements Store {
       request.lifeMillis(),
       GENERATION_LIFE_MILLIS,
       requireNonNullElse(request.rejected(), ""),
-      request.fresh() ? "FRESH" : request.exactMark() ? "EXACT" : ""
+      request.exactMark() ? "EXACT" : ""
     };
     return router.attempt(
         slotOf(address),
         purpose,
         (node, session) ->
             router
-                .witnessed(session, purpose, Script.ACQUIRE, keys, reply -> {}, arguments)
+                .witnessed(session, purpose, script, keys, reply -> {}, arguments)
                 .thenCompose(reply -> withPlain(address, LeaseReplies.acquired(reply, session))),
         why -> {
           if (why == Unavailable.OUTAGE && request.holdMicros() > 0) {

@@ -10,25 +10,30 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The Lua scripts. Each resource is sent after the prelude, without its comments. */
+/** The Lua scripts. Each is the prelude and the resources that it needs, without their comments. */
 enum Script {
-  ACQUIRE("acquire"),
-  FILL("fill"),
+  ACQUIRE("tokens", "acquire"),
+  FRESH("tokens", "fresh"),
+  FILL("changing", "fill"),
   RELEASE("release"),
-  EVICT("evict"),
+  EVICT("changing", "evict"),
   RENEW("renew"),
-  PLACE("place"),
+  PLACE("changing", "place"),
   CLEARED("cleared"),
-  SWEEP("sweep"),
+  SWEEP("changing", "sweep"),
   SWEPT("swept"),
   CLAIM("claim");
 
   private final String source;
   private final String sha;
 
-  Script(String name) {
-    source = read("prelude") + '\n' + read(name);
+  Script(String... parts) {
+    source =
+        Stream.concat(Stream.of("prelude"), Stream.of(parts))
+            .map(Script::read)
+            .collect(Collectors.joining("\n"));
     sha = Base16.digest(source.getBytes(UTF_8));
   }
 

@@ -8,7 +8,8 @@ local id, entry, rule = ARGV[2], ARGV[3], ARGV[5]
 local last = rule == 'FILL' and #KEYS or #KEYS - 1
 local plain = ARGV[8] == 'HERE' and KEYS[last]
 last = plain and last - 1 or last
-local stored = redis.call('MGET', unpack(KEYS, 2, last))
+local stored = redis.call('MGET', KEYS[rule == 'FILL' and 2 or #KEYS], unpack(KEYS, 2, last))
+local marks = table.remove(stored, 1)
 local lease = stored[1] or ''
 local spent = rule == 'AFTER_MISS' and string.rep('\0', 32) .. id
 local own = lease:sub(1, 8) == id or rule == 'LAST_WINS' or lease == spent
@@ -27,7 +28,7 @@ if rule ~= 'FILL' then
   if not same and not current then
     evict(KEYS[1], plain, ARGV[8] == 'ELSEWHERE')
   end
-  setMark(KEYS[3], stored[2], KEYS[#KEYS], redis.call('MGET', KEYS[#KEYS])[1])
+  setMark(KEYS[3], stored[2], KEYS[#KEYS], marks)
 end
 if current then
   -- A voucher outlives its bytes, or they would pass for another client's.

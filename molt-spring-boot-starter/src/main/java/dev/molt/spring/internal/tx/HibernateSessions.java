@@ -11,6 +11,7 @@ import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SessionImplementor;
+import org.hibernate.engine.spi.Status;
 import org.hibernate.event.service.spi.EventListenerRegistry;
 import org.hibernate.event.spi.EventType;
 import org.hibernate.event.spi.PostLoadEvent;
@@ -112,9 +113,11 @@ final class HibernateSessions {
               : readOnly.get(held.getKey());
       boolean unknown =
           readOnly != null && readOnly.size() >= MOST_ENTITIES && entry.getPersister().isMutable();
-      if (loaded == null
-          ? unknown
-          : differs(held.getKey(), entry.getPersister(), loaded, session)) {
+      boolean unsaved = !entry.isExistsInDatabase() || entry.getStatus() == Status.DELETED;
+      if (unsaved
+          || (loaded == null
+              ? unknown
+              : differs(held.getKey(), entry.getPersister(), loaded, session))) {
         return true;
       }
     }
