@@ -139,7 +139,7 @@ public final class Strain {
 
   private void judge(double mean, double running) {
     int limit = permits.limit();
-    boolean inVain = halved && mean > 0.8 * last && mean > 2 * usual;
+    boolean inVain = halved && mean > 0.8 * last;
     last = mean;
     if (usualCount < FEW || inVain) {
       usual = mean;
