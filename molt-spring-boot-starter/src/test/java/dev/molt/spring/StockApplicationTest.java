@@ -299,7 +299,7 @@ class StockApplicationTest {
 
     supports.executeWithoutResult(
         none -> {
-          query.get();
+          assertThat(query.get()).isEqualTo("old");
           runElsewhere(() -> notes.edit(1, "new"));
           assertThat(app.cache("texts").get(1L, query::get)).isEqualTo("old");
         });
