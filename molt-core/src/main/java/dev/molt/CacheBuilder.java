@@ -57,8 +57,8 @@ public final class CacheBuilder<K, V> {
   private @Nullable Duration refreshAfter;
   private boolean earlyRefresh = true;
   private @Nullable Duration staleIfError;
-  private @Nullable Long nearMaxSize;
-  private long nearMaxBytes = CacheSpec.LOCAL_BYTES;
+  private @Nullable Long nearMaxSize = CacheSpec.ANY_NUMBER;
+  private @Nullable Long nearMaxBytes;
   private @Nullable Duration outageCopy;
   private OnOutage onOutage = OnOutage.LOAD;
   private Duration sourceLag = Duration.ZERO;
@@ -179,20 +179,23 @@ public final class CacheBuilder<K, V> {
     return this;
   }
 
-  /** Keeps up to this many entries in the process, where they may briefly outlive an evict. */
+  /** Gives the cache a near cache of its own, for up to this many entries. */
   public CacheBuilder<K, V> nearMaxSize(long value) {
-    own.add("near.max-size");
+
     nearMaxSize = Checks.between("near.max-size", value, 1, Integer.MAX_VALUE);
     return this;
   }
 
-  /** Switches off a near cache that the defaults switched on. */
+  /** Switches the near cache off. */
   public CacheBuilder<K, V> noNearCache() {
     nearMaxSize = null;
     return this;
   }
 
-  /** Bounds the near cache in stored bytes. The default is 64 MB. */
+  /**
+   * Bounds the near cache's heap. Caches with the same bound and no {@link #nearMaxSize} share it.
+   * The default is 32 MB or 2% of the heap, whichever is less, and 64 MB with a size.
+   */
   public CacheBuilder<K, V> nearMaxBytes(long value) {
     nearMaxBytes = Checks.between("near.max-bytes", value, 1, Long.MAX_VALUE / 2);
     return this;
@@ -434,11 +437,19 @@ public final class CacheBuilder<K, V> {
     return obstacle.isPresent() || layout == Layout.COMPACT ? Layout.COMPACT : Layout.IN_PLACE;
   }
 
+  private CacheSettings.Near nearBounds(long maxSize) {
+    long bytes =
+        maxSize == CacheSpec.ANY_NUMBER
+            ? Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 50)
+            : CacheSpec.COUNTED_BYTES;
+    return new CacheSettings.Near(maxSize, requireNonNullElse(nearMaxBytes, bytes));
+  }
+
   /** Returns the settings that will be in force, if {@link #rules} finds that they fit together. */
   CacheSettings settings() {
     SettingRules rules = rules();
     rules.require(hotSetFile == null || hotSetSize != null, "hot-set.file", "needs hot-set.size.");
-    Long near = rules.unlessStrict(strict, "near.max-size", nearMaxSize);
+
     OnOutage policy =
         onOutage == OnOutage.COPY && rules.unlessStrict(strict, "on-outage", onOutage) == null
             ? OnOutage.LOAD
@@ -460,7 +471,7 @@ public final class CacheBuilder<K, V> {
         rules.unlessStrict(strict, "refresh-after", refreshAfter),
         earlyRefresh && !store,
         rules.unlessStrict(strict, "stale-if-error", staleIfError),
-        near == null ? null : new CacheSettings.Near(near, nearMaxBytes),
+        nearMaxSize == null ? null : nearBounds(nearMaxSize),
         rules.unlessStrict(strict, "outage-copy", outageCopy),
         policy,
         sourceLag,

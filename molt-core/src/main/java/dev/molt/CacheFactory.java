@@ -123,6 +123,7 @@ final class CacheFactory {
     CacheBuilder<Object, Object> builder =
         new CacheBuilder<>(settings.name() + "#hot-set", shared.service)
             .ttl(HOT_SET_LIFE)
+            .noNearCache()
             .maxValueSize(128 << 20)
             .encrypt(settings.encrypt());
     return engine.open(specify(builder, Object.class)).reads();

@@ -7,6 +7,7 @@ import dev.molt.internal.engine.DefaultEngine;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.local.LocalCaches;
+import dev.molt.internal.local.Popularity;
 import dev.molt.internal.redis.RedisOptions;
 import dev.molt.internal.redis.RedisStore;
 import dev.molt.internal.store.InProcessStore;
@@ -202,7 +203,8 @@ public final class MoltBuilder {
     KeyText keyText = new KeyText(keyConverters);
     var parts =
         new SharedParts(store, scheduler, namespace(), keyText, keySecret, readTimeout, observer);
-    DefaultEngine engine = new DefaultEngine(parts, new LocalCaches(parts));
+    DefaultEngine engine =
+        new DefaultEngine(parts, new LocalCaches(parts, new Popularity(scheduler.nanos())));
     return new DefaultMolt(engine, new CacheFactory(engine, shared));
   }
 

@@ -94,7 +94,7 @@ class ClusterTest {
           way.run();
           assertThat(molt.stats().journalDepth()).isZero();
           assertThat(fleet.read(cache, "k")).isEqualTo(fresh);
-          until(() -> fresh.equals(fleet.read(near, "k")));
+          assertThat(fleet.read(near, "k")).isEqualTo(fresh);
           cluster.finishMigration(slot);
           assertThat(fleet.read(cache, "k")).isEqualTo(fresh);
         }
@@ -117,8 +117,9 @@ class ClusterTest {
               .toList();
       int healthy =
           range(0, 90).stream().filter(key -> !affected.contains(key)).findFirst().orElseThrow();
+      int probed = keyOn(sick, cluster, built);
       sick.freeze();
-      until(() -> !molt.stats().healthy());
+      until(() -> built.getIfPresent(probed) == null && !molt.stats().healthy());
 
       range(0, 90)
           .forEach(
@@ -139,5 +140,12 @@ class ClusterTest {
       assertThat(cache.getIfPresent(affected.get(0))).isNull();
       assertThat(cache.getIfPresent(affected.get(1))).isNotNull();
     }
+  }
+
+  private static int keyOn(RedisServer server, ClusterSet cluster, MoltCache<Object, ?> cache) {
+    return range(0, 90).stream()
+        .filter(key -> cluster.ownerOf(slotOf(cache, key)).equals(server))
+        .findFirst()
+        .orElseThrow();
   }
 }

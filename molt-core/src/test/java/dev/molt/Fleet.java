@@ -10,6 +10,7 @@ import dev.molt.adapter.Transaction;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.read.Read;
+import dev.molt.internal.read.ReadPath;
 import dev.molt.internal.read.Role;
 import dev.molt.internal.read.RunningCall;
 import dev.molt.internal.store.Address;
@@ -122,8 +123,12 @@ final class Fleet implements AutoCloseable {
     }
   }
 
+  static ReadPath path(MoltCache<?, ?> cache) {
+    return ((DefaultMoltCache<?, ?>) cache).engine().reads();
+  }
+
   static OpenCache parts(MoltCache<?, ?> cache) {
-    return ((DefaultMoltCache<?, ?>) cache).engine().reads().cache;
+    return path(cache).cache;
   }
 
   static Store store(Molt molt) {
@@ -214,7 +219,7 @@ final class Fleet implements AutoCloseable {
         .ignoreExceptionsInstanceOf(UncheckedIOException.class)
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofSeconds(60))
+        .atMost(Duration.ofSeconds(Integer.getInteger("patience", 60)))
         .until(condition);
   }
 

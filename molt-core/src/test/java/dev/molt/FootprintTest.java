@@ -65,14 +65,17 @@ class FootprintTest {
       List<Integer> keys = IntStream.range(0, entries).boxed().toList();
       tenant.getAll(keys, missing -> missing.stream().collect(Collectors.toMap(k -> k, k -> "v")));
       assertThat(tenant.getIfPresent(entries - 1)).isEqualTo("v");
-      assertThat(ways).extracting(this::commandsOf).containsOnly(1L);
+      assertThat(ways)
+          .extracting(this::commandsOf)
+          .as("one script, and the three calls in it")
+          .containsOnly(4L);
       assertThat(tenant.getIfPresent(entries - 1)).isNull();
     }
   }
 
   @Test
   void aHitIsOneCommandAndWaitingReadsShareOne() {
-    var cache = fleet.cache();
+    var cache = fleet.cache(CacheBuilder::noNearCache);
     List<Integer> keys = IntStream.range(0, 200).boxed().toList();
     keys.forEach(key -> fleet.read(cache, key));
     assertThat(commandsOf(() -> cache.getIfPresent(1))).isEqualTo(1);
@@ -87,8 +90,8 @@ class FootprintTest {
       cache.clear();
       IntStream.range(0, 3).forEach(key -> fleet.read(cache, key));
       assertThat(redis.commands().dbsize())
-          .as("tokens, entries and the note of the history")
-          .isEqualTo(Stripes.COUNT + 3 + 1);
+          .as("tokens, records of holds, entries and the note of the history")
+          .isEqualTo(2 * Stripes.COUNT + 3 + 1);
     }
     assertThat(fleet.source.loads()).isEqualTo(3000);
   }

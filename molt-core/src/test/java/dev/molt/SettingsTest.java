@@ -59,19 +59,16 @@ class SettingsTest {
         Molt.builder("catalog")
             .defaults(
                 c ->
-                    c.nearMaxSize(10)
-                        .staleIfError(HOUR)
+                    c.staleIfError(HOUR)
                         .outageCopy(HOUR)
                         .onOutage(OnOutage.COPY)
                         .refreshAfter(Duration.ofMinutes(1)))
             .build()) {
-      assertThat(molt.check("lax", c -> {}).near()).isNotNull();
+      assertThat(molt.check("lax", c -> {}).outageCopy()).isNotNull();
       CacheSettings strict = molt.check("permissions", c -> c.strict(true));
-      assertThat(
-              new Object[] {
-                strict.near(), strict.staleIfError(), strict.outageCopy(), strict.refreshAfter()
-              })
+      assertThat(new Object[] {strict.staleIfError(), strict.outageCopy(), strict.refreshAfter()})
           .containsOnlyNulls();
+      assertThat(strict.near()).isNotNull();
       assertThat(strict.onOutage()).isEqualTo(OnOutage.LOAD);
     }
   }

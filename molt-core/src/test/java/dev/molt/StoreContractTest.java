@@ -183,13 +183,15 @@ class StoreContractTest {
                     second,
                     Content.of(entry(second, 2), inAMinute(second)),
                     Contest.FENCED)
-                .join())
+                .join()
+                .answer())
         .isEqualTo(Answer.Given.YES);
     assertThat(read()).isInstanceOf(Fetched.Found.class);
     assertThat(
             store
                 .put(address, first, Content.of(entry(first, 1), inAMinute(first)), Contest.FENCED)
-                .join())
+                .join()
+                .answer())
         .isEqualTo(Answer.Given.NO);
     assertThat(read()).isEqualTo(Fetched.Missing.NONE);
   }

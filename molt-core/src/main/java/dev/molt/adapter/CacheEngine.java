@@ -64,6 +64,18 @@ public interface CacheEngine {
       Transaction transaction,
       Function<Set<Object>, ? extends Map<?, ?>> loader);
 
+  /**
+   * Returns the value if this process has it and the caller needs nothing else looked at. A caller
+   * that gets none goes on with {@link #readIn}.
+   */
+  Optional<Hit> near(Key key, ValueSpec spec, Transaction transaction);
+
+  /**
+   * Precedes code whose result will be put, so that no near copy that it reads is older than its
+   * start.
+   */
+  void beforePut();
+
   /** Begins a put for a writer that started at the given {@link System#nanoTime}. */
   Put beginPut(Key key, ValueSpec spec, Transaction transaction, long startNanos);
 

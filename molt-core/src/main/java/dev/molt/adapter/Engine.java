@@ -1,5 +1,7 @@
 package dev.molt.adapter;
 
+import org.jspecify.annotations.Nullable;
+
 /** What an adapter can do across the caches of one Molt. */
 public interface Engine {
   /** Returns what invalidates the entries with this tag. */
@@ -19,6 +21,14 @@ public interface Engine {
    * work.
    */
   void follow(Surroundings framework);
+
+  /**
+   * Says that another client in this process is about to change a Redis key, and returns what to
+   * run once when that has ended. No read after it gets a near copy from before.
+   *
+   * @param key null for any keys
+   */
+  Runnable beginOtherWrite(byte @Nullable [] key);
 
   /** Closes every connection to Redis. Until {@link #resume}, calls fare as in an outage. */
   void suspend();

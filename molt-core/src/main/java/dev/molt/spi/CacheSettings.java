@@ -51,8 +51,8 @@ public record CacheSettings(
   /**
    * The bounds of the near cache.
    *
-   * @param maxSize the most entries
-   * @param maxBytes the most bytes, counted as stored
+   * @param maxSize the most entries, or {@code Long.MAX_VALUE} if caches share the bytes
+   * @param maxBytes the most heap, as Molt estimates it
    */
   public record Near(long maxSize, long maxBytes) {}
 

@@ -11,6 +11,7 @@ import dev.molt.internal.engine.DefaultEngine;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.local.LocalCaches;
+import dev.molt.internal.local.Popularity;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.InProcessStore;
 import dev.molt.internal.store.Lease;
@@ -57,7 +58,7 @@ final class PlantedEntries {
               null,
               Duration.ofSeconds(5),
               new Observer() {});
-      cache = new DefaultEngine(parts, new LocalCaches(parts)).open(spec);
+      cache = new DefaultEngine(parts, new LocalCaches(parts, new Popularity(0))).open(spec);
     }
     key = cache.key(1, Map.of(), List.of());
   }

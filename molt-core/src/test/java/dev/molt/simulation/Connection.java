@@ -6,10 +6,10 @@ import static dev.molt.simulation.Timeline.SECOND;
 
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Tracker;
+import dev.molt.internal.store.Window;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
-import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -26,28 +26,26 @@ final class Connection {
 
   private final Timeline time;
   private final Threads client;
-  private final Server server;
+
   private final Tracker tracker;
   private final double stalls;
   private final Direction requests;
   private final Direction replies;
   private final Set<Runnable> failures = new LinkedHashSet<>();
-  private final long epoch;
+  final Window window;
   private boolean closed;
   private boolean silent;
-  private long silentSince;
-  private int reportsUnderWay;
 
   /** {@code stalls} is the share of messages that are held up, often for longer than a timeout. */
-  Connection(Timeline time, Threads client, Server server, Tracker tracker, double stalls) {
+  Connection(Timeline time, Threads client, Tracker tracker, double stalls) {
     this.time = time;
     this.client = client;
-    this.server = server;
+
     this.tracker = tracker;
     this.stalls = stalls;
     requests = new Direction(new Threads(time));
     replies = new Direction(client);
-    epoch = time.newId();
+    window = new Window(5 * MILLI, time.now());
   }
 
   /** Runs a step on the server. {@code witness} sees its reply unless that comes too late. */
@@ -75,43 +73,17 @@ final class Connection {
   }
 
   void report(String key) {
-    reportsUnderWay++;
     replies.send(
         () -> {
           if (!closed) {
-            // Whether a token is in use depends on the garbage collector, so every one is read.
             tracker.changed(key);
-            if (Server.isToken(key)) {
-              reread(key);
-            }
           }
-          reportsUnderWay--;
         });
   }
 
-  private void reread(String token) {
-    reportsUnderWay++;
-    Supplier<OptionalLong> read =
-        () -> {
-          server.track(token, this);
-          return OptionalLong.of(server.tokenId(token));
-        };
-    var unused =
-        call(READ_TIMEOUT, read, id -> {}, OptionalLong.empty())
-            .thenAccept(
-                id -> {
-                  tracker.tokenIs(token, id);
-                  reportsUnderWay--;
-                });
-  }
-
-  /** Says whether a change has happened that the client may not have heard of yet. */
-  boolean isBehind() {
-    return reportsUnderWay > 0 && epoch() != 0;
-  }
-
-  long epoch() {
-    return closed || (silent && time.now() - silentSince > SECOND) ? 0 : epoch;
+  /** Holds back what the server sends next. */
+  void stall(long nanos) {
+    replies.lastArrival = Math.max(replies.lastArrival, time.now() + nanos);
   }
 
   boolean isClosed() {
@@ -120,7 +92,7 @@ final class Connection {
 
   /** Swallows every later message, as a dead host does. */
   void silence() {
-    silentSince = silent ? silentSince : time.now();
+
     silent = true;
   }
 

@@ -12,6 +12,7 @@ import dev.molt.internal.engine.DefaultEngine;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.guard.LoadLimit;
 import dev.molt.internal.local.LocalCaches;
+import dev.molt.internal.local.Popularity;
 import dev.molt.spi.CacheSettings;
 import dev.molt.spi.CacheStats;
 import dev.molt.spi.Observer;
@@ -55,7 +56,8 @@ final class Instance {
             null,
             Duration.ofNanos(Connection.READ_TIMEOUT),
             new Observer() {});
-    engine = new DefaultEngine(parts, new LocalCaches(parts));
+    // Every key is held from its second read, however often it changes.
+    engine = new DefaultEngine(parts, new LocalCaches(parts, new Popularity(1, 1, time.now())));
     rows = open(setup.rows());
     views = open(setup.views());
   }

@@ -46,8 +46,7 @@ class InterleavingsTest {
   @ParameterizedTest
   @EnumSource
   void aMissingSafeguardIsNoticed(Safeguard safeguard) {
-    Profile profile = safeguard == Safeguard.TRACKING ? Profile.NEAR : Profile.DEFAULTS;
-    Setup setup = profile.on(molt).without(safeguard);
+    Setup setup = Profile.DEFAULTS.on(molt).without(safeguard);
     assertThatThrownBy(
             () -> {
               for (long seed = 0; seed < 1000; seed++) {
@@ -82,8 +81,8 @@ class InterleavingsTest {
 
   @Test
   void aSeedAlwaysGivesTheSameRun() {
-    Simulation first = new Simulation(Profile.NEAR.on(molt), 7, true);
-    Simulation second = new Simulation(Profile.NEAR.on(molt), 7, true);
+    Simulation first = new Simulation(Profile.DEFAULTS.on(molt), 7, true);
+    Simulation second = new Simulation(Profile.DEFAULTS.on(molt), 7, true);
     first.run();
     second.run();
     assertThat(first.time.trace()).hasSizeGreaterThan(500).isEqualTo(second.time.trace());

@@ -23,7 +23,7 @@ class JournalOrderTest {
   }
 
   private static void run(Timeline time, Setup setup) {
-    Server server = new Server(time);
+    Server server = new Server(time, null);
     Source source = new Source(time);
     Instance writer = new Instance("writer", time, server, setup.over(2, 0.3));
     Instance reader = new Instance("reader", time, server, setup.over(2, 0));

@@ -18,8 +18,7 @@ final class Promise {
   private final long start;
   private final int floor;
   private final int ownFloor;
-  private final boolean nearIsBehind;
-  private final long nearHits;
+
   private final long outageCopies;
   private final long paused;
 
@@ -32,8 +31,6 @@ final class Promise {
     start = time.now();
     floor = source.rowFloor[key];
     ownFloor = instance.ownFloor[key];
-    nearIsBehind = instance.store.isBehind(instance.rowKey(key).address());
-    nearHits = nearIsBehind ? count(CacheEvent.NEAR_HIT) : 0;
     outageCopies = settings.outageCopy() == null ? 0 : count(CacheEvent.OUTAGE_COPY);
     paused = instance.threads.pausedInAll();
   }
@@ -47,13 +44,11 @@ final class Promise {
     require(row.key() == key, "P6", row + " is not key " + key);
     require(!row.secret(), "P2", row + " was rolled back or vetoed");
     boolean copy = settings.outageCopy() != null && count(CacheEvent.OUTAGE_COPY) > outageCopies;
-    boolean lateReport = nearIsBehind && count(CacheEvent.NEAR_HIT) > nearHits;
+
     if (!wasLoadedBehindTheSource(row)) {
       require(row.version() >= ownFloor, "P2", row + " after its own write of " + ownFloor);
       require(
-          row.version() >= floor || copy || lateReport,
-          "P2",
-          row + " after the acknowledged write of " + floor);
+          row.version() >= floor || copy, "P2", row + " after the acknowledged write of " + floor);
     }
     long life = settings.ttl().plus(settings.sourceLag()).toNanos();
     life += copy ? settings.outageCopy().toNanos() : 0;

@@ -11,14 +11,18 @@ import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Fetched;
+import dev.molt.internal.store.Held;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
+import dev.molt.internal.store.Window;
 import dev.molt.internal.store.Witness;
+import dev.molt.internal.store.Written;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -54,7 +58,7 @@ final class RemoteStore implements Store {
   }
 
   private Connection connect() {
-    return new Connection(time, threads, server, tracker, setup.stalls());
+    return new Connection(time, threads, tracker, setup.stalls());
   }
 
   /** Cuts or silences one shard's connection, and replaces it later. */
@@ -79,8 +83,8 @@ final class RemoteStore implements Store {
         });
   }
 
-  boolean isBehind(Address address) {
-    return to(address.stripe()).isBehind();
+  void stall(long nanos) {
+    connections.get(time.below(connections.size())).stall(nanos);
   }
 
   boolean hasBeenHealthy() {
@@ -110,7 +114,8 @@ final class RemoteStore implements Store {
   public CompletableFuture<Fetched> read(Address address) {
     Connection connection = to(address.stripe());
     Witness witness = address.witness();
-    boolean tracked = witness != null && witness.wantsTracking();
+    boolean tracked = witness != null && witness.wantsTracking(address);
+    long sentAt = time.now();
     Supplier<Fetched> read =
         () -> {
           if (tracked && setup.removed() != Safeguard.TRACKING) {
@@ -121,13 +126,22 @@ final class RemoteStore implements Store {
         };
     Consumer<Fetched> tell =
         reply -> {
+          answered(connection, sentAt);
           if (witness != null && reply instanceof Fetched.Found found) {
-            witness.saw(address, onArrival(found.entry()), tracked ? connection.epoch() : 0);
+            witness.saw(
+                address,
+                onArrival(found.entry()),
+                tracked ? new Witness.Tracked(connection.window, connection.window) : null);
           } else if (witness != null) {
             witness.sawNone(address);
           }
         };
     return call("read", address, READ_TIMEOUT, read, tell, OUTAGE);
+  }
+
+  private void answered(Connection connection, long sentAt) {
+    connection.window.answered(
+        sentAt + (setup.removed() == Safeguard.WINDOW ? Timeline.SECOND : 0));
   }
 
   /** The Redis store reads its estimate of the server's clock when the reply arrives. */
@@ -184,11 +198,12 @@ final class RemoteStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Answer> put(
+  public CompletableFuture<Written> put(
       Address address, Lease lease, Content content, Contest contest) {
-    Supplier<Answer> put =
+    Supplier<Written> put =
         () -> server.put(address, fence(Safeguard.PUT_FENCE, address, lease), content, contest);
-    return call("put", address, WRITE_TIMEOUT, put, stored(address, content.entry()), OUTAGE);
+    Consumer<Written> tell = written -> stored(address, content.entry()).accept(written.answer());
+    return call("put", address, WRITE_TIMEOUT, put, tell, new Written(OUTAGE, 0));
   }
 
   private Lease fence(Safeguard safeguard, Address address, Lease lease) {
@@ -202,7 +217,7 @@ final class RemoteStore implements Store {
   private Consumer<Answer> stored(Address address, byte[] entry) {
     return answer -> {
       if (answer == Answer.Given.YES && address.witness() != null) {
-        address.witness().saw(address, onArrival(entry), 0);
+        address.witness().saw(address, onArrival(entry), null);
       }
     };
   }
@@ -225,7 +240,7 @@ final class RemoteStore implements Store {
               return server.invalidate(part);
             };
         Result lost =
-            setup.removed() == Safeguard.JOURNAL ? Result.DONE : new Result(part.stripes(), false);
+            setup.removed() == Safeguard.JOURNAL ? Result.DONE : Result.failedIn(part.stripes());
         all = all.thenCombine(to(shard).call(WRITE_TIMEOUT, step, reply -> {}, lost), Result::and);
       }
     }
@@ -253,8 +268,35 @@ final class RemoteStore implements Store {
   }
 
   @Override
-  public long trackingEpoch(Address address, long nowNanos) {
-    return to(address.stripe()).epoch();
+  public void renewWindow(Address address, boolean ofPlainKey) {
+    Connection connection = to(address.stripe());
+    long sentAt = time.now();
+    var unused =
+        connection.call(READ_TIMEOUT, () -> true, reply -> answered(connection, sentAt), false);
+  }
+
+  @Override
+  public void shutWindows(Address except) {
+    for (Connection connection : connections) {
+      if (setup.removed() != Safeguard.SHUTTING
+          && (except == null || !connection.equals(to(except.stripe())))) {
+        connection.window.shut(time.now());
+      }
+    }
+  }
+
+  @Override
+  public CompletableFuture<Held> hold(Address address, Window window, Collection<Integer> names) {
+    Connection connection = to(address.stripe());
+    Supplier<Held> hold =
+        () -> {
+          server.track(address.entry().alarm().in(address.stripe()), connection);
+          server.holds.hold(address, window.lengthNanos(), names);
+          return Held.THESE;
+        };
+    return connection.window.equals(window)
+        ? call("hold", address, READ_TIMEOUT, hold, reply -> {}, Held.NOTHING)
+        : CompletableFuture.completedFuture(Held.NOTHING);
   }
 
   @Override

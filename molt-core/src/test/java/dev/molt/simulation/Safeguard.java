@@ -11,5 +11,19 @@ enum Safeguard {
   /** An invalidation that failed is sent again. */
   JOURNAL,
   /** The near cache hears of changes. */
-  TRACKING
+  TRACKING,
+  /** The writer of a held key waits one window. */
+  WAIT,
+  /** It waits even if a racing evict has just removed the entry. */
+  SECOND_EVICT,
+  /** It waits if the record of holds is missing. */
+  LOST_RECORD,
+  /** It waits if another writer has only just started the record again. */
+  YOUNG_RECORD,
+  /** Holders hear that their record has started again. */
+  ALARM,
+  /** A reader serves no copy while its connection may be behind. */
+  WINDOW,
+  /** A load that closely follows an invalidation reads no copy that the same batch waits for. */
+  SHUTTING
 }

@@ -14,6 +14,7 @@ import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
 import dev.molt.internal.store.Unavailable;
+import dev.molt.internal.store.Written;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -31,11 +32,15 @@ final class Server {
   /** The ids that any client has seen. No copy can depend on another. */
   private final Map<String, Long> tokenIds = new HashMap<>();
 
+  final HoldRecords holds;
+  private final Safeguard removed;
   private final long startMicros;
   private long fullUntil;
 
-  Server(Timeline time) {
+  Server(Timeline time, Safeguard removed) {
     this.time = time;
+    this.removed = removed;
+    holds = new HoldRecords(time, removed, this::changed);
     store = new InProcessStore(new Threads(time), Integer.MAX_VALUE);
     startMicros = Math.floorDiv(time.now(), 1000);
     fullUntil = time.now();
@@ -52,6 +57,7 @@ final class Server {
 
   /** Loses some of the keys that are in use. */
   void lose(Predicate<String> which) {
+    holds.lose(which);
     Set<String> used = new LinkedHashSet<>();
     store.keys().stream()
         .filter(key -> !isToken(key) || tokenIds.containsKey(key))
@@ -72,10 +78,6 @@ final class Server {
 
   void track(String key, Connection connection) {
     trackers.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(connection);
-  }
-
-  long tokenId(String key) {
-    return tokenIds.getOrDefault(key, 0L);
   }
 
   Fetched read(Address address) {
@@ -106,14 +108,14 @@ final class Server {
     return answer;
   }
 
-  Answer put(Address address, Lease lease, Content content, Contest contest) {
+  Written put(Address address, Lease lease, Content content, Contest contest) {
     if (isFull()) {
-      return Unavailable.DECLINED;
+      return new Written(Unavailable.DECLINED, 0);
     }
-    Answer answer = store.put(address, lease, content, contest).join();
+    Answer answer = store.put(address, lease, content, contest).join().answer();
     changed(address.entryKey());
     changed(address.tokenKey(0));
-    return answer;
+    return new Written(answer, waitFor(address.entry(), Stripes.only(address.stripe())));
   }
 
   Lease.Ending release(Address address, long holder, Lease.Ending ending) {
@@ -127,7 +129,16 @@ final class Server {
     if (invalidation.kind() == Invalidation.Kind.EVICT) {
       changed(invalidation.parent().in(invalidation.stripe()));
     }
-    return result;
+    long wait = waitFor(invalidation.name(), invalidation.stripes());
+    boolean second = invalidation.kind() == Invalidation.Kind.EVICT && !result.wasPresent();
+    return result.and(
+        Invalidation.Result.after(second && removed == Safeguard.SECOND_EVICT ? 0 : wait));
+  }
+
+  private long waitFor(Name name, long stripes) {
+    long wait =
+        Stripes.in(stripes).mapToLong(stripe -> holds.waitFor(name, stripe)).max().orElse(0);
+    return removed == Safeguard.WAIT ? 0 : wait;
   }
 
   void keep(Name generation) {

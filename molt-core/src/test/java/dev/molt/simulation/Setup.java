@@ -24,9 +24,8 @@ record Setup(CacheSpec rows, CacheSpec views, int shards, double stalls, Safegua
     DEFAULTS(c -> {}),
     SHORT_TTL(c -> c.ttl(Duration.ofSeconds(2))),
     REFRESH(c -> c.ttl(Duration.ofSeconds(5)).refreshAfter(Duration.ofMillis(200))),
-    NEAR(c -> c.nearMaxSize(100)),
-    NEAR_SHORT_TTL(c -> c.nearMaxSize(100).ttl(Duration.ofSeconds(2))),
-    OUTAGE_COPY(c -> c.nearMaxSize(100).outageCopy(Duration.ofSeconds(3))),
+    NO_NEAR_CACHE(CacheBuilder::noNearCache),
+    OUTAGE_COPY(c -> c.outageCopy(Duration.ofSeconds(3))),
     SOURCE_LAG(c -> c.sourceLag(Duration.ofMillis(20)));
 
     private final Consumer<CacheBuilder<Integer, Row>> settings;

@@ -30,7 +30,7 @@ final class Simulation {
     setup = profile.over(1 + time.below(2), time.oneOf(List.of(0.0, 0.003, 0.02)));
     writes = time.oneOf(List.of(0.03, 0.1, 0.3));
     faults = time.oneOf(List.of(0.0, 0.02, 0.08));
-    server = new Server(time);
+    server = new Server(time, setup.removed());
     Source source = new Source(time);
     readers = new Readers(time, source);
     writers = new Writers(time, source);
@@ -74,11 +74,44 @@ final class Simulation {
     int key = time.below(Source.KEYS);
     if (time.chance(faults)) {
       fail(at);
+    } else if (time.chance(0.015)) {
+      hotSpell(at, key);
     } else if (time.chance(writes)) {
       at.threads.after(0, () -> write(at, key));
     } else {
       at.threads.after(0, () -> read(at, key));
     }
+  }
+
+  /**
+   * One instance reads a key often enough to hold it. Then its replies stall while two others write
+   * the key, and the records of holds may be lost.
+   */
+  private void hotSpell(Instance reader, int key) {
+    for (int i = 0; i < 50; i++) {
+      boolean view = i > 30 && time.chance(0.5) && viewsAreExact();
+      reader.threads.after(
+          i * 2 * MILLI,
+          () -> {
+            if (view) {
+              readers.view(reader, key);
+            } else {
+              readers.plain(reader, key);
+            }
+          });
+    }
+    time.after(
+        60 * MILLI,
+        () -> {
+          reader.store.stall(time.between(10 * MILLI, 60 * MILLI));
+          if (time.chance(0.3)) {
+            server.holds.lose(record -> true);
+          }
+          for (int i = 0; i < 2; i++) {
+            Instance writer = time.oneOf(running);
+            writer.threads.after(0, () -> write(writer, key));
+          }
+        });
   }
 
   private void read(Instance at, int key) {
@@ -94,9 +127,9 @@ final class Simulation {
     }
   }
 
-  /** A view that is built from a near hit or a lagging source inherits its staleness. */
+  /** A view that is built from a lagging source inherits its staleness. */
   private boolean viewsAreExact() {
-    return setup.rows().settings().near() == null && setup.rows().settings().sourceLag().isZero();
+    return setup.rows().settings().sourceLag().isZero();
   }
 
   private void write(Instance at, int key) {

@@ -62,7 +62,7 @@ class WaitingTest {
   @Test
   void aJournalThatOverflowsStillEndsTheOldValue() {
     Timeline time = new Timeline(1, false);
-    Server server = new Server(time);
+    Server server = new Server(time, null);
     Instance writer = new Instance("writer", time, server, setup);
     Instance reader = new Instance("reader", time, server, setup);
     SourceCall call = reader.readRow(0, DefaultTransaction.NONE, RunningCall.NONE);
@@ -94,7 +94,7 @@ class WaitingTest {
 
     Crowd(long seed, BiConsumer<Instance, SourceCall> endOfFirstLoad) {
       Timeline time = new Timeline(seed, false);
-      Server server = new Server(time);
+      Server server = new Server(time, null);
       List<Instance> instances = new ArrayList<>();
       for (int i = 0; i < 4; i++) {
         instances.add(new Instance("app" + i, time, server, setup));

@@ -68,6 +68,7 @@ public final class Instance implements AutoCloseable {
 
     private final String service;
     private boolean inPlace;
+    private int port = redis().port();
 
     private Builder(String service) {
       this.service = service;
@@ -81,6 +82,12 @@ public final class Instance implements AutoCloseable {
     /** For an {@link InPlace} test, has the starter adopt a {@code RedisCacheManager}. */
     public Builder laidOutFor(Object test) {
       inPlace = test instanceof InPlace;
+      return this;
+    }
+
+    /** Sets where an adopted manager finds Redis. */
+    public Builder port(int other) {
+      port = other;
       return this;
     }
 
@@ -117,8 +124,7 @@ public final class Instance implements AutoCloseable {
       property("molt.redis.read-timeout", "5s");
       property("molt.redis.write-timeout", "10s");
       context.registerBean(
-          LettuceConnectionFactory.class,
-          () -> new LettuceConnectionFactory("127.0.0.1", redis().port()));
+          LettuceConnectionFactory.class, () -> new LettuceConnectionFactory("127.0.0.1", port));
       context.registerBean(
           "cacheManager",
           RedisCacheManager.class,
@@ -220,6 +226,11 @@ public final class Instance implements AutoCloseable {
     return context.getBean(type);
   }
 
+  void restart() {
+    context.stop();
+    context.start();
+  }
+
   public MoltCacheManager manager() {
     return bean(MoltCacheManager.class);
   }
@@ -238,6 +249,19 @@ public final class Instance implements AutoCloseable {
 
   public long count(String cache, CacheEvent event) {
     return manager().getMoltCache(cache).stats().count(event);
+  }
+
+  /** Reads in quick succession until the near cache answers. */
+  public void bringNear(String cache, Runnable read) {
+    eventually(() -> isNear(cache, read));
+  }
+
+  public boolean isNear(String cache, Runnable read) {
+    long before = count(cache, CacheEvent.NEAR_HIT);
+    for (int i = 0; i < 50 && count(cache, CacheEvent.NEAR_HIT) == before; i++) {
+      read.run();
+    }
+    return count(cache, CacheEvent.NEAR_HIT) > before;
   }
 
   /** Returns the milliseconds that the one entry whose key holds this text has left. */

@@ -5,7 +5,6 @@ import static dev.molt.spring.Instance.fresh;
 import static dev.molt.spring.Instance.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.molt.spi.CacheEvent;
 import dev.molt.testkit.FaultyProxy;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -49,10 +48,9 @@ class OwnInvalidationsTest {
 
   @Test
   void aTaggedReaderDoesNotGetTheNearCopyOfAnUntaggedOne() {
-    try (Instance app =
-        Instance.of(fresh()).cache("b", cache -> cache.nearMaxSize(100)).start(Pages.class)) {
+    try (Instance app = Instance.of(fresh()).start(Pages.class)) {
       Pages pages = app.bean(Pages.class);
-      eventually(() -> pages.find("id", "old") != null && app.count("b", CacheEvent.NEAR_HIT) > 0);
+      app.bringNear("b", () -> pages.find("id", "old"));
 
       app.manager().getMolt().invalidateTag("tag");
 

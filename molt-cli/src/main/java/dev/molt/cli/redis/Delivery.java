@@ -8,12 +8,13 @@ import dev.molt.internal.format.Prefix;
 import dev.molt.internal.redis.RedisOptions;
 import dev.molt.internal.redis.RedisStore;
 import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.SystemScheduler;
 import io.lettuce.core.ScanArgs;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /** Sends invalidations through the store that applications use, and insists on an answer. */
@@ -22,7 +23,8 @@ public final class Delivery {
 
   /** Returns only if Redis acknowledged them all. Nothing retries after the command has ended. */
   public static void send(Redis redis, Namespace namespace, List<Invalidation> invalidations) {
-    withStore(redis, namespace, false, store -> deliver(store, invalidations));
+    withStore(
+        redis, namespace, false, (store, scheduler) -> deliver(store, scheduler, invalidations));
   }
 
   /**
@@ -36,8 +38,8 @@ public final class Delivery {
         redis,
         Namespace.IN_PLACE,
         forceSweep,
-        store -> {
-          deliver(store, clear);
+        (store, scheduler) -> {
+          deliver(store, scheduler, clear);
           try {
             if (forceSweep && !store.canSweep()) {
               throw new Failure(Exit.REFUSED, "This server has no SCAN.");
@@ -53,22 +55,24 @@ public final class Delivery {
   }
 
   private static void withStore(
-      Redis redis, Namespace namespace, boolean migrating, Consumer<RedisStore> work) {
+      Redis redis, Namespace namespace, boolean migrating, BiConsumer<RedisStore, Scheduler> work) {
     RedisOptions options =
         new RedisOptions(
             redis.endpoint(), namespace, redis.timeout(), redis.timeout(), false, migrating);
     try (SystemScheduler scheduler = new SystemScheduler(Delivery.class.getClassLoader());
         RedisStore store = RedisStore.open(options, scheduler)) {
-      work.accept(store);
+      work.accept(store, scheduler);
     }
   }
 
-  private static void deliver(RedisStore store, List<Invalidation> invalidations) {
-    long failed = 0;
+  private static void deliver(
+      RedisStore store, Scheduler scheduler, List<Invalidation> invalidations) {
+    Invalidation.Result all = Invalidation.Result.DONE;
     for (Invalidation invalidation : invalidations) {
-      failed |= store.invalidate(invalidation).join().failed();
+      all = all.and(store.invalidate(invalidation).join());
     }
-    if (failed != 0) {
+    if (all.waitedOut(scheduler).join().failed() != 0) {
+
       throw new Failure(
           Exit.REFUSED,
           "Redis did not acknowledge the invalidation, so old values may still be served. Repeating it is safe."

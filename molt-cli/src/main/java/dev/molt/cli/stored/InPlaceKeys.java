@@ -14,16 +14,22 @@ import java.util.regex.Pattern;
 
 /** Recognises the keys of the in-place layout: Molt's own, and those that it vouches for. */
 public final class InPlaceKeys {
-  /** Entries, leases, tokens, the notes, the sweep's turn and the guards. */
+  /** Entries, leases, tokens, the notes, the sweep's turn, the guards and the records of holds. */
   private static final Pattern OWN =
       Pattern.compile(
-          "(?s)" + Pattern.quote(Namespace.IN_PLACE.head()) + "\\{[^}]+}:([eltmcwufodsghi]:.*)");
+          "(?s)" + Pattern.quote(Namespace.IN_PLACE.head()) + "\\{[^}]+}:([eltmcwufodsghin]:.*)");
+
+  /** A service's records of holds, and its notes where the ACL keeps them out of the others'. */
+  private static final Pattern OF_A_SERVICE =
+      Pattern.compile("cache:(?:[^:]+:){1,2}\\{[^}]+}:[nhi]:");
 
   private InPlaceKeys() {}
 
   /** Says whether a key is one of Molt's own, in either layout. */
   public static boolean isMolts(byte[] key) {
-    return nameOf(key).isPresent() || StoredKey.parse(key).isPresent();
+    return nameOf(key).isPresent()
+        || StoredKey.parse(key).isPresent()
+        || OF_A_SERVICE.matcher(Text.of(key)).matches();
   }
 
   private static Optional<Name> nameOf(byte[] key) {

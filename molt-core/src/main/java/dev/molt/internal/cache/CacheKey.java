@@ -5,6 +5,7 @@ import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Invalidation;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A user's key with its scopes and tags resolved. Keys that get the same answer are equal. */
@@ -22,14 +23,40 @@ public final class CacheKey implements Key {
   private final @Nullable Address address;
   private final long fingerprint;
   private final @Nullable Eviction eviction;
+  private final boolean reusable;
 
   /** Takes no address for a key that has no stable text. Calls with it go past the cache. */
   public CacheKey(
       Object user, @Nullable Address address, long fingerprint, @Nullable Eviction eviction) {
+    this(user, address, fingerprint, eviction, false);
+  }
+
+  private CacheKey(
+      Object user,
+      @Nullable Address address,
+      long fingerprint,
+      @Nullable Eviction eviction,
+      boolean reusable) {
+    this.reusable = reusable;
     this.user = user;
     this.address = address;
     this.fingerprint = fingerprint;
     this.eviction = eviction;
+  }
+
+  /** Returns a key with no scope, variant or tag, given what stood for the user's key. */
+  @SuppressWarnings("ReferenceEquality") // The user's equals may be slow, or run SQL.
+  static CacheKey simple(Object user, Address address, long fingerprint, Object identity) {
+    return new CacheKey(user, address, fingerprint, null, identity == user && isImmutable(user));
+  }
+
+  /** Other keys may change, or be equal and yet stand for different values. */
+  static boolean isImmutable(Object user) {
+    return user instanceof Long
+        || user instanceof String
+        || user instanceof Integer
+        || user instanceof UUID
+        || user instanceof Enum;
   }
 
   @Override
@@ -44,6 +71,14 @@ public final class CacheKey implements Key {
         && address.tokens().equals(((CacheKey) other).address().tokens());
   }
 
+  /**
+   * Returns what a near copy keeps of this key. It has the copy's address, and no user's object
+   * that may be large.
+   */
+  public CacheKey at(Address same) {
+    return new CacheKey(reusable ? user : "", same, fingerprint, null, reusable);
+  }
+
   public boolean isCacheable() {
     return address != null;
   }
@@ -56,6 +91,11 @@ public final class CacheKey implements Key {
   /** Tells this key from others with the same address. It is 0 if the address says all. */
   public long fingerprint() {
     return fingerprint;
+  }
+
+  /** Says whether it follows from the user's key alone, with no scope, variant or tag. */
+  boolean isReusable() {
+    return reusable;
   }
 
   /** Says whether a put can store. If not, it evicts. */

@@ -38,8 +38,11 @@ public record CacheSpec(
     boolean migrating,
     Hooks hooks) {
 
-  /** The bytes that a local cache holds unless {@code near.max-bytes} says otherwise. */
-  public static final long LOCAL_BYTES = 64 << 20;
+  /** Stands for {@code near.max-size} where that is not set. */
+  public static final long ANY_NUMBER = Long.MAX_VALUE;
+
+  /** The bytes of the copies that are bounded by their number, unless they are set too. */
+  public static final long COUNTED_BYTES = 64 << 20;
 
   /** The user's functions. */
   public record Hooks(

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +52,8 @@ final class CompactKeys extends Keys {
   @Override
   CacheKey resolve(Object user, Map<String, String> scopeValues, Collection<String> extraTags) {
     List<String> scopes = requiredScopes(scopeValues);
-    CacheSpec.Hooks hooks = spec.hooks();
-    Object identity = hooks.keyOf() == null ? user : hooks.keyOf().apply(user);
+
+    Object identity = identityOf(user);
     String text = digest.of(shared.keyText.of(identity));
     long fingerprint = fingerprint(identity);
     Optional<String> spellings = shared.keyText.sharedText(identity);
@@ -64,7 +65,7 @@ final class CompactKeys extends Keys {
         && !spec.isUnseenByOthers()) {
       Name entry = namespace.entry(cache, "", text);
       Address address = new Address(Stripes.of("", text), entry, generationAlone, owner.witness);
-      return new CacheKey(user, address, fingerprint, null);
+      return CacheKey.simple(user, address, fingerprint, identity);
     }
     List<String> variants = new ArrayList<>();
     String missing = null;
@@ -94,6 +95,17 @@ final class CompactKeys extends Keys {
         address,
         fingerprint,
         new CacheKey.Eviction(eviction, varied || anySpelling.isPresent(), missing));
+  }
+
+  private Object identityOf(Object user) {
+    Function<Object, ?> keyOf = spec.hooks().keyOf();
+    return keyOf == null ? user : keyOf.apply(user);
+  }
+
+  /** The key function may add a tenant on one thread and none on another. */
+  @Override
+  boolean isUnchanged(CacheKey known) {
+    return known.user().equals(identityOf(known.user()));
   }
 
   /** A key's hash would let anyone try keys, so with a secret it is hashed again. */

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one cache's keys, scopes and tags into addresses. Each layout has its subclass. */
@@ -27,6 +28,9 @@ public abstract sealed class Keys permits CompactKeys, PlainKeys {
   final CacheSpec spec;
   final OpenCache owner;
 
+  /** The resolved keys of near copies. Resolving one takes longer than the rest of its hit. */
+  private final Map<Object, CacheKey> remembered = new ConcurrentHashMap<>();
+
   Keys(OpenCache owner) {
     this.owner = owner;
     shared = owner.shared;
@@ -42,9 +46,26 @@ public abstract sealed class Keys permits CompactKeys, PlainKeys {
   abstract CacheKey resolve(
       Object user, Map<String, String> scopeValues, Collection<String> extraTags);
 
+  /** Says whether resolving a remembered key on this thread would give it again. */
+  abstract boolean isUnchanged(CacheKey known);
+
+  public void remember(CacheKey key) {
+    if (spec.hooks().tags() == null && key.isReusable()) {
+      remembered.put(key.user(), key);
+    }
+  }
+
+  public void forget(CacheKey key) {
+    if (key.isReusable()) {
+      remembered.remove(key.user(), key);
+    }
+  }
+
   public CacheKey of(Object user, Map<String, String> scopeValues, Collection<String> extraTags) {
     try {
-      return resolve(user, scopeValues, extraTags);
+      CacheKey known =
+          extraTags.isEmpty() && CacheKey.isImmutable(user) ? remembered.get(user) : null;
+      return known != null && isUnchanged(known) ? known : resolve(user, scopeValues, extraTags);
     } catch (UncacheableException e) {
       owner.report.uncacheable(
           CacheEvent.UNCACHEABLE_KEY, "is bypassed for some keys", e.getMessage());

@@ -51,9 +51,26 @@ final class PlainKeys extends Keys {
 
   @Override
   CacheKey resolve(Object user, Map<String, String> scopeValues, Collection<String> extraTags) {
-    Address address = address(user, tags(user, extraTags));
-    return new CacheKey(
-        user, address, shared.keyText.fingerprint(plain.identity(user)).value(), null);
+    List<Name> tags = tags(user, extraTags);
+    Address address = address(user, tags);
+    Object identity = plain.identity(user);
+    long fingerprint = shared.keyText.fingerprint(identity).value();
+    return tags.isEmpty()
+        ? CacheKey.simple(user, address, fingerprint, identity)
+        : new CacheKey(user, address, fingerprint, null);
+  }
+
+  /** The same bytes for the same key have the same prefix too. */
+  @Override
+  boolean isUnchanged(CacheKey known) {
+    Address address = known.address();
+    PlainKey key = Objects.requireNonNull(address.plain());
+    if (!Arrays.equals(plain.key(known.user()), key.bytes())
+        || !known.user().equals(plain.identity(known.user()))) {
+      return false;
+    }
+    Optional<Name> history = shared.store.historyOf(key);
+    return history.isEmpty() || address.tokens().contains(history.get());
   }
 
   Address address(Object user, List<Name> tags) {
@@ -89,6 +106,7 @@ final class PlainKeys extends Keys {
         prefix,
         unused -> {
           List<Name> names = prefix.lineage().stream().map(Prefix::token).toList();
+          shared.usePrefix(prefix);
           List<Name> needed = spec.inPlace() == null ? List.of() : names;
           return new PrefixTokens(
               names, Futures.all(needed.stream().map(shared::keepIfRoom).toList()));

@@ -88,6 +88,13 @@ public final class Report {
     }
   }
 
+  /** Does the same for something that costs speed and needs no fix. */
+  public void noteOnce(String rest) {
+    if (warned.size() < MOST_WARNINGS && warned.add(rest)) {
+      log.info("Cache '{}' {}", cache, Printable.of(rest));
+    }
+  }
+
   public void warn(String rest) {
     log.warn("Cache '{}' {}", cache, Printable.of(rest));
   }

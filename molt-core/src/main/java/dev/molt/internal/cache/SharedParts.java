@@ -9,6 +9,7 @@ import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Payload;
+import dev.molt.internal.format.Prefix;
 import dev.molt.internal.guard.Journal;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
@@ -51,6 +52,8 @@ public final class SharedParts implements AutoCloseable {
   final KeyText keyText;
   private final Map<Name, CompletableFuture<?>> keptPrefixes = new ConcurrentHashMap<>();
 
+  private final Set<Prefix> prefixes = new CopyOnWriteArraySet<>();
+
   public SharedParts(
       Store store,
       Scheduler scheduler,
@@ -86,6 +89,15 @@ public final class SharedParts implements AutoCloseable {
     return keptPrefixes.size() < MOST_KEPT_PREFIXES
         ? keptPrefixes.computeIfAbsent(generation, store::keep)
         : completedFuture(false);
+  }
+
+  void usePrefix(Prefix prefix) {
+    prefixes.add(prefixes.size() < MOST_KEPT_PREFIXES ? prefix : Prefix.NONE);
+  }
+
+  /** Says whether a Redis key may be a plain key of these caches. */
+  public boolean mayBePlain(byte[] key) {
+    return prefixes.stream().anyMatch(prefix -> prefix.starts(key));
   }
 
   /** Returns a future whose callbacks do not run on the I/O thread. */

@@ -1,5 +1,6 @@
 package dev.molt.internal.codec;
 
+import dev.molt.internal.library.BuiltInTypes;
 import dev.molt.internal.library.Libraries;
 import dev.molt.internal.library.Substitute;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -46,6 +48,16 @@ final class Containers {
       return Arrays.asList(array);
     }
     return value instanceof Collection<?> elements ? elements : null;
+  }
+
+  /** Returns whether this is an empty container of the kind that a whole JVM shares. */
+  static boolean isEmptyConstant(Object value) {
+    if (value instanceof Optional<?> optional) {
+      return optional.isEmpty();
+    }
+    return ((value instanceof Collection<?> c && c.isEmpty())
+            || (value instanceof Map<?, ?> map && map.isEmpty()))
+        && BuiltInTypes.isImmutableContainer(value.getClass());
   }
 
   static @Nullable Comparator<?> comparatorOf(Object container) {

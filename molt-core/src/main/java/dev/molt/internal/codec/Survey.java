@@ -66,7 +66,7 @@ final class Survey {
       return true;
     }
     if (seen.contains(value)) {
-      sharesObjects |= !Immutability.isEmptyConstant(value);
+      sharesObjects |= !Containers.isEmptyConstant(value);
       return true;
     }
     if (depth == MAX_DEPTH || !accepted.test(value)) {

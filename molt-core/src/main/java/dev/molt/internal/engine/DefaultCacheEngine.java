@@ -122,6 +122,16 @@ public final class DefaultCacheEngine implements CacheEngine {
   }
 
   @Override
+  public Optional<Hit> near(Key key, ValueSpec spec, Transaction transaction) {
+    return Read.near(reads, (CacheKey) key, spec, (DefaultTransaction) transaction);
+  }
+
+  @Override
+  public void beforePut() {
+    cache.store.shutWindows(null);
+  }
+
+  @Override
   public Put beginPut(Key key, ValueSpec spec, Transaction transaction, long startNanos) {
     return LeasedPut.begin(
         cache, (CacheKey) key, spec, ((DefaultTransaction) transaction).readsAsOf(startNanos));

@@ -15,6 +15,7 @@ import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.write.DefaultMailbox;
 import dev.molt.internal.write.PendingChange;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the caches of one Molt, and makes the changes that reach across them. */
 public record DefaultEngine(SharedParts shared, LocalCaches locals) implements Engine {
@@ -54,6 +55,11 @@ public record DefaultEngine(SharedParts shared, LocalCaches locals) implements E
   @Override
   public void follow(Surroundings framework) {
     shared.surroundings = framework;
+  }
+
+  @Override
+  public Runnable beginOtherWrite(byte @Nullable [] key) {
+    return key == null || shared.mayBePlain(key) ? locals.beginOtherWrite() : () -> {};
   }
 
   @Override

@@ -142,14 +142,27 @@ public final class Entries {
    * to the first payload's time. The acquire script computes the same.
    */
   public static byte[] signature(byte[] entry) {
-    int length = Math.min(entry.length, headerSize(count(entry)) + CHECKED_FROM + Long.BYTES);
+    int length = signedBytes(entry);
     return ByteBuffer.allocate(Integer.BYTES + length)
         .putInt(entry.length)
         .put(entry, 0, length)
         .array();
   }
 
-  /** Says whether two entries of one key hold the same value, as the fill script does. */
+  /** Returns a number that changes when a key is stored again. It hashes the signature's bytes. */
+  public static int versionOf(byte[] entry) {
+    int version = entry.length;
+    for (int i = signedBytes(entry) - 1; i >= 0; i--) {
+      version = 31 * version + entry[i];
+    }
+    return version;
+  }
+
+  private static int signedBytes(byte[] entry) {
+    return Math.min(entry.length, headerSize(count(entry)) + CHECKED_FROM + Long.BYTES);
+  }
+
+  /** Says whether two entries of one key hold the same value, as the put script does. */
   public static boolean holdSameValue(byte[] a, byte[] b) {
     int from = valueAt(b);
     return a.length == b.length && Arrays.equals(a, from, a.length, b, from, b.length);

@@ -4,6 +4,7 @@ import static dev.molt.internal.library.BuiltInTypes.isJdk;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.molt.internal.library.Reflection;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
@@ -76,9 +77,9 @@ record KeyClass(
             : open.stream().filter(KeyClass::canKeepAHash).toList();
     Constructor<?> constructor = null;
     if (readable && type.isRecord()) {
-      constructor = writesEquals ? canonicalConstructorOf(type, all) : null;
+      constructor = writesEquals ? Reflection.canonicalConstructorOf(type, all) : null;
     } else if (readable && (hasEquals || !hashFields.isEmpty())) {
-      constructor = allocatorOf(type);
+      constructor = Reflection.allocatorOf(type);
     }
     return new KeyClass(
         isJdk(type),
@@ -136,26 +137,5 @@ record KeyClass(
     } catch (IOException e) {
       return false; // Without the class file, the modifier is all there is to go by.
     }
-  }
-
-  private static Constructor<?> canonicalConstructorOf(Class<?> type, List<Field> components)
-      throws NoSuchMethodException {
-    Constructor<?> constructor =
-        type.getDeclaredConstructor(
-            components.stream().map(Field::getType).toArray(Class<?>[]::new));
-    constructor.setAccessible(true);
-    return constructor;
-  }
-
-  /** Makes instances without running a constructor, by the JDK's hook for serializers. */
-  private static Constructor<?> allocatorOf(Class<?> type) throws ReflectiveOperationException {
-    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-    return (Constructor<?>)
-        factory
-            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-            .invoke(
-                factory.getMethod("getReflectionFactory").invoke(null),
-                type,
-                Object.class.getConstructor());
   }
 }

@@ -27,4 +27,19 @@ public record Name(String head, String tail) {
   public Name marks() {
     return new Name(head, 'm' + tail.substring(1));
   }
+
+  /** Returns the name of the record of what near caches hold in this namespace. */
+  public Name holds() {
+    return new Name(head, "n:");
+  }
+
+  /** Returns the name of the key that changes when that record starts again. */
+  public Name alarm() {
+    return new Name(head, "a:");
+  }
+
+  /** Returns what stands for this name in that record. The language fixes it for all JVMs. */
+  public int hash() {
+    return tail.hashCode();
+  }
 }

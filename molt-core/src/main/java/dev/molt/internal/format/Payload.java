@@ -43,6 +43,8 @@ public record Payload(
   /** The plain key gets no expiry. An entry never has this flag. */
   public static final int LASTING = 1 << 9;
 
+  private static final byte[] NO_BYTES = {};
+
   /** Returns the payload of a plain key's bytes. */
   public static Payload plain(
       long from, long until, int took, int flags, long key, int absentType, byte[] body) {
@@ -72,6 +74,12 @@ public record Payload(
 
   public boolean is(int flag) {
     return (flags & flag) != 0;
+  }
+
+  /** Returns what is known of the value, which keeps none of its bytes. */
+  public Payload withoutBody() {
+    return new Payload(
+        loadedAt, expiresAt, loadMicros, version, codec, flags, fingerprint, NO_BYTES, 0, 0);
   }
 
   /** Returns this payload with its TTL counted from another time. */

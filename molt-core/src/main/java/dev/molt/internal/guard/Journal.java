@@ -171,7 +171,9 @@ public final class Journal {
     }
     List<CompletableFuture<Result>> results =
         due.stream().map(item -> store.invalidate(item.stillOwed())).toList();
-    Futures.onValue(Futures.all(results), ended -> settle(due, results));
+    Futures.onValue(
+        Result.ofAll(results).thenCompose(all -> all.waitedOut(scheduler)),
+        ended -> settle(due, results));
   }
 
   private void settle(List<Ticket> sent, List<CompletableFuture<Result>> results) {

@@ -3,16 +3,18 @@ package dev.molt.internal.library;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches libraries that the core does not depend on. */
-final class Reflection {
+public final class Reflection {
   private static final ClassValue<Map<String, AccessibleObject>> READABLE =
       new ClassValue<>() {
         @Override
@@ -81,5 +83,27 @@ final class Reflection {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Cannot call " + name + " on " + target.getClass(), e);
     }
+  }
+
+  /** Makes instances without running a constructor, by the JDK's hook for serializers. */
+  public static Constructor<?> allocatorOf(Class<?> type) throws ReflectiveOperationException {
+    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    return (Constructor<?>)
+        factory
+            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+            .invoke(
+                factory.getMethod("getReflectionFactory").invoke(null),
+                type,
+                Object.class.getConstructor());
+  }
+
+  /** Takes a record's fields in the order of its components. */
+  public static Constructor<?> canonicalConstructorOf(Class<?> type, List<Field> components)
+      throws NoSuchMethodException {
+    Constructor<?> constructor =
+        type.getDeclaredConstructor(
+            components.stream().map(Field::getType).toArray(Class<?>[]::new));
+    constructor.setAccessible(true);
+    return constructor;
   }
 }

@@ -1,176 +1,350 @@
 package dev.molt.internal.local;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.adapter.Hit;
 import dev.molt.internal.cache.CacheKey;
-import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.cache.Decoded;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.codec.Immutability;
+import dev.molt.internal.cache.Vouchers;
+import dev.molt.internal.codec.Copier;
 import dev.molt.internal.format.Entries;
-import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Payload;
-import dev.molt.internal.local.LocalCaches.TokenView;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Fetched;
+import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
+import dev.molt.internal.store.Window;
 import dev.molt.internal.store.Witness;
-import dev.molt.spi.CacheSettings;
 import java.lang.reflect.Type;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One cache's entries in this process. A copy is a near hit while Redis reports changes to it, and
- * an outage copy for a while after it was last known to be good.
+ * One cache's entries in this process. A copy is a near hit while Redis reports changes to it and
+ * its writers wait for those reports (see {@link Window}). It is an outage copy for a while after
+ * it was last known to be good.
  */
 public final class LocalCache implements Witness {
-  private static final CacheSettings.Near OUTAGE_COPY_BOUNDS =
-      new CacheSettings.Near(10_000, CacheSpec.LOCAL_BYTES);
-  private static final int COPY_OVERHEAD = 200;
   private static final long CONFIRM_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  /**
-   * The payload that was decoded for a type and a key, with its value if callers can share that.
-   */
-  private record Shareable(Type type, long fingerprint, Payload payload, Optional<Hit> shared) {}
+  /** How long nothing is held after a client without Molt has changed a plain key. */
+  private static final long SHY_NANOS = TimeUnit.HOURS.toNanos(1);
 
   /** An entry with its age, for a snapshot. */
   @SuppressWarnings("ArrayRecordComponent") // Stored bytes: never compared, never changed.
   public record Aged(byte[] entry, byte @Nullable [] plain, long ageNanos) {}
 
-  private final class Copy {
-    final byte[] entry;
-    final byte @Nullable [] plain;
-    final long[] stamp;
-    final List<Name> tokenNames;
-    final TokenView[] tokens;
-    final long epoch;
-    final long clockOffset;
-    volatile long goodAt;
-    volatile @Nullable Shareable decoded;
-
-    Copy(Address address, Fetched.Found found, long epoch, long goodAt) {
-      this.epoch = epoch;
-      this.goodAt = goodAt;
-      entry = found.entry();
-      plain = found.plain();
-      stamp = Entries.stamp(entry);
-      clockOffset = found.now() - Scheduler.micros(goodAt);
-      tokenNames = address.tokens();
-      tokens = new TokenView[stamp.length];
-      Arrays.setAll(tokens, i -> siblings.see(address.tokenKey(i), stamp[i], epoch != 0));
-    }
-
-    long size() {
-      return (long) entry.length + (plain == null ? 0 : plain.length);
-    }
-
-    boolean hasCurrentTokens(boolean tracked) {
-      for (int i = 0; i < tokens.length; i++) {
-        if (tokens[i].id != stamp[i] || (tracked && !tokens[i].tracked)) {
-          return false;
-        }
-      }
-      return true;
-    }
-  }
-
   private final OpenCache cache;
   private final LocalCaches siblings;
-  private final Cache<String, Copy> copies;
+  private final Popularity popularity;
+  private final Pool pool;
+  private final boolean near;
+  private final boolean inPlace;
+  private volatile long shyUntil;
 
-  LocalCache(OpenCache cache, LocalCaches siblings) {
+  LocalCache(OpenCache cache, LocalCaches siblings, Pool pool) {
     this.cache = cache;
     this.siblings = siblings;
-    CacheSettings.Near bounds =
-        Objects.requireNonNullElse(cache.settings.near(), OUTAGE_COPY_BOUNDS);
-    // No copy weighs less than its share of the bytes, so the one bound holds for entries too.
-    long share = Math.min(Math.max(1, bounds.maxBytes() / bounds.maxSize()), Integer.MAX_VALUE);
-    copies =
-        Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(Math.min(bounds.maxBytes(), share * bounds.maxSize()))
-            .weigher(
-                (String key, Copy copy) ->
-                    (int) Math.max(share, COPY_OVERHEAD + 2L * key.length() + copy.size()))
-            .build();
+    this.pool = pool;
+    popularity = siblings.popularity;
+    near = cache.settings.near() != null;
+    inPlace = cache.spec.inPlace() != null;
+    shyUntil = cache.scheduler.nanos();
+  }
+
+  // What Redis shows
+
+  @Override
+  public boolean wantsTracking(Address address) {
+    if (!near) {
+      return false;
+    }
+    long nanos = cache.scheduler.nanos();
+    Copy copy = own(address);
+    return ((copy != null && isInUse(copy, nanos))
+            || popularity.isPopular(address.entryKey(), nanos))
+        && (!inPlace || (nanos - shyUntil >= 0 && cache.store.isAlone(address.generation())));
+  }
+
+  private static boolean isInUse(Copy copy, long nanos) {
+    return copy.tracked != null && nanos - copy.usedAt < Popularity.MEMORY_NANOS;
   }
 
   @Override
-  public boolean wantsTracking() {
-    return cache.settings.near() != null;
+  public void saw(Address address, Fetched.Found found, @Nullable Tracked tracked) {
+    long nanos = cache.scheduler.nanos();
+    Copy known = own(address);
+    if (known != null
+        && known.holds(address, found)
+        && (tracked == null || tracked.equals(known.tracked))) {
+      confirm(known, tracked, nanos);
+      if (tracked != null) {
+        popularity.active(nanos);
+        return;
+      }
+    } else {
+      replace(known, address, found, tracked, nanos);
+    }
+    if (near && tracked == null) {
+      popularity.read(address.entryKey(), Entries.versionOf(found.entry()), nanos);
+    }
   }
 
-  @Override
-  public void saw(Address address, Fetched.Found found, long epoch) {
-    copies.put(address.entryKey(), new Copy(address, found, epoch, cache.scheduler.nanos()));
+  private void confirm(Copy copy, @Nullable Tracked tracked, long nanos) {
+    for (int i = 0; i < copy.tokens.length; i++) {
+      copy.tokens[i].see(copy.stamp[i], tracked == null ? null : tracked.entry());
+    }
+    copy.goodAt = nanos;
+    if (tracked != null) {
+      copy.seenAt = nanos;
+    }
+    pool.touch(copy.address.entryKey());
+  }
+
+  private void replace(
+      @Nullable Copy known,
+      Address address,
+      Fetched.Found found,
+      @Nullable Tracked tracked,
+      long nanos) {
+    if (known != null) {
+      pool.remove(address.entryKey());
+    }
+
+    if (tracked != null) {
+      popularity.kept(address.entryKey());
+    }
+    if ((tracked != null || cache.settings.outageCopy() != null)
+        && pool.hasRoomFor(Copy.sizeOf(found))) {
+      Copy copy = add(address, found, tracked, nanos);
+      if (tracked != null) {
+        siblings.holds.cover(copy, tracked.entry());
+      }
+    }
+  }
+
+  private Copy add(Address address, Fetched.Found found, @Nullable Tracked tracked, long nanos) {
+    TokenView[] tokens =
+        siblings.see(
+            address, Entries.stamp(found.entry()), tracked == null ? null : tracked.entry());
+    Copy copy = new Copy(this, address, found, tokens, tracked, nanos);
+    pool.add(copy);
+    return copy;
   }
 
   @Override
   public void sawNone(Address address) {
-    remove(address.entryKey());
+    if (own(address) != null) {
+      pool.remove(address.entryKey());
+    }
   }
 
-  void remove(String entryKey) {
-    copies.invalidate(entryKey);
+  @Override
+  public void sawOtherClient() {
+    shyUntil = cache.scheduler.nanos() + SHY_NANOS;
+    if (near) {
+      cache.report.noteOnce(
+          "keeps no near copies while a client without Molt changes its keys, because that client does not wait for them.");
+    }
   }
 
-  /** Returns the copy if it was made under the reader's tokens, as a read of Redis demands. */
+  /** Takes a copy that has gone because its key changed. */
+  void changed(Copy copy) {
+    long nanos = cache.scheduler.nanos();
+    if (copy.tracked != null
+        && copy.hits < popularity.worthwhileHits()
+        && nanos - copy.madeAt < Popularity.MEMORY_NANOS) {
+      popularity.changedEarly(copy.address.entryKey(), nanos);
+    }
+  }
+
+  /** Takes a copy whose plain key has changed. Molt would have changed the voucher first. */
+  void lookForOtherClient(Copy copy) {
+    Copy.Decoding decoding = copy.decoding;
+    Address at = copy.address;
+    if (decoding == null || !decoding.payload().is(Payload.PLAIN)) {
+      return;
+    }
+    Futures.onValue(
+        cache.store.read(
+            new Address(at.stripe(), at.entry(), at.entryKey(), at.tokens(), at.plain(), null)),
+        read -> {
+          if (read instanceof Fetched.Found found
+              && Entries.versionOf(found.entry()) == copy.version
+              && Vouchers.matching(found.entry(), found.plain()).isEmpty()
+              && decoding.payload().expiresAt() - found.now() > Scheduler.micros(CONFIRM_NANOS)) {
+            sawOtherClient();
+          }
+        });
+  }
+
+  /** Takes a copy that has left the pool, for whatever reason. */
+  void ended(Copy copy) {
+    Copy.Decoding decoding = copy.decoding;
+    if (decoding != null) {
+      cache.keys.forget(decoding.key());
+    }
+  }
+
+  /** Caches that share plain keys each have their own types and rules. */
+  private @Nullable Copy own(Address address) {
+    Copy copy = pool.peek(address.entryKey());
+    return copy != null && equals(copy.owner) ? copy : null;
+  }
+
   private @Nullable Copy copyFor(Address address) {
     // The journal is asked first, because it stops covering a key only after the copy is gone.
-    Copy copy =
-        cache.shared.journal.covers(address) ? null : copies.getIfPresent(address.entryKey());
-    return copy != null && copy.tokenNames.equals(address.tokens()) ? copy : null;
+    Copy copy = cache.shared.journal.covers(address) ? null : own(address);
+    return copy != null && copy.hasTokensOf(address) ? copy : null;
   }
 
-  public Optional<Hit> near(CacheKey key, Type type, boolean mayDecode) {
+  // Near hits
+
+  /** Says whether {@link #near} might answer if it could decode. */
+  public boolean mayHave(CacheKey key) {
+    Copy copy = key.isCacheable() ? own(key.address()) : null;
+    return copy != null && copy.tracked != null;
+  }
+
+  /**
+   * Returns the value if no invalidation of it has returned.
+   *
+   * @param heardUpTo a time up to which all changes must be known, even those still waiting
+   */
+  public Optional<Hit> near(CacheKey key, Type type, @Nullable Long heardUpTo, boolean mayDecode) {
     Copy copy = copyFor(key.address());
-    if (copy == null || copy.epoch == 0) {
+    if (copy == null) {
       return Optional.empty();
     }
     long nanos = cache.scheduler.nanos();
-    if (copy.epoch != cache.store.trackingEpoch(key.address(), nanos)
-        || !copy.hasCurrentTokens(true)) {
+    if (!isCurrent(copy, nanos, heardUpTo)) {
       return Optional.empty();
     }
     long now = Scheduler.micros(nanos) + copy.clockOffset;
-    Shareable decoded = copy.decoded;
-    if (decoded == null || !decoded.type.equals(type) || decoded.fingerprint != key.fingerprint()) {
-      return mayDecode ? decodeFirst(key, copy, type, now) : Optional.empty();
+    Copy.Decoding decoding = copy.decoding;
+    if (decoding == null
+        || !decoding.type().equals(type)
+        || decoding.key().fingerprint() != key.fingerprint()) {
+      return mayDecode ? decodeFirst(key, copy, type, now, nanos) : Optional.empty();
     }
-    if (decoded.payload.expiresAt() <= now
-        || cache.lifetimes.isDueForRefresh(decoded.payload, now)) {
+    if (decoding.payload().expiresAt() <= now
+        || cache.lifetimes.isDueForRefresh(decoding.payload(), now)) {
       return Optional.empty();
     }
-    if (nanos - copy.goodAt > CONFIRM_NANOS) {
-      copy.goodAt = nanos;
+    noteUse(copy, nanos);
+    if (decoding.shared().isPresent()) {
+      return decoding.shared();
     }
-    return decoded.shared.isPresent() || !mayDecode
-        ? decoded.shared
-        : cache.payloads.decode(key, decoded.payload, type);
+    if (decoding.copier() != null) {
+      return Optional.of(new Hit(decoding.copier().copy()));
+    }
+    return mayDecode ? cache.payloads.decode(key, decoding.payload(), type) : Optional.empty();
   }
 
-  private Optional<Hit> decodeFirst(CacheKey key, Copy copy, Type type, long now) {
-    if (!(cache.payloads.read(key, new Fetched.Found(copy.entry, copy.plain, now), type, false)
+  /** Each step counts on the reports that came before what the last one has looked at. */
+  private boolean isCurrent(Copy copy, long nanos, @Nullable Long heardUpTo) {
+    Tracked tracked = copy.tracked;
+    return tracked != null
+        // A look now and then also keeps Redis from taking the key for an idle one.
+        && nanos - copy.seenAt < Popularity.MEMORY_NANOS
+        && (!inPlace || (nanos - shyUntil >= 0 && !siblings.isOtherWriteUnderWay()))
+        && isOpen(tracked.entry(), copy, false, nanos, heardUpTo)
+        && (tracked.plain().equals(tracked.entry())
+            || isOpen(tracked.plain(), copy, true, nanos, heardUpTo))
+        && siblings.holds.cover(copy, tracked.entry())
+        && copy.hasCurrentTokens(tracked.entry())
+        && !copy.removed;
+  }
+
+  private boolean isOpen(
+      Window window, Copy copy, boolean ofPlainKey, long nanos, @Nullable Long heardUpTo) {
+    if (!window.isOpen(nanos) || (heardUpTo != null && !window.hasHeardUpTo(heardUpTo))) {
+      return false;
+    }
+    if (window.takeRenewal(nanos)) {
+      popularity.active(nanos);
+      cache.store.renewWindow(copy.address, ofPlainKey);
+    }
+    return true;
+  }
+
+  /** A busy key's threads write to its copy only now and then, so they share no changing memory. */
+  private void noteUse(Copy copy, long nanos) {
+    if (copy.hits < popularity.worthwhileHits()) {
+      copy.hits++;
+    }
+    if (nanos - copy.usedAt > CONFIRM_NANOS) {
+      copy.usedAt = nanos;
+      copy.goodAt = nanos;
+      pool.touch(copy.address.entryKey());
+    }
+  }
+
+  private Optional<Hit> decodeFirst(CacheKey key, Copy copy, Type type, long now, long nanos) {
+    Fetched.Found bytes = copy.bytes;
+    if (bytes == null
+        || !(cache.payloads.read(
+                key, new Fetched.Found(bytes.entry(), bytes.plain(), now), type, false)
             instanceof Decoded.Usable usable)
         || cache.lifetimes.isDueForRefresh(usable.payload(), now)) {
       return Optional.empty();
     }
-    Optional<Hit> hit = Optional.of(usable.hit());
-    Object value = usable.hit().value();
-    boolean shareable = value == null || Immutability.isDeep(value);
-    copy.decoded =
-        new Shareable(
-            type, key.fingerprint(), usable.payload(), shareable ? hit : Optional.empty());
-    return hit;
+    noteUse(copy, nanos);
+    // Readers with another type or fingerprint would take turns, so the first keeps its place.
+    if (copy.decoding == null) {
+      keep(copy, decodingOf(key.at(copy.address), type, usable));
+    }
+    return Optional.of(usable.hit());
   }
+
+  private void keep(Copy copy, Copy.Decoding decoding) {
+    synchronized (copy) {
+      if (copy.decoding != null) {
+        return;
+      }
+      copy.decoding = decoding;
+    }
+    if (decoding.payload().length() == 0 && cache.settings.outageCopy() == null) {
+      copy.bytes = null;
+    }
+    pool.weighAgain(copy);
+    cache.keys.remember(decoding.key());
+    if (copy.removed) {
+      cache.keys.forget(decoding.key());
+    }
+  }
+
+  /** The first value goes to its caller, so the one to keep is decoded anew. */
+  private Copy.Decoding decodingOf(CacheKey key, Type type, Decoded.Usable first) {
+    Object value = first.hit().value();
+    Payload payload = first.payload();
+    if (value == null) {
+      return new Copy.Decoding(key, type, payload.withoutBody(), Optional.of(first.hit()), null, 0);
+    }
+    Copier copier =
+        cache
+            .payloads
+            .decode(key, payload, type)
+            .map(Hit::value)
+            .flatMap(kept -> Copier.of(kept, value))
+            .filter(made -> pool.hasRoomFor(made.heapBytes()))
+            .orElse(null);
+    if (copier == null) {
+      return new Copy.Decoding(key, type, payload, Optional.empty(), null, 0);
+    }
+    Optional<Hit> shared =
+        copier.isShared() ? Optional.of(new Hit(copier.copy())) : Optional.empty();
+    return new Copy.Decoding(
+        key,
+        type,
+        payload.withoutBody(),
+        shared,
+        copier.isShared() ? null : copier,
+        copier.heapBytes());
+  }
+
+  // Outage copies
 
   public Optional<Hit> outageCopy(CacheKey key, Type type) {
     return lastGood(key)
@@ -180,13 +354,14 @@ public final class LocalCache implements Witness {
   public Optional<Aged> lastGood(CacheKey key) {
     Duration limit = cache.settings.outageCopy();
     Copy copy = copyFor(key.address());
-    if (limit == null || copy == null || !copy.hasCurrentTokens(false)) {
+    Fetched.Found bytes = copy == null ? null : copy.bytes;
+    if (limit == null || copy == null || bytes == null || !copy.hasCurrentTokens(null)) {
       return Optional.empty();
     }
     long age = cache.scheduler.nanos() - copy.goodAt;
     return age > limit.toNanos()
         ? Optional.empty()
-        : Optional.of(new Aged(copy.entry, copy.plain, age));
+        : Optional.of(new Aged(bytes.entry(), bytes.plain(), age));
   }
 
   /** Adds an outage copy from a snapshot. This runs before the cache's first read. */
@@ -194,9 +369,11 @@ public final class LocalCache implements Witness {
     Address address = key.address();
     if (Entries.hasHeader(saved.entry)
         && Entries.stamp(saved.entry).length == address.tokens().size()) {
-      long goodAt = cache.scheduler.nanos() - saved.ageNanos;
-      Fetched.Found found = new Fetched.Found(saved.entry, saved.plain, 0);
-      copies.put(address.entryKey(), new Copy(address, found, 0, goodAt));
+      add(
+          address,
+          new Fetched.Found(saved.entry, saved.plain, 0),
+          null,
+          cache.scheduler.nanos() - saved.ageNanos);
     }
   }
 }

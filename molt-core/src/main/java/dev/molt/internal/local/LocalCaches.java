@@ -2,82 +2,142 @@ package dev.molt.internal.local;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.SharedParts;
-import dev.molt.internal.format.Stripes;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.InProcessStore;
 import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
+import dev.molt.internal.store.Window;
+import dev.molt.spi.CacheSettings;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Passes changes on to the local caches of one Molt. Their copies point at shared views of the
- * tokens, so that a clear or a tag costs the same however many copies there are.
- */
+/** What the local caches of one Molt share. It passes Redis's reports on to them. */
 public final class LocalCaches implements Tracker {
+  private static final CacheSettings.Near OUTAGE_COPY_BOUNDS =
+      new CacheSettings.Near(10_000, CacheSpec.COUNTED_BYTES);
 
-  /** A token as this instance last saw it. It lives as long as a copy depends on it. */
-  static final class TokenView {
-    volatile long id;
-    volatile boolean tracked;
-  }
+  final Holds holds;
+  final Popularity popularity;
 
-  private final List<LocalCache> caches = new CopyOnWriteArrayList<>();
+  private final Store store;
+  private final List<Pool> pools = new CopyOnWriteArrayList<>();
+  private final Map<CacheSettings.Near, Pool> sharedPools = new ConcurrentHashMap<>();
+  private final AtomicInteger otherWrites = new AtomicInteger();
+
+  /** A view lives as long as a copy depends on it. */
   private final Cache<String, TokenView> tokens =
       Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
 
-  public LocalCaches(SharedParts shared) {
-    shared.store.track(this);
+  public LocalCaches(SharedParts shared, Popularity popularity) {
+    this.popularity = popularity;
+    store = shared.store;
+    holds = new Holds(store, shared.scheduler);
+    store.track(this);
     shared.journal.afterEachAttempt(this::invalidate);
   }
 
   /** Returns a cache's local copies, or null if it keeps none. */
   public @Nullable LocalCache open(OpenCache cache) {
-    if (cache.settings.near() == null && cache.settings.outageCopy() == null) {
+    CacheSettings.Near near = cache.settings.near();
+    boolean outage = cache.settings.outageCopy() != null;
+    Pool pool;
+    if (near != null && near.maxSize() != CacheSpec.ANY_NUMBER) {
+      pool = newPool(near);
+    } else if (outage) {
+      pool = newPool(OUTAGE_COPY_BOUNDS);
+    } else if (near != null && !(store instanceof InProcessStore)) {
+      pool = sharedPools.computeIfAbsent(near, this::newPool);
+    } else {
       return null;
     }
-    LocalCache local = new LocalCache(cache, this);
-    caches.add(local);
+    LocalCache local = new LocalCache(cache, this, pool);
     cache.witness = local;
     return local;
   }
 
-  /** Notes a token's id, and whether Redis will report its changes. */
-  TokenView see(String tokenKey, long id, boolean tracked) {
-    TokenView view = tokens.get(tokenKey, unused -> new TokenView());
-    view.id = id;
-    if (tracked) {
-      view.tracked = true;
+  private Pool newPool(CacheSettings.Near bounds) {
+    Pool pool = new Pool(bounds);
+    pools.add(pool);
+    return pool;
+  }
+
+  /**
+   * Notes that another client in this process may be changing plain keys, and returns what says
+   * that it is done. It will not wait, so the copies must (P8).
+   */
+  public Runnable beginOtherWrite() {
+    otherWrites.incrementAndGet();
+    return () -> {
+      store.shutWindows(null);
+      otherWrites.decrementAndGet();
+    };
+  }
+
+  boolean isOtherWriteUnderWay() {
+    return otherWrites.get() != 0;
+  }
+
+  /** Notes the ids of an entry's tokens, and whose connection will report their changes. */
+  TokenView[] see(Address address, long[] ids, @Nullable Window window) {
+    TokenView[] views = new TokenView[ids.length];
+    for (int i = 0; i < ids.length; i++) {
+      views[i] = tokens.get(address.tokenKey(i), unused -> new TokenView());
+      views[i].see(ids[i], window);
     }
-    return view;
+    return views;
   }
 
   /** Applies this instance's own invalidation, without waiting for Redis to report it. */
   private void invalidate(Invalidation invalidation) {
-    if (caches.isEmpty() || invalidation.kind() == Invalidation.Kind.FOREIGN) {
+    if (pools.isEmpty() || invalidation.kind() == Invalidation.Kind.FOREIGN) {
       return;
     }
-    Stripes.in(invalidation.stripes())
-        .mapToObj(invalidation.name()::in)
-        .filter(this::changed)
-        .forEach(token -> tokenIs(token, OptionalLong.of(0)));
+    for (long rest = invalidation.stripes(); rest != 0; rest &= rest - 1) {
+      String key = invalidation.name().in(Long.numberOfTrailingZeros(rest));
+      if (invalidation.kind() == Invalidation.Kind.EVICT) {
+        entryChanged(key);
+      } else {
+        Optional.ofNullable(tokens.getIfPresent(key)).ifPresent(view -> view.see(0, null));
+      }
+    }
   }
 
   @Override
-  public boolean changed(String key) {
-    caches.forEach(cache -> cache.remove(key));
-    return tokens.getIfPresent(key) != null;
-  }
-
-  @Override
-  public void tokenIs(String key, OptionalLong id) {
+  public void changed(String key) {
+    entryChanged(key);
+    holds.changed(key);
     TokenView view = tokens.getIfPresent(key);
-    if (view != null && id.isPresent()) {
-      view.id = id.getAsLong();
-    } else if (view != null) {
-      view.tracked = false;
+    if (view != null) {
+      view.trackedBy = null;
+    }
+  }
+
+  private void entryChanged(String key) {
+    for (Pool pool : pools) {
+      Copy copy = pool.remove(key);
+      if (copy != null) {
+        copy.owner.changed(copy);
+      }
+    }
+  }
+
+  @Override
+  public void plainKeyChanged(String voucherKey) {
+    for (Pool pool : pools) {
+      Copy copy = pool.remove(voucherKey);
+      if (copy != null) {
+        copy.owner.changed(copy);
+        copy.owner.lookForOtherClient(copy);
+      }
     }
   }
 }

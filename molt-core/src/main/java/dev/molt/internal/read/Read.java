@@ -24,7 +24,9 @@ import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
+import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Unavailable;
+import dev.molt.internal.store.Window;
 import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.internal.write.DefaultTransaction.OwnValue;
 import dev.molt.spi.CacheEvent;
@@ -175,7 +177,7 @@ public final class Read {
     }
     Executor workers = cache.scheduler.workers();
     CompletableFuture<Optional<Hit>> found =
-        own == null && cache.settings.near() == null
+        own == null && (path.local == null || !path.local.mayHave(key))
             ? goOn(workers)
             : CompletableFuture.supplyAsync(() -> inProcess(true), workers)
                 .thenCompose(hit -> hit.isPresent() ? completedFuture(hit) : goOn(workers));
@@ -222,21 +224,27 @@ public final class Read {
       ReadPath path, CacheKey key, ValueSpec spec, DefaultTransaction transaction) {
     OpenCache cache = path.cache;
     if (path.local == null
-        || transaction.isActive()
+        || transaction.kind() == DefaultTransaction.Kind.READ_WRITE
+        || (transaction.isActive() && transaction.hasChanged(key))
         || cache.settings.audit() > 0
         || !key.isCacheable()
         || key.missingVariant() != null
         || RunningCall.onThisThread().isBypassing()) {
       return Optional.empty();
     }
-    Optional<Hit> hit = nearCopy(path.local, cache, key, spec, true);
+    Optional<Hit> hit = nearCopy(path.local, cache, key, spec, null, true);
     hit.ifPresent(found -> cache.listener.read(key));
     return hit;
   }
 
   private static Optional<Hit> nearCopy(
-      LocalCache local, OpenCache cache, CacheKey key, ValueSpec spec, boolean mayDecode) {
-    Optional<Hit> hit = local.near(key, spec.type(), mayDecode);
+      LocalCache local,
+      OpenCache cache,
+      CacheKey key,
+      ValueSpec spec,
+      @Nullable Long heardUpTo,
+      boolean mayDecode) {
+    Optional<Hit> hit = local.near(key, spec.type(), heardUpTo, mayDecode);
     if (hit.isPresent()) {
       cache.report.hit(hit.get().value());
       cache.report.count(CacheEvent.NEAR_HIT);
@@ -270,7 +278,12 @@ public final class Read {
     if (local == null || audited || counted || skipsStore()) {
       return Optional.empty();
     }
-    Optional<Hit> hit = nearCopy(local, cache, key, spec, mayDecode);
+    // What a transaction puts is fenced by its start, so it must have heard of all before that.
+    Long heardUpTo =
+        transaction.kind() == DefaultTransaction.Kind.READ_WRITE
+            ? transaction.snapshotNanos()
+            : null;
+    Optional<Hit> hit = nearCopy(local, cache, key, spec, heardUpTo, mayDecode);
     counted = hit.isPresent();
     return hit;
   }
@@ -595,6 +608,11 @@ public final class Read {
   /** {@code holding} says whether others wait for this caller. */
   private CompletableFuture<Optional<Hit>> loadUnder(Lease lease, boolean holding) {
     fence = OptionalLong.of(lease.id());
+    if (lease.timeAt(cache.scheduler.nanos()) - lease.since()
+        < 2 * Scheduler.micros(Window.LONGEST_NANOS)) {
+      // The batch that invalidated this key may still be waiting for a copy that the loader reads.
+      cache.store.shutWindows(key.address());
+    }
     if (!isTooOld(lease)) {
       return load(fill(lease, holding));
     }

@@ -8,15 +8,15 @@ import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Fetched;
-import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Tracker;
+import dev.molt.internal.store.Window;
 import dev.molt.internal.store.Witness;
 import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,18 +30,21 @@ final class EntryReader {
   /**
    * One reply.
    *
-   * @param epoch the tracking epoch that covers it, or 0
+   * @param window that of the connection which reports later changes, or null
    * @param reportsBefore how many changes Redis had reported when it came
    */
   @SuppressWarnings("ArrayRecordComponent") // Stored bytes: never compared, never changed.
-  private record Reply(Session session, byte[][] values, long epoch, long reportsBefore) {}
+  private record Reply(
+      Session session, byte[][] values, @Nullable Window window, long reportsBefore) {}
 
   private final Router router;
+  private final Executor ioThread;
   private final AtomicLong reports = new AtomicLong();
   private volatile @Nullable Tracker tracker;
 
-  EntryReader(Router router) {
+  EntryReader(Router router, Executor ioThread) {
     this.router = router;
+    this.ioThread = ioThread;
   }
 
   void track(Tracker receiver) {
@@ -56,8 +59,10 @@ final class EntryReader {
     }
     keys.add(address.entryKey());
     PlainKey plain = address.plain();
+    Witness witness = address.witness();
+    boolean wanted = witness != null && witness.wantsTracking(address);
     if (plain != null && router.isApart()) {
-      return readApart(address, keys, plain);
+      return readApart(address, keys, plain, wanted);
     }
     if (plain != null) {
       keys.add(plain);
@@ -68,35 +73,34 @@ final class EntryReader {
             tell(
                 address,
                 judge(address, reply, plain == null ? null : reply.values[tokens + 1]),
-                reply.epoch);
-    return router.attempt(slot, READ, step(address, slot, keys, judged), why -> why);
+                reply.window,
+                reply.window);
+    return router.attempt(slot, READ, step(slot, keys, wanted, judged), why -> why);
   }
 
-  private CompletableFuture<Fetched> readApart(Address address, List<Object> keys, PlainKey plain) {
+  private CompletableFuture<Fetched> readApart(
+      Address address, List<Object> keys, PlainKey plain, boolean wanted) {
     int entrySlot = Primaries.slotOf(address.stripe());
     int plainSlot = Primaries.slotOf(plain);
     return router
-        .run(entrySlot, READ, step(address, entrySlot, keys, reply -> reply))
-        .thenCombine(
-            router.run(plainSlot, READ, step(address, plainSlot, List.of(plain), reply -> reply)),
+        .run(entrySlot, READ, step(entrySlot, keys, wanted, reply -> reply))
+        .thenCombineAsync(
+            router.run(plainSlot, READ, step(plainSlot, List.of(plain), wanted, reply -> reply)),
             (entry, bytes) -> {
               Fetched read = judgeApart(address, entry, bytes);
-              long first = Math.min(entry.reportsBefore, bytes.reportsBefore);
-              // A change that was reported between the two replies found no copy to remove. The
-              // second look is for one that comes while this thread keeps the copy.
-              if (first == reports.get()) {
-                tell(address, read, both(entry.epoch, bytes.epoch));
-              }
-              return first == reports.get() ? read : untold(address, read);
-            })
+              // A change that was reported since the first reply found no copy to remove.
+              return Math.min(entry.reportsBefore, bytes.reportsBefore) == reports.get()
+                  ? tell(address, read, entry.window, bytes.window)
+                  : untold(address, read);
+            },
+            ioThread)
         .exceptionally(router::outcome);
   }
 
-  private <T> Router.Step<T> step(
-      Address address, int slot, List<?> keys, Function<Reply, T> then) {
+  private <T> Router.Step<T> step(int slot, List<?> keys, boolean wanted, Function<Reply, T> then) {
     return (node, session) -> {
-      Witness witness = address.witness();
-      boolean tracked = witness != null && witness.wantsTracking() && startTracking(node, session);
+      long sentAt = System.nanoTime();
+      boolean tracked = wanted && startTracking(node, session);
       // Only the stripes' shards are sure to have the epoch's script.
       Fetch fetch =
           keys.get(0) instanceof PlainKey
@@ -104,8 +108,9 @@ final class EntryReader {
               : router.checkedFetch(session, keys, slot, tracked);
       Function<byte[][], T> seen =
           values -> {
-            long epoch = tracked ? session.tracking.epoch(System.nanoTime()) : 0;
-            return then.apply(new Reply(session, values, epoch, reports.get()));
+            router.answered(node, session, sentAt);
+            Window window = tracked ? session.tracking.window() : null;
+            return then.apply(new Reply(session, values, window, reports.get()));
           };
       // Chained before sending, so that the witness sees replies in their order.
       CompletableFuture<T> result = fetch.values().thenApply(seen);
@@ -142,12 +147,14 @@ final class EntryReader {
     return plain == null ? Fetched.Missing.NONE : new Fetched.Loose(entry, plain);
   }
 
-  private static Fetched tell(Address address, Fetched read, long epoch) {
+  private static Fetched tell(
+      Address address, Fetched read, @Nullable Window entry, @Nullable Window plain) {
     Witness witness = address.witness();
     if (witness == null || !(read instanceof Fetched.Found found)) {
       return untold(address, read);
     }
-    witness.saw(address, found, epoch);
+    witness.saw(
+        address, found, entry == null || plain == null ? null : new Witness.Tracked(entry, plain));
     return read;
   }
 
@@ -159,40 +166,18 @@ final class EntryReader {
     return read;
   }
 
-  long trackingEpoch(Address address, long nowNanos) {
-    long entry = trackingEpoch(Primaries.slotOf(address.stripe()), nowNanos);
-    PlainKey plain = address.plain();
-    return plain != null && router.isApart()
-        ? both(entry, trackingEpoch(Primaries.slotOf(plain), nowNanos))
-        : entry;
-  }
-
-  private long trackingEpoch(int slot, long nowNanos) {
-    Session session = router.session(slot, READ);
-    return session != null && router.keepsWatch(slot, session, nowNanos)
-        ? session.tracking.epoch(nowNanos)
-        : 0;
-  }
-
-  /** Returns an epoch that ends when either of two does. */
-  private static long both(long one, long other) {
-    return one == 0 || other == 0 ? 0 : one + other;
-  }
-
   private boolean startTracking(Node node, Session session) {
     Tracker receiver = tracker;
     if (receiver != null && session.tracking.isFirstToAsk()) {
       if (session.isOneServer(router.isCluster())) {
         session.tracking.start(
-            key -> changed(session, receiver, key),
-            () -> tryTracking(node, session),
-            router.timeout(WRITE));
+            key -> changed(receiver, key), () -> tryTracking(node, session), router.timeout(WRITE));
       } else {
         session.tracking.switchOff(
             "Molt cannot tell whether every shard behind this address reports its changes");
       }
     }
-    return session.tracking.isOn();
+    return session.tracking.window() != null;
   }
 
   /**
@@ -213,25 +198,9 @@ final class EntryReader {
   }
 
   /** A copy is kept under its entry's key, and any key may be a plain one. */
-  private void changed(Session session, Tracker receiver, byte[] key) {
+  private void changed(Tracker receiver, byte[] key) {
     reports.incrementAndGet();
-    PlainKey plain = new PlainKey(key);
-    receiver.changed(plain.voucherKey());
-    String text = new String(key, UTF_8);
-    if (receiver.changed(text)) {
-      reread(session, receiver, text);
-    }
-  }
-
-  /** A token also changes with its mark and its expiry, and then its entries are still good. */
-  private void reread(Session session, Tracker receiver, String token) {
-    Fetch fetch = Router.fetch(session, List.of(token), Primaries.slotOf(token), true, null);
-    Futures.onValue(
-        fetch
-            .values()
-            .thenApply(values -> OptionalLong.of(session.trust().idOf(values[0])))
-            .exceptionally(failure -> OptionalLong.empty()),
-        id -> receiver.tokenIs(token, id));
-    var unused = session.link.send(fetch);
+    receiver.changed(new String(key, UTF_8));
+    receiver.plainKeyChanged(new PlainKey(key).voucherKey());
   }
 }

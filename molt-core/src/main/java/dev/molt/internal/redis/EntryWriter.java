@@ -17,6 +17,7 @@ import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Unavailable;
 import dev.molt.internal.store.Witness;
+import dev.molt.internal.store.Written;
 import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,7 +39,8 @@ final class EntryWriter {
   private static final long GUARD_MILLIS = 10_000;
   private static final int MOST_ATTEMPTS = 20;
   private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
-  private static final int COMPACT_FILL_ARGUMENTS = 4;
+  private static final int COMPACT_FILL_ARGUMENTS = 3;
+  private static final int FILL_ARGUMENTS = 7;
   private static final long STORED = 1;
   private static final long START_AGAIN = -1;
 
@@ -51,7 +53,7 @@ final class EntryWriter {
   }
 
   /** Takes no contest for a fill. */
-  CompletableFuture<Answer> write(
+  CompletableFuture<Written> write(
       Address address, Lease lease, Content content, @Nullable Contest contest) {
     Write write = new Write(address, lease, content, contest);
     PlainKey plain = content.action() == Content.Plain.KEEP ? null : address.plain();
@@ -59,7 +61,9 @@ final class EntryWriter {
         plain != null && router.isApart()
             ? write.guarded(plain, MOST_ATTEMPTS)
             : write.entry(plain, plain == null ? "NONE" : "HERE").thenApply(EntryWriter::answer);
-    return answer.exceptionally(router::outcome);
+    return answer.handle(
+        (given, failure) ->
+            new Written(failure == null ? given : router.outcome(failure), write.waitNanos));
   }
 
   private static Answer answer(long outcome) {
@@ -83,6 +87,7 @@ final class EntryWriter {
     private final Router.Purpose purpose;
     private final String rule;
     private final Object bytes;
+    private volatile long waitNanos;
 
     Write(Address address, Lease lease, Content content, @Nullable Contest contest) {
       this.address = address;
@@ -93,7 +98,7 @@ final class EntryWriter {
       bytes = Objects.requireNonNullElse(content.plain(), "");
     }
 
-    /** Runs {@code fill.lua}, with the plain key if that is given. */
+    /** Runs {@code fill.lua} or {@code put.lua}, with the plain key if that is given. */
     CompletableFuture<Long> entry(@Nullable PlainKey plain, String where) {
       List<Object> keys = keys(address);
       if (plain != null) {
@@ -101,37 +106,43 @@ final class EntryWriter {
       }
       if (purpose == WRITE) {
         keys.add(address.generation().marks().in(address.stripe()));
+        keys.add(address.entry().holds().in(address.stripe()));
+        keys.add(address.entry().alarm().in(address.stripe()));
       }
       Object[] all = {
         bytesOf(lease.id()),
         content.entry(),
         content.keepUntil(),
-        rule,
-        Entries.valueAt(content.entry()) + 1,
-        Store.AFTER_MISS_MILLIS,
         where,
         content.action(),
         plain == null ? "" : bytes,
-        content.condition()
+        content.condition(),
+        rule,
+        Entries.valueAt(content.entry()) + 1,
+        Store.AFTER_MISS_MILLIS,
+        Holding.hashOf(address.entry())
       };
-      // Each argument costs Redis time, and the commonest write needs only the first few.
-      Object[] arguments =
-          purpose == READ && address.plain() == null
-              ? Arrays.copyOf(all, COMPACT_FILL_ARGUMENTS)
-              : all;
+      // Each argument costs Redis time, and the commonest writes need only the first few.
+      int ofFill = address.plain() == null ? COMPACT_FILL_ARGUMENTS : FILL_ARGUMENTS;
+      Object[] arguments = purpose == READ ? Arrays.copyOf(all, ofFill) : all;
+      Script script = purpose == READ ? Script.FILL : Script.PUT;
       Router.Step<List<Object>> step =
           (node, session) ->
-              router.witnessed(session, purpose, Script.FILL, keys, this::tell, arguments);
+              router.witnessed(session, purpose, script, keys, this::tell, arguments);
+
       return router
           .run(Primaries.slotOf(address.stripe()), purpose, step)
           .thenApply(reply -> Request.number(reply.get(1)));
     }
 
     private void tell(List<Object> reply) {
+      if (purpose == WRITE) {
+        waitNanos = Math.max(waitNanos, Holding.waitIn(reply));
+      }
       Witness witness = address.witness();
       if (witness != null && Request.number(reply.get(1)) == STORED) {
         long now = Request.number(reply.get(0));
-        witness.saw(address, new Fetched.Found(content.entry(), content.plain(), now), 0);
+        witness.saw(address, new Fetched.Found(content.entry(), content.plain(), now), null);
       }
     }
 

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Stripes;
@@ -13,11 +14,12 @@ import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
-import io.lettuce.core.protocol.CommandType;
+import dev.molt.internal.store.Window;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends invalidations and keep-alives: one command, or one a stripe where keys lie apart. */
@@ -48,7 +50,7 @@ final class Invalidator {
 
   CompletableFuture<Result> send(Invalidation invalidation) {
     if (!canReach(invalidation)) {
-      return completedFuture(new Result(invalidation.stripes(), false));
+      return completedFuture(Result.failedIn(invalidation.stripes()));
     }
     CompletableFuture<Result> sent =
         bySlot(invalidation.stripes(), stripes -> sendToSlot(invalidation.in(stripes)));
@@ -58,7 +60,7 @@ final class Invalidator {
   /** A clear is acknowledged only with its note. Keeping one stripe owed has both sent again. */
   private CompletableFuture<Result> noted(
       Prefix prefix, Invalidation clear, CompletableFuture<Result> sent) {
-    Result failed = new Result(Long.lowestOneBit(clear.stripes()), false);
+    Result failed = Result.failedIn(Long.lowestOneBit(clear.stripes()));
     return sent.thenCombine(
         sharing
             .cleared(prefix, sent)
@@ -72,8 +74,8 @@ final class Invalidator {
         stripes,
         some ->
             router.session(slotOf(some), READ) == null
-                ? completedFuture(new Result(some, false))
-                : renew(generation, some, false));
+                ? completedFuture(Result.failedIn(some))
+                : renew(generation, some));
   }
 
   private CompletableFuture<Result> bySlot(
@@ -89,7 +91,7 @@ final class Invalidator {
 
   private Result failed(long stripes, Throwable failure) {
     var unused = router.outcome(failure);
-    return new Result(stripes, false);
+    return Result.failedIn(stripes);
   }
 
   private CompletableFuture<Result> sendToSlot(Invalidation invalidation) {
@@ -100,19 +102,23 @@ final class Invalidator {
           thenUnlinkPlain(
               orUnlink(evict(invalidation, apart), invalidation.parent(), invalidation),
               apart ? invalidation.plain() : null);
-      case RENEW -> orUnlink(renew(name, invalidation.stripes(), true), name, invalidation);
-      case DROP -> orUnlink(drop(name, invalidation.stripes()), name, invalidation);
+      case RENEW, DROP -> orUnlink(drop(invalidation), name, invalidation);
       case FOREIGN -> router.unlink(name.tail()).thenApply(reply -> Result.DONE);
     };
   }
 
-  /** While a slot migrates only one-key commands work, and deleting a token is always enough. */
+  /**
+   * While a slot migrates only one-key commands work, and deleting a token is always enough. The
+   * record of holds cannot be read then.
+   */
   private CompletableFuture<Result> orUnlink(
       CompletableFuture<Result> attempt, Name token, Invalidation invalidation) {
     return attempt.exceptionallyCompose(
         failure ->
             Failure.of(failure).isMigration()
-                ? router.unlink(token.in(invalidation.stripe())).thenApply(reply -> Result.DONE)
+                ? router
+                    .unlink(token.in(invalidation.stripe()))
+                    .thenApply(reply -> Result.after(Window.LONGEST_NANOS))
                 : failedFuture(failure));
   }
 
@@ -124,14 +130,18 @@ final class Invalidator {
                 evict.name().in(stripe),
                 evict.name().lease().in(stripe),
                 evict.parent().in(stripe),
-                evict.parent().marks().in(stripe)));
+                evict.parent().marks().in(stripe),
+                evict.name().holds().in(stripe),
+                evict.name().alarm().in(stripe)));
     PlainKey plain = evict.plain();
     if (plain != null && !apart) {
       keys.add(plain);
     }
     return router
-        .script(WRITE, Script.EVICT, keys, plain != null && apart ? 1 : 0)
-        .thenApply(reply -> new Result(0, Request.number(reply.get(1)) == 1));
+        .script(
+            WRITE, Script.EVICT, keys, plain != null && apart ? 1 : 0, Holding.hashOf(evict.name()))
+        .thenApply(
+            reply -> new Result(0, Request.number(reply.get(1)) == 1, Holding.waitIn(reply)));
   }
 
   /** Where keys lie apart, the plain key goes after the lease, so that no fill can set it again. */
@@ -147,25 +157,39 @@ final class Invalidator {
                 .thenCombine(router.unlink(plain), (guard, value) -> result));
   }
 
-  private CompletableFuture<Result> renew(Name generation, long stripes, boolean replace) {
-    byte[] id = RedisStore.bytesOf(scheduler.newId());
-    Object[] arguments = {id, Store.GENERATION_LIFE_MILLIS, replace ? 1 : 0};
+  private CompletableFuture<Result> renew(Name generation, long stripes) {
     return router
-        .script(WRITE, Script.RENEW, keys(generation, stripes), arguments)
+        .script(
+            WRITE, Script.RENEW, keys(stripes, generation), newId(), Store.GENERATION_LIFE_MILLIS)
         .thenApply(reply -> Result.DONE);
   }
 
-  private CompletableFuture<Result> drop(Name token, long stripes) {
+  private CompletableFuture<Result> drop(Invalidation token) {
+    Name name = token.name();
+    Object[] arguments =
+        token.kind() == Invalidation.Kind.RENEW
+            ? new Object[] {Holding.hashOf(name), newId(), Store.GENERATION_LIFE_MILLIS}
+            : new Object[] {Holding.hashOf(name)};
     return router
-        .send(slotOf(stripes), WRITE, CommandType.UNLINK, keys(token, stripes).toArray())
-        .thenApply(reply -> Result.DONE);
+        .script(
+            WRITE, Script.DROP, keys(token.stripes(), name, name.holds(), name.alarm()), arguments)
+        .thenApply(reply -> Result.after(Holding.waitIn(reply)));
+  }
+
+  /** Creates a namespace's missing records of holds, so that its first writers need not wait. */
+  CompletableFuture<Result> createRecords(Namespace namespace, long stripes) {
+    return send(Invalidation.drop(namespace.probe(), stripes, namespace.probe()));
+  }
+
+  private byte[] newId() {
+    return RedisStore.bytesOf(scheduler.newId());
   }
 
   private static int slotOf(long stripes) {
     return Primaries.slotOf(Long.numberOfTrailingZeros(stripes));
   }
 
-  private static List<String> keys(Name name, long stripes) {
-    return Stripes.in(stripes).mapToObj(name::in).toList();
+  private static List<String> keys(long stripes, Name... names) {
+    return Stream.of(names).flatMap(name -> Stripes.in(stripes).mapToObj(name::in)).toList();
   }
 }

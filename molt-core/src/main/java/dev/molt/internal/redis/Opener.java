@@ -94,8 +94,7 @@ final class Opener {
   }
 
   private Session probed(Link link, Abilities abilities, String tag, long timeoutNanos) {
-    Session session =
-        new Session(link, abilities, owner.epochs(), options.namespace(), scheduler::newId);
+    Session session = new Session(link, abilities, owner.epochs(), options.namespace());
     for (int attempt = 1; ; attempt++) {
       try {
         session.probe(tag, timeoutNanos).join();

@@ -8,6 +8,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.format.Stripes;
@@ -18,6 +19,7 @@ import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Futures;
+import dev.molt.internal.store.Held;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
@@ -25,8 +27,11 @@ import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
 import dev.molt.internal.store.Unavailable;
+import dev.molt.internal.store.Window;
+import dev.molt.internal.store.Written;
 import dev.molt.spi.StoreStats;
 import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +39,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The store on Redis, for standalone, Sentinel and Cluster alike. */
 public final class RedisStore implements Store {
@@ -47,6 +53,7 @@ public final class RedisStore implements Store {
   private final Router router;
   private final EntryReader reader;
   private final EntryWriter writer;
+  private final Holding holding;
   private final Releases releases;
   private final Sweeper sweeper;
   private final Sharing sharing;
@@ -54,6 +61,7 @@ public final class RedisStore implements Store {
   final Heartbeat heartbeat;
   private final Watch keepAlive = new Watch(KEEP_ALIVE_NANOS, this::keepAlive);
   private final Set<Name> kept = ConcurrentHashMap.newKeySet();
+  private final Set<Namespace> namespaces = ConcurrentHashMap.newKeySet();
   private volatile boolean open = true;
 
   private RedisStore(RedisOptions options, Scheduler scheduler) {
@@ -63,7 +71,8 @@ public final class RedisStore implements Store {
     primaries = new Primaries(connector, options, scheduler, this::renewTokens);
     router = primaries.router;
     heartbeat = new Heartbeat(primaries, connector, options.namespace());
-    reader = new EntryReader(router);
+    reader = new EntryReader(router, connector::execute);
+    holding = new Holding(router);
     writer = new EntryWriter(router, scheduler);
     releases = new Releases(router, connector);
     sweeper = new Sweeper(primaries, router, connector, scheduler);
@@ -214,11 +223,11 @@ public final class RedisStore implements Store {
   @Override
   public CompletableFuture<Answer> fill(Address address, Lease lease, Content content) {
     sharing.filling(address, content);
-    return writer.write(address, lease, content, null);
+    return writer.write(address, lease, content, null).thenApply(Written::answer);
   }
 
   @Override
-  public CompletableFuture<Answer> put(
+  public CompletableFuture<Written> put(
       Address address, Lease lease, Content content, Contest contest) {
     sharing.filling(address, content);
     return writer.write(address, lease, content, contest);
@@ -258,12 +267,17 @@ public final class RedisStore implements Store {
   @Override
   public CompletableFuture<?> keep(Name generation) {
     kept.add(generation);
+    Namespace namespace = new Namespace(generation.head());
+    if (namespaces.add(namespace)) {
+      Futures.detach(invalidator.createRecords(namespace, Stripes.ALL));
+    }
     Prefix.ofToken(generation).ifPresent(sharing::resume);
     return invalidator.keepAlive(generation, Stripes.ALL);
   }
 
   private void renewTokens(Node node) {
     long stripes = primaries.stripesOf(node);
+    namespaces.forEach(one -> Futures.detach(invalidator.createRecords(one, stripes)));
     renewNext(List.copyOf(kept), 0, stripes);
   }
 
@@ -290,8 +304,30 @@ public final class RedisStore implements Store {
   }
 
   @Override
-  public long trackingEpoch(Address address, long nowNanos) {
-    return reader.trackingEpoch(address, nowNanos);
+  public void renewWindow(Address address, boolean ofPlainKey) {
+    var unused = keepAlive.touch(System.nanoTime());
+    holding.renew(address, ofPlainKey);
+  }
+
+  @Override
+  public void shutWindows(@Nullable Address except) {
+    Node answered = except == null ? null : primaries.ownerOf(slotOf(except));
+    for (Node node : primaries.all()) {
+      Session session = node.breaker.forWrites();
+      if (session != null && !node.equals(answered)) {
+        session.tracking.shut();
+      }
+    }
+  }
+
+  @Override
+  public CompletableFuture<Held> hold(Address address, Window window, Collection<Integer> names) {
+    return holding.hold(address, window, names);
+  }
+
+  @Override
+  public boolean isAlone(Name generation) {
+    return sharing.isAlone(generation);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.store.Unavailable;
+import dev.molt.internal.store.Window;
 import io.lettuce.core.protocol.CommandType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -62,12 +63,15 @@ final class Router {
   }
 
   /**
-   * Notes a call that sends no command, and says whether what is known of the slot's owner is
-   * recent.
+   * Renews a session's window after a read, unless its server is yet to be checked after a pause.
    */
-  boolean keepsWatch(int slot, Session session, long nowNanos) {
-    Node node = primaries.ownerOf(slot);
-    return node != null && Watch.hasPassed(primaries.touch(node, session, nowNanos));
+  boolean answered(Node node, Session session, long sentNanos) {
+    Window window = session.tracking.window();
+    if (window == null || !Watch.hasPassed(primaries.touch(node, session, sentNanos))) {
+      return false;
+    }
+    window.answered(sentNanos);
+    return true;
   }
 
   byte[] guardOf(PlainKey plain) {

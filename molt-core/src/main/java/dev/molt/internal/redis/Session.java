@@ -14,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +36,12 @@ final class Session {
   private volatile long fullInfoAt = System.nanoTime() - FULL_INFO_NANOS;
   private volatile long notedAt;
 
-  Session(Link link, Abilities abilities, Epochs epochs, Namespace namespace, LongSupplier ids) {
+  Session(Link link, Abilities abilities, Epochs epochs, Namespace namespace) {
     this.link = link;
     this.abilities = abilities;
     this.epochs = epochs;
     this.namespace = namespace;
-    tracking = new Tracking(link, ids);
+    tracking = new Tracking(link);
   }
 
   boolean readsByScript() {

@@ -15,12 +15,14 @@ import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
+import dev.molt.internal.store.Witness;
 import io.lettuce.core.protocol.CommandType;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
@@ -44,6 +46,8 @@ final class Sharing {
   /** Ends the sweeps soon after a rolling move, whose old entries also look like another's. */
   private static final Duration SHARED_LIFE = Duration.ofHours(1);
 
+  private static final long LOOK_NANOS = Duration.ofSeconds(5).toNanos();
+
   /** The keys of {@code cleared.lua}, in its order. */
   private static final List<Note> OF_A_CLEAR =
       List.of(Note.UNSWEPT, Note.FILLED, Note.LASTING, Note.SHARED, Note.SWEPT);
@@ -56,13 +60,22 @@ final class Sharing {
     CHANGING
   }
 
-  private record Written(Name generation, Note note) {}
+  private record Noted(Name generation, Note note) {}
+
+  /** The last look at a prefix's note on other clients. */
+  private record Look(boolean alone, long nanos) {}
 
   private final Router router;
   private final Sweeper sweeper;
   private final Scheduler scheduler;
   private final boolean migrating;
-  private final Map<Written, Boolean> recent;
+  private final Map<Noted, Boolean> recent;
+  private final Map<Name, Look> looks =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(100_000)
+          .<Name, Look>build()
+          .asMap();
 
   Sharing(Router router, Sweeper sweeper, Scheduler scheduler, boolean migrating) {
     this.router = router;
@@ -74,7 +87,7 @@ final class Sharing {
             .executor(Runnable::run)
             .expireAfterWrite(RENEWED_EVERY)
             .maximumSize(100_000)
-            .<Written, Boolean>build()
+            .<Noted, Boolean>build()
             .asMap();
     sweeper.onForeignKeys(prefix -> note(prefix.token(), Note.SHARED, SHARED_LIFE));
   }
@@ -94,14 +107,14 @@ final class Sharing {
 
   /** Writes a note on a prefix and on those whose clears reach it, unless that was just done. */
   private void note(Name generation, Note note, Duration life) {
-    Written written = new Written(generation, note);
-    if (recent.containsKey(written) || recent.putIfAbsent(written, true) != null) {
+    Noted noted = new Noted(generation, note);
+    if (recent.containsKey(noted) || recent.putIfAbsent(noted, true) != null) {
       return;
     }
     for (Prefix prefix : lineage(generation)) {
       var unused =
           write(prefix, note, life)
-              .handle((reply, failure) -> failure == null || recent.remove(written, true));
+              .handle((reply, failure) -> failure == null || recent.remove(noted, true));
     }
   }
 
@@ -121,7 +134,7 @@ final class Sharing {
 
   private void afterClear(Prefix prefix, List<Object> notes) {
     boolean filled =
-        exists(notes, Note.FILLED) || recent.containsKey(new Written(prefix.token(), Note.FILLED));
+        exists(notes, Note.FILLED) || recent.containsKey(new Noted(prefix.token(), Note.FILLED));
     if (migrating || exists(notes, Note.SHARED) || !filled) {
       sweeper.sweep(prefix);
     } else if (exists(notes, Note.LASTING)) {
@@ -154,9 +167,27 @@ final class Sharing {
     }
   }
 
+  /** Answers by the last look, and takes another if that is old. Before the first it says no. */
+  boolean isAlone(Name generation) {
+    Look last = looks.get(generation);
+    long now = scheduler.nanos();
+    boolean alone = last != null && last.alone;
+    if (!migrating && (last == null || now - last.nanos > LOOK_NANOS)) {
+      looks.put(generation, new Look(alone, now));
+      String note = Prefix.ofToken(generation).orElse(Prefix.NONE).note(Note.SHARED);
+      var unused =
+          router
+              .get(NOTES_SLOT, List.of(note))
+              .handle(
+                  (notes, failure) ->
+                      looks.put(generation, new Look(failure == null && notes[0] == null, now)));
+    }
+    return alone;
+  }
+
   CompletableFuture<Answer> sawForeign(Address address, Fetched.Loose bytes, boolean wanted) {
     Name generation = address.generation();
-    if (!wanted && recent.containsKey(new Written(generation, Note.SHARED))) {
+    if (!wanted && recent.containsKey(new Noted(generation, Note.SHARED))) {
       return completedFuture(Answer.Given.NO);
     }
     return originOf(address, bytes)
@@ -171,6 +202,7 @@ final class Sharing {
     if (origin == Origin.FOREIGN) {
       // A bare get cannot reload what a late sweep deletes, so its note lasts longer.
       note(address.generation(), Note.SHARED, wanted ? FILLED_LIFE : SHARED_LIFE);
+      Optional.ofNullable(address.witness()).ifPresent(Witness::sawOtherClient);
     }
     var swept =
         lineage(address.generation()).stream().map(one -> isSwept(one, address.stripe())).toList();

@@ -189,7 +189,7 @@ final class Survey implements AutoCloseable {
 
   /** Loads and evicts one entry with the real scripts. */
   private void rehearse() {
-    List<String> keys = Stream.of("e", "l", "t", "m").map(this::key).toList();
+    List<String> keys = Stream.of("e", "l", "t", "m", "n", "a").map(this::key).toList();
     List<String> leased = keys.subList(0, 3);
     try {
       List<Object> granted =
@@ -202,11 +202,10 @@ final class Survey implements AutoCloseable {
       var filled =
           spare()
               .send(
-                  script(Script.FILL, leased, RedisStore.bytesOf(id), entry, until, "FILL"),
-                  timeoutNanos);
+                  script(Script.FILL, leased, RedisStore.bytesOf(id), entry, until), timeoutNanos);
       List<Object> stored = call(Request.of(CommandType.MGET, keys.get(0)));
       filled.join();
-      var evicted = spare().send(script(Script.EVICT, keys, 0), timeoutNanos);
+      var evicted = spare().send(script(Script.EVICT, keys, 0, "none"), timeoutNanos);
       call(Request.of(CommandType.UNLINK, keys.toArray()));
       if (!Arrays.equals(entry, (byte[]) stored.get(0))
           || Request.number(evicted.join().get(1)) != 1) {

@@ -1,16 +1,15 @@
 package dev.molt.internal.redis;
 
+import dev.molt.internal.store.Window;
 import io.lettuce.core.api.push.PushMessage;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.CommandType;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,21 +20,17 @@ import org.slf4j.LoggerFactory;
  * trial has shown that it works.
  */
 final class Tracking {
-  /** A connection that has been silent for longer may be withholding reports. */
-  private static final long HEARTBEAT_NANOS = TimeUnit.SECONDS.toNanos(1);
-
   private static final Logger log = LoggerFactory.getLogger(Tracking.class);
 
   private final Link link;
-  private final LongSupplier ids;
+
   private final AtomicBoolean asked = new AtomicBoolean();
   private final AtomicReference<String> whyOff = new AtomicReference<>("");
   private volatile boolean reported;
-  private volatile long epoch;
+  private volatile @Nullable Window window;
 
-  Tracking(Link link, LongSupplier ids) {
+  Tracking(Link link) {
     this.link = link;
-    this.ids = ids;
   }
 
   /** Returns true for the one caller that is to {@link #start} it. */
@@ -43,8 +38,9 @@ final class Tracking {
     return !asked.get() && asked.compareAndSet(false, true);
   }
 
-  boolean isOn() {
-    return epoch != 0;
+  /** Returns null unless tracking works. A new window says that reports may have been lost. */
+  @Nullable Window window() {
+    return window;
   }
 
   /** Takes a trial that reads a key with tracking and then changes it. */
@@ -64,7 +60,7 @@ final class Tracking {
     if (failure == null && !reported) {
       switchOff("Redis accepts CLIENT TRACKING but reports no changes");
     } else if (failure == null) {
-      epoch = whyOff().isEmpty() ? ids.getAsLong() : 0;
+      window = whyOff().isEmpty() ? newWindow() : null;
     } else if (Failure.of(failure) == Failure.REFUSED && !Failure.isPassing(failure)) {
       switchOff("Redis refused CLIENT TRACKING: " + Failure.explain(failure));
     } else {
@@ -90,9 +86,10 @@ final class Tracking {
   }
 
   void switchOff(String why) {
-    epoch = 0;
+    shut();
+    window = null;
     if (whyOff.compareAndSet("", why)) {
-      log.warn("The near cache is off, because {}.", why);
+      log.info("The near cache is off, because {}.", why);
     }
   }
 
@@ -113,14 +110,22 @@ final class Tracking {
     }
   }
 
-  /** Starts a new epoch, after a flush or anything else that reports do not cover. */
+  /** Gives up all copies, after a flush or anything else that reports do not cover. */
   void forget() {
-    if (epoch != 0) {
-      epoch = ids.getAsLong();
+    if (window != null) {
+      shut();
+      window = newWindow();
     }
   }
 
-  long epoch(long nowNanos) {
-    return link.lost().isDone() || nowNanos - link.lastHeard() > HEARTBEAT_NANOS ? 0 : epoch;
+  void shut() {
+    Window current = window;
+    if (current != null) {
+      current.shut(System.nanoTime());
+    }
+  }
+
+  private Window newWindow() {
+    return new Window(link.fastest(), System.nanoTime());
   }
 }

@@ -182,10 +182,11 @@ public final class InProcessStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Answer> put(
+  public CompletableFuture<Written> put(
       Address address, Lease lease, Content content, Contest contest) {
     return locked(
-        address.stripe(), () -> Answer.Given.of(putLocked(address, lease, content, contest)));
+        address.stripe(),
+        () -> new Written(Answer.Given.of(putLocked(address, lease, content, contest)), 0));
   }
 
   private boolean putLocked(Address address, Lease lease, Content content, Contest contest) {
@@ -248,7 +249,7 @@ public final class InProcessStore implements Store {
     if (invalidation.kind() == Invalidation.Kind.EVICT) {
       Address address =
           new Address(invalidation.stripe(), name, List.of(invalidation.parent()), null);
-      return locked(address.stripe(), () -> new Invalidation.Result(0, evict(address)));
+      return locked(address.stripe(), () -> new Invalidation.Result(0, evict(address), 0));
     }
     if (invalidation.kind() != Invalidation.Kind.FOREIGN) {
       Stripes.in(invalidation.stripes()).forEach(at -> change(at, () -> replace(invalidation, at)));

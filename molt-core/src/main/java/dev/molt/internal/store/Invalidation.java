@@ -39,9 +39,19 @@ public record Invalidation(
    *
    * @param failed the stripes that it did not
    * @param wasPresent whether an evict removed an entry
+   * @param waitNanos how long near caches may still serve what was invalidated
    */
-  public record Result(long failed, boolean wasPresent) {
-    public static final Result DONE = new Result(0, false);
+  public record Result(long failed, boolean wasPresent, long waitNanos) {
+    public static final Result DONE = after(0);
+
+    /** Returns an acknowledgement that counts after a wait. */
+    public static Result after(long waitNanos) {
+      return new Result(0, false, waitNanos);
+    }
+
+    public static Result failedIn(long stripes) {
+      return new Result(stripes, false, 0);
+    }
 
     /** Completes when all have. */
     public static CompletableFuture<Result> ofAll(List<CompletableFuture<Result>> results) {
@@ -53,7 +63,18 @@ public record Invalidation(
     }
 
     public Result and(Result other) {
-      return new Result(failed | other.failed, wasPresent || other.wasPresent);
+      return new Result(
+          failed | other.failed,
+          wasPresent || other.wasPresent,
+          Math.max(waitNanos, other.waitNanos));
+    }
+
+    /** Completes when no near cache serves what was invalidated (P2). It blocks no thread. */
+    public CompletableFuture<Result> waitedOut(Scheduler scheduler) {
+      return waitNanos == 0
+          ? CompletableFuture.completedFuture(this)
+          : scheduler.within(
+              waitNanos, new CompletableFuture<>(), new Result(failed, wasPresent, 0));
     }
   }
 

@@ -3,10 +3,12 @@ package dev.molt.internal.store;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.spi.StoreStats;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps entries, tokens and leases.
@@ -79,7 +81,7 @@ public interface Store extends AutoCloseable {
   CompletableFuture<Answer> fill(Address address, Lease lease, Content content);
 
   /** Does what {@link #fill} does, and sets the mark. If refused, it evicts any other value. */
-  CompletableFuture<Answer> put(Address address, Lease lease, Content content, Contest contest);
+  CompletableFuture<Written> put(Address address, Lease lease, Content content, Contest contest);
 
   /**
    * Takes note of plain bytes that no entry vouches for. If {@code wanted}, says whether they are
@@ -123,12 +125,28 @@ public interface Store extends AutoCloseable {
   /** Sets the one receiver of changes to keys that tracked reads have seen. */
   default void track(Tracker tracker) {}
 
+  /** Sends a read of nothing, whose answer renews the window of an entry or of its plain key. */
+  default void renewWindow(Address address, boolean ofPlainKey) {}
+
   /**
-   * Identifies the unbroken period in which changes to the address have been reported, or returns 0
-   * if some may be missing now.
+   * Shuts the windows until their connections have caught up with the present, except that of an
+   * entry whose own connection has just answered.
    */
-  default long trackingEpoch(Address address, long nowNanos) {
-    return 0;
+  default void shutWindows(@Nullable Address except) {}
+
+  /**
+   * Makes the writers of names in the address's stripe wait one window, and has the stripe's alarm
+   * reported when that ends.
+   *
+   * @param names their {@link Name#hash hashes}
+   */
+  default CompletableFuture<Held> hold(Address address, Window window, Collection<Integer> names) {
+    return CompletableFuture.completedFuture(Held.NOTHING);
+  }
+
+  /** Says whether the plain keys of a generation are known to have no writer without Molt. */
+  default boolean isAlone(Name generation) {
+    return true;
   }
 
   /** Says whether the store is not closed yet. */

@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
  * the next cache's are sent. This instance reads none of the keys from the moment of submission,
  * however long their turn takes (P2). What fails goes to the {@link Journal}, which keeps the
  * order.
+ *
+ * <p>Near caches are waited for once, at the end. Meanwhile no outer value is built from an old
+ * near copy, because a load that follows an invalidation so closely shuts its instance's windows.
+ * That does not reach another Molt, so the batch also waits when it goes on to one.
  */
 final class Batch implements Receipt {
   /** Changes in flight at once, so that a huge batch cannot time itself out. */
@@ -42,6 +46,8 @@ final class Batch implements Receipt {
   private final CompletableFuture<Result> answered = new CompletableFuture<>();
   private final List<Ticket> tickets = new ArrayList<>(1);
 
+  private volatile boolean finished;
+
   private Batch(@Nullable SharedParts shared) {
     this.shared = shared;
   }
@@ -58,12 +64,27 @@ final class Batch implements Receipt {
       }
     }
     CompletableFuture<Result> soFar = completedFuture(Result.DONE);
-    for (List<Planned> round : rounds) {
+    for (int i = 0; i < rounds.size(); i++) {
+      List<Planned> round = rounds.get(i);
+      SharedParts molt = moltOf(round);
       soFar = soFar.thenCompose(earlier -> batch.send(round, earlier));
+      if (i + 1 == rounds.size() || !molt.equals(moltOf(rounds.get(i + 1)))) {
+        soFar = soFar.thenCompose(result -> result.waitedOut(molt.scheduler));
+      }
     }
-    Futures.onValue(soFar, batch.answered::complete);
+    Futures.onValue(soFar, batch::finish);
+
     changes.forEach(change -> change.report(batch.answered));
     return batch;
+  }
+
+  private static SharedParts moltOf(List<Planned> round) {
+    return round.get(0).change.shared();
+  }
+
+  private void finish(Result result) {
+    finished = true;
+    answered.complete(result);
   }
 
   /** Returns the invalidations in the order in which {@link #send} would send them. */
@@ -128,7 +149,8 @@ final class Batch implements Receipt {
         result -> {
           if (result.failed() != 0 && tookTime) {
             // The caller has had its one timeout (P5). The other rounds follow without it.
-            answered.complete(earlier.and(result));
+            Futures.onValue(
+                earlier.and(result).waitedOut(moltOf(round).scheduler), answered::complete);
           }
           return earlier.and(result);
         });
@@ -156,6 +178,6 @@ final class Batch implements Receipt {
 
   @Override
   public boolean isAcknowledged() {
-    return answered.isDone() && tickets.stream().allMatch(Ticket::hasLanded);
+    return finished && tickets.stream().allMatch(Ticket::hasLanded);
   }
 }

@@ -118,7 +118,7 @@ public record LeasedPut(
 
     private CompletableFuture<Result> send(
         Payload value, Invalidation evict, @Nullable Acquired taken, boolean waited) {
-      Result failed = new Result(evict.stripes(), false);
+      Result failed = Result.failedIn(evict.stripes());
       if (taken == Unavailable.OUTAGE && waited) {
         // The caller has had its one timeout (P5). The journal takes over.
         return completedFuture(failed);
@@ -132,11 +132,15 @@ public record LeasedPut(
           .store
           .put(key.address(), own, cache.payloads.content(key, own.stamp(), timed, null), contest)
           .thenCompose(
-              answer -> {
+              written -> {
+                Answer answer = written.answer();
                 stored = answer == Answer.Given.YES;
                 return answer == Unavailable.DECLINED
                     ? cache.store.invalidate(evict)
-                    : completedFuture(answer instanceof Answer.Given ? Result.DONE : failed);
+                    : completedFuture(
+                        answer instanceof Answer.Given
+                            ? Result.after(written.waitNanos())
+                            : failed);
               });
     }
   }

@@ -8,6 +8,7 @@ import dev.molt.internal.cache.SharedParts;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
+import dev.molt.internal.store.Window;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Observer;
 import java.util.Arrays;
@@ -108,9 +109,8 @@ public record PendingChange(
     CompletableFuture<Result> cleared =
         pattern == null
             ? sent
-            : sent.whenCompleteAsync(
-                (result, never) -> deletePlain(cache, pattern, result),
-                cache.scheduler.background());
+            : sent.thenApplyAsync(
+                result -> deletePlain(cache, pattern, result), cache.scheduler.background());
     return cleared.whenComplete((result, never) -> afterClear(cache, result));
   }
 
@@ -124,13 +124,16 @@ public record PendingChange(
     cache.listener.emptied(cache.scheduler.nanos());
   }
 
-  /** A failure must not reach the caller (P5), and Molt's own readers have been told. */
-  private static void deletePlain(OpenCache cache, byte[] pattern, Result tokens) {
+  /**
+   * A failure must not reach the caller (P5), and Molt's own readers have been told. The plain
+   * cache does not learn whether its keys are held.
+   */
+  private static Result deletePlain(OpenCache cache, byte[] pattern, Result tokens) {
     String problem = "Redis is unavailable";
     try {
       if (tokens.failed() == 0) {
         Objects.requireNonNull(cache.spec.hooks().plain()).delete(pattern);
-        return;
+        return tokens.and(Result.after(Window.LONGEST_NANOS));
       }
     } catch (RuntimeException e) {
       problem = e.getClass().getName();
@@ -138,5 +141,6 @@ public record PendingChange(
     cache.report.warn(
         "could not delete its keys after a clear (%s). Clients without Molt read the old values until it is cleared again."
             .formatted(problem));
+    return tokens;
   }
 }

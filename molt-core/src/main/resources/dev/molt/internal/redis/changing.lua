@@ -1,4 +1,4 @@
--- Comes before the scripts that write or remove entries.
+-- Comes before the scripts that invalidate entries.
 
 -- Readers with a source-lag keep a list of the keys behind a token's marks. It counts while its mark is the token's.
 local function setMark(key, token, listKey, list)
@@ -19,15 +19,5 @@ local function evict(entry, plain, elsewhere)
     redis.call('PEXPIRE', entry, 2000)
   else
     redis.call('UNLINK', entry, plain or entry)
-  end
-end
-
-local function place(plain, action, bytes, life)
-  if action == 'SET' then
-    redis.call('SET', plain, bytes, 'PX', life)
-  elseif action == 'PERSIST' then
-    redis.call('SET', plain, bytes)
-  else
-    redis.call('UNLINK', plain)
   end
 end

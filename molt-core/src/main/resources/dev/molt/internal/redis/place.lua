@@ -1,6 +1,6 @@
 -- Where keys lie apart, writes a plain key after its voucher, unless an evict or another write has taken the guard since.
 -- KEYS: plain key, guard
--- ARGV: trust, the write's id, what fill.lua returned, FILL or a put's Contest, what happens to the key, its bytes,
+-- ARGV: trust, the write's id, what fill.lua or put.lua returned, FILL or a put's Contest, what happens to the key, its bytes,
 --       its life (ms), its Condition
 -- Returns {now, 1 if it was stored, -1 if the put must start again, else 0}.
 local vouched, rule = ARGV[3] == '1', ARGV[4]

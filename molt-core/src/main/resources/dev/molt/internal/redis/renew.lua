@@ -1,14 +1,9 @@
--- Replaces generation tokens (a clear), or only those that are missing or not trusted (a keep-alive).
+-- Keeps generation tokens alive, and replaces those that are missing or not trusted.
 -- KEYS: generation tokens
--- ARGV: trust, id, life (ms), replace (0/1)
+-- ARGV: trust, id, life (ms)
 -- Returns {now}.
-local replace = ARGV[4] == '1'
-if replace then
-  -- Deleting first lets the script write when Redis is out of memory.
-  redis.call('DEL', KEYS[1])
-end
-local token = newToken(ARGV[2], replace)
-local stored = replace and {} or redis.call('MGET', unpack(KEYS))
+local token = newToken(ARGV[2])
+local stored = redis.call('MGET', unpack(KEYS))
 for i, key in ipairs(KEYS) do
   if not isTrusted(stored[i]) then
     redis.call('SET', key, token, 'PX', ARGV[3])

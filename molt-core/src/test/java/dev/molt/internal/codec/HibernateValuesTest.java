@@ -173,10 +173,23 @@ class HibernateValuesTest {
     long before = statements();
 
     assertThat(Comparison.sameData(cached, lazy)).isTrue();
-    assertThat(Immutability.isDeep(lazy.pets)).isFalse();
+
     cached.name = "Bob";
     assertThat(Comparison.sameData(cached, lazy)).isFalse();
     assertThat(statements()).isEqualTo(before);
+  }
+
+  @Test
+  void eachCallerGetsItsOwnEntityWithItsAssociations() throws IOException {
+    Owner loaded =
+        database.fromSession(
+            s -> s.createQuery("from Owner o join fetch o.pets", Owner.class).getSingleResult());
+    Copier copier = Copier.of(Codecs.copy(codec, loaded), Codecs.copy(codec, loaded)).orElseThrow();
+
+    ((Owner) copier.copy()).pets.clear();
+
+    Owner copy = (Owner) copier.copy();
+    assertThat(copy.pets).hasSameSizeAs(loaded.pets).allMatch(pet -> copy.equals(pet.owner));
   }
 
   @Test

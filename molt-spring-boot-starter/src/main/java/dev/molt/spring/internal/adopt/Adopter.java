@@ -29,8 +29,10 @@ import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.cache.support.CompositeCacheManager;
 import org.springframework.cache.transaction.TransactionAwareCacheManagerProxy;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Finds every {@link RedisCacheManager} of a context, before the application can use it. */
 public final class Adopter
@@ -38,6 +40,7 @@ public final class Adopter
   private final ConfigurableApplicationContext context;
   private final ConfigurableListableBeanFactory beans;
   private final Homes homes;
+  private final OwnTemplates templates;
   private final SpringCaches<?> springCaches;
   private final List<AdoptedManager> managers = new CopyOnWriteArrayList<>();
 
@@ -46,6 +49,7 @@ public final class Adopter
     this.context = context;
     beans = context.getBeanFactory();
     homes = new Homes(context, molts);
+    templates = new OwnTemplates(homes::inUse);
     springCaches =
         new SpringCaches<>(
             beans, ScopeResolver.class, ScopeResolver::resolve, ScopeResolver::resolve);
@@ -55,6 +59,19 @@ public final class Adopter
   public Object postProcessBeforeInitialization(Object bean, String name) {
     find(name, bean);
     return bean;
+  }
+
+  @Override
+  public Object postProcessAfterInitialization(Object bean, String name) {
+    if (bean instanceof RedisConnectionFactory factory && !AopUtils.isAopProxy(bean)) {
+      templates.add(factory);
+    }
+    return bean;
+  }
+
+  /** Returns what follows the connection factories through a stop and a start. */
+  public SmartLifecycle templates() {
+    return templates;
   }
 
   @Override
@@ -89,7 +106,13 @@ public final class Adopter
     }
     Supplier<MoltSettings> settings = () -> beans.getBean(MoltSettings.class);
     Function<AdoptedManager, Opener> opener =
-        own -> new Opener(own.configuration, () -> homes.of(own, boots), settings, springCaches);
+        own ->
+            new Opener(
+                own.configuration,
+                () -> homes.of(own, boots),
+                settings,
+                springCaches,
+                () -> templates.hears(own.factory()));
     AdoptedManager adopted = new AdoptedManager(name, manager, boots, opener);
     // A bean of a narrower scope is made again, and its caches must not keep the old configuration.
     List<AdoptedManager> replaced = managers.stream().filter(old -> old.name.equals(name)).toList();

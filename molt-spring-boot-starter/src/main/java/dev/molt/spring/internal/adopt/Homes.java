@@ -8,6 +8,7 @@ import dev.molt.spring.internal.adopt.Opener.None;
 import dev.molt.spring.internal.connection.ApplicationRedis;
 import dev.molt.spring.internal.existing.ExistingCaching;
 import dev.molt.spring.internal.settings.MoltSettings;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -65,6 +66,14 @@ final class Homes {
 
   private boolean hasPlainKeys(AdoptedManager manager) {
     return standIn.get() == null || !standIn.get().equals(manager.factory());
+  }
+
+  /** Returns the Molts that have caches in place so far, and makes none. */
+  List<Molt> inUse() {
+    return homes.values().stream()
+        .filter(Connected.class::isInstance)
+        .map(home -> ((Connected) home).molt())
+        .toList();
   }
 
   boolean isOn(AdoptedManager manager, Molt molt) {

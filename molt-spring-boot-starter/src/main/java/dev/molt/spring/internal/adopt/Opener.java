@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
@@ -51,6 +52,7 @@ final class Opener {
   private final Supplier<Home> home;
   private final Supplier<MoltSettings> settings;
   private final SpringCaches<?> springCaches;
+  private final BooleanSupplier hearsTemplates;
   private final Map<String, AdoptedCache> firstOfName = new ConcurrentHashMap<>();
   private final Map<String, SpringCache> opened = new ConcurrentHashMap<>();
   private final Map<AdoptedCache, String> otherNames = new ConcurrentHashMap<>();
@@ -60,7 +62,9 @@ final class Opener {
       ManagerConfiguration configuration,
       Supplier<Home> home,
       Supplier<MoltSettings> settings,
-      SpringCaches<?> springCaches) {
+      SpringCaches<?> springCaches,
+      BooleanSupplier hearsTemplates) {
+    this.hearsTemplates = hearsTemplates;
     this.configuration = configuration;
     this.home = home;
     this.settings = settings;
@@ -147,6 +151,9 @@ final class Opener {
     Consumer<CacheBuilder<Object, Object>> inPlace =
         builder -> {
           configuration.inPlace(access, builder, given);
+          if (!hearsTemplates.getAsBoolean() && given.defaults().get("near.max-size").isEmpty()) {
+            builder.noNearCache();
+          }
           if (!mayBeCompact) {
             builder.layout(Layout.IN_PLACE);
           } else if (given.get("environment").isPresent()) {

@@ -19,6 +19,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
@@ -101,6 +102,11 @@ public class MoltAutoConfiguration {
           existing ->
               new MoltFactory(context, context.getBean(MoltSettings.class), existing, false)
                   .create());
+    }
+
+    @Bean
+    SmartLifecycle moltOwnTemplates(Adopter adopter) {
+      return adopter.templates();
     }
 
     @Bean

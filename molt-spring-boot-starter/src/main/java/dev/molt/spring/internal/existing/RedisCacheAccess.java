@@ -14,12 +14,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.cache.support.NullValue;
 import org.springframework.data.redis.cache.CacheKeyPrefix;
 import org.springframework.data.redis.cache.RedisCache;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheWriter;
+import org.springframework.data.redis.serializer.StringRedisSerializer;
 import org.springframework.util.ReflectionUtils;
 
 /** Asks the application's own {@link RedisCache}, overrides included, for keys, bytes and TTLs. */
@@ -35,6 +38,8 @@ public final class RedisCacheAccess implements PlainCache {
   private static final Method CONVERT_KEY = hook("convertKey", Object.class);
   private static final Method CREATE_KEY = hook("createCacheKey", Object.class);
   private static final Method SERIALIZE_KEY = hook("serializeCacheKey", String.class);
+  private static final Method CONFIGURATION = hook("getCacheConfiguration");
+  private static final Method NAME = hook("getName");
   private static final Method PREPARE_VALUE = hook("preProcessCacheValue", Object.class);
   private static final Method SERIALIZE_VALUE = hook("serializeCacheValue", Object.class);
   private static final Method DESERIALIZE_VALUE = hook("deserializeCacheValue", byte[].class);
@@ -53,6 +58,11 @@ public final class RedisCacheAccess implements PlainCache {
   private final @Nullable RedisCache stock;
   private final BooleanSupplier transactionAware;
 
+  /** What stands before each key's text, if nothing of the application's has a say in that. */
+  private final @Nullable String fixedPrefix;
+
+  private final byte @Nullable [] fixedPattern;
+
   /**
    * Takes the writer that reaches Redis without Molt.
    *
@@ -67,11 +77,37 @@ public final class RedisCacheAccess implements PlainCache {
     this.writer = writer;
     this.stock = stock;
     this.transactionAware = transactionAware;
+    RedisCacheConfiguration own = cache.getCacheConfiguration();
+    boolean fixed =
+        stock == null
+            && constantPrefix(own) != null
+            && hasStockKeySerializer(own)
+            && Stream.of(CONVERT_KEY, CREATE_KEY, SERIALIZE_KEY, CONFIGURATION, NAME)
+                .noneMatch(hook -> overrides(cache, hook));
+    fixedPrefix = !fixed ? null : own.usePrefix() ? own.getKeyPrefixFor(cache.getName()) : "";
+    fixedPattern = fixed ? (fixedPrefix + '*').getBytes(UTF_8) : null;
   }
 
-  private static Method hook(String name, Class<?> parameter) {
+  private static boolean hasStockKeySerializer(RedisCacheConfiguration configuration) {
+    Object writer = configuration.getKeySerializationPair().getWriter();
+    return writer
+            .getClass()
+            .getName()
+            .equals("org.springframework.data.redis.serializer.DefaultRedisElementWriter")
+        && new DirectFieldAccessor(writer).getPropertyValue("serializer")
+            instanceof StringRedisSerializer text
+        && text.getClass() == StringRedisSerializer.class
+        && Arrays.equals(text.serialize("é"), "é".getBytes(UTF_8));
+  }
+
+  private static boolean overrides(RedisCache cache, Method hook) {
+    return !hook.equals(
+        ReflectionUtils.findMethod(cache.getClass(), hook.getName(), hook.getParameterTypes()));
+  }
+
+  private static Method hook(String name, Class<?>... parameters) {
     Method method =
-        Objects.requireNonNull(ReflectionUtils.findMethod(RedisCache.class, name, parameter));
+        Objects.requireNonNull(ReflectionUtils.findMethod(RedisCache.class, name, parameters));
     ReflectionUtils.makeAccessible(method);
     return method;
   }
@@ -88,6 +124,10 @@ public final class RedisCacheAccess implements PlainCache {
   public byte[] key(Object key) {
     if (key instanceof RawKey raw) {
       return raw.bytes;
+    }
+    if (fixedPrefix != null
+        && (key instanceof String || key instanceof Long || key instanceof Integer)) {
+      return (fixedPrefix + key).getBytes(UTF_8);
     }
     try {
       return (byte[]) call(cache, SERIALIZE_KEY, call(cache, CREATE_KEY, key));
@@ -124,7 +164,7 @@ public final class RedisCacheAccess implements PlainCache {
 
   @Override
   public byte[] pattern() {
-    return key("*");
+    return fixedPattern == null ? key("*") : fixedPattern;
   }
 
   @Override
@@ -192,6 +232,9 @@ public final class RedisCacheAccess implements PlainCache {
             ? null
             : (configuration.usePrefix() ? configuration.getKeyPrefixFor(cache.getName()) : "")
                 .getBytes(UTF_8);
+    if (fixedPrefix != null && Arrays.equals(key(""), implied)) {
+      return this::identity;
+    }
     return key -> {
       byte[] prefix = key("");
       return Arrays.equals(prefix, implied)

@@ -99,6 +99,7 @@ final class CacheRun extends Advice.Run {
     ran = true;
     startNanos = System.nanoTime();
     for (Target target : expectedPuts) {
+      target.engine().beforePut();
       target
           .keyWithoutResult(() -> advice.tags(Expressions.NO_RESULT))
           .ifPresent(key -> leased.add(new Leased(target, key, beginPut(target, key))));

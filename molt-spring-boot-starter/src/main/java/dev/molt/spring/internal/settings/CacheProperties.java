@@ -79,8 +79,9 @@ public record CacheProperties(
   /**
    * The near cache.
    *
-   * @param maxSize Most entries kept in process. The near cache is off unless this is set.
-   * @param maxBytes Most bytes kept in process.
+   * @param maxSize Most entries kept in process, within a bound of this cache's own. "off" switches
+   *     the near cache off.
+   * @param maxBytes Most heap that it takes. Caches with no max-size share it.
    */
   public record Near(Long maxSize, DataSize maxBytes) {}
 
