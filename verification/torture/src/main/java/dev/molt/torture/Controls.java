@@ -52,11 +52,13 @@ final class Controls {
           default -> Count.P2;
         };
     for (int tick = 0; ledger.count(promise) == 0 && round.millis() < PATIENCE_MILLIS; tick++) {
-      // Two safeguards matter only in a fault. The pause is for Molt to trust Redis again.
+      // Some safeguards matter only in a fault. The pause is for Molt to trust Redis again.
       if (tick % 200 == 10 && subject == Subject.NO_JOURNAL) {
         round.strike(Fault.REFUSE_WRITES);
       } else if (tick % 200 == 10 && subject == Subject.NO_HISTORY_CHECK) {
         round.strike(Fault.RESTART_FROM_OLD_FILE);
+      } else if (subject == Subject.NO_WAIT || subject == Subject.NO_WINDOW) {
+        round.strike(Fault.DELAY_CONNECTIONS);
       }
       Scene.sleep(20);
     }

@@ -57,8 +57,22 @@ final class Fleet implements AutoCloseable {
     JavaProcess victim = scene.oneOf(workers);
     victim.freeze();
     scene.linger(200, 4000);
-    scene.ledger().set(Signal.RESUMED_AT, scene.ledger().millis());
+
     victim.thaw();
+  }
+
+  void delayAll(Scene scene) {
+    strikeNetwork(Signal.DELAYED, -1, scene);
+  }
+
+  void silenceOne(Scene scene) {
+    strikeNetwork(Signal.SILENCED, 1L << scene.random().nextInt(workers.size()), scene);
+  }
+
+  private static void strikeNetwork(Signal signal, long processes, Scene scene) {
+    scene.ledger().set(signal, processes);
+    scene.linger(500, 2500);
+    scene.ledger().set(signal, 0);
   }
 
   void stop() {

@@ -90,6 +90,9 @@ final class Round implements AutoCloseable {
         assignment.mode() != Mode.COMPACT && assignment.subject() != Subject.REDIS_CACHE_MANAGER;
     return ledger.count(Count.WRITES) > 0
         && 2 * recoveries > struck.size()
+        && (!redis.reportsChanges()
+            || assignment.subject() == Subject.REDIS_CACHE_MANAGER
+            || ledger.count(Count.NEAR_HITS) > 0)
         && (!ownBytes || ledger.count(Count.DECODED) > 0)
         && (!assignment.usesAllStacks()
             || (ledger.count(Count.JPA) > 0
@@ -107,7 +110,12 @@ final class Round implements AutoCloseable {
     List<Fault> rest = new ArrayList<>(redis.ownFaults());
     List<Fault> order = new ArrayList<>(List.of(draw(rest)));
     rest.addAll(ServerFaults.ON_EVERY_TOPOLOGY);
-    rest.addAll(List.of(Fault.KILL_APPLICATION, Fault.PAUSE_APPLICATION));
+    rest.addAll(
+        List.of(
+            Fault.KILL_APPLICATION,
+            Fault.PAUSE_APPLICATION,
+            Fault.DELAY_CONNECTIONS,
+            Fault.SILENCE_CONNECTIONS));
     while (!rest.isEmpty()) {
       order.add(draw(rest));
     }
@@ -123,6 +131,10 @@ final class Round implements AutoCloseable {
       fleet.killOne(assignment, scene);
     } else if (fault == Fault.PAUSE_APPLICATION) {
       fleet.pauseOne(scene);
+    } else if (fault == Fault.DELAY_CONNECTIONS) {
+      fleet.delayAll(scene);
+    } else if (fault == Fault.SILENCE_CONNECTIONS) {
+      fleet.silenceOne(scene);
     } else if (redis.ownFaults().contains(fault)) {
       redis.strike(fault, scene);
     } else {

@@ -15,6 +15,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.autoconfigure.data.redis.ClientResourcesBuilderCustomizer;
 import org.springframework.boot.autoconfigure.orm.jpa.HibernateJpaAutoConfiguration;
 import org.springframework.boot.autoconfigure.r2dbc.R2dbcAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -36,7 +37,7 @@ import org.springframework.transaction.annotation.EnableTransactionManagement;
 @EnableCaching
 @Import({Stacks.class, Application.TransactionOutside.class})
 class Application {
-  private static final int NEAR_SIZE = 1000;
+  private static final int NEAR_SIZE = 16;
   private static final Duration REFRESH_AFTER = Duration.ofMillis(500);
 
   /** One process has the other order of advice than Boot's. */
@@ -156,6 +157,11 @@ class Application {
   @Bean
   Demarcated demarcated(Database database) {
     return new Demarcated(database);
+  }
+
+  @Bean
+  ClientResourcesBuilderCustomizer badNetwork(Ledger ledger, Assignment assignment) {
+    return resources -> resources.nettyCustomizer(new BadNetwork(ledger, assignment.process()));
   }
 
   @Bean

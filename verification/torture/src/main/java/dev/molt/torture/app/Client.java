@@ -26,6 +26,19 @@ import org.springframework.transaction.support.TransactionTemplate;
 final class Client {
   private static final int BRIEF_ROWS = 4;
   private static final int BULK = 8;
+  private static final int TURN_MILLIS = 150;
+  private static final int WRITERS = 3;
+  private static final List<Table> WATCHED =
+      List.of(
+          Table.PLAIN,
+          Table.PLAIN,
+          Table.PLAIN,
+          Table.NEAR,
+          Table.NEAR,
+          Table.TAGGED,
+          Table.SCOPED,
+          Table.VARIED,
+          Table.CLEARED);
 
   private final Catalog catalog;
   private final Database database;
@@ -38,9 +51,12 @@ final class Client {
   private final List<Table> tables;
   private final SplittableRandom random;
   private final boolean plainProcess;
+  private final int process;
   private final @Nullable Propagations propagations;
   private final @Nullable Requests requests;
   private final @Nullable ReactiveCalls reactive;
+
+  private long writtenInTurn;
 
   Client(BeanFactory beans, List<Table> tables, SplittableRandom random) {
     this.tables = tables;
@@ -50,6 +66,7 @@ final class Client {
     witness = beans.getBean(Witness.class);
     ledger = beans.getBean(Ledger.class);
     plainProcess = beans.getBean(Assignment.class).isPlainProcess();
+    process = beans.getBean(Assignment.class).process();
     calls = new Calls(beans, random);
     propagations =
         beans.getBean(Assignment.class).usesAllStacks() ? new Propagations(beans, random) : null;
@@ -65,6 +82,30 @@ final class Client {
 
   void operate() {
     attempt(() -> choose(tables.get(random.nextInt(tables.size()))));
+  }
+
+  /**
+   * Reads the row that all processes are reading just now, so that near caches come to hold it.
+   * Each turn has another row, which one process writes halfway through.
+   */
+  void watch() {
+    long millis = ledger.millis();
+    long turn = millis / TURN_MILLIS;
+    SplittableRandom common = new SplittableRandom(turn);
+    Table table = WATCHED.get(common.nextInt(WATCHED.size()));
+    int id = table.id(Table.ROWS_EACH / 2 + common.nextInt(Table.ROWS_EACH / 2));
+    if (!tables.contains(table)) {
+      return;
+    }
+    ledger.add(Count.WATCHING, 1);
+    if (turn % WRITERS == process
+        && turn != writtenInTurn
+        && millis % TURN_MILLIS > TURN_MILLIS / 2) {
+      writtenInTurn = turn;
+      attempt(() -> write(id));
+    } else {
+      attempt(() -> read(id));
+    }
   }
 
   private void attempt(Runnable operation) {

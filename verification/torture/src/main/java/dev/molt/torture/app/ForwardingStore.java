@@ -8,16 +8,21 @@ import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Fetched;
+import dev.molt.internal.store.Held;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
+import dev.molt.internal.store.Window;
+import dev.molt.internal.store.Written;
 import dev.molt.spi.StoreStats;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Passes every call on to another store, also those for which the interface has a default. */
 abstract class ForwardingStore implements Store {
@@ -53,7 +58,7 @@ abstract class ForwardingStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Answer> put(
+  public CompletableFuture<Written> put(
       Address address, Lease lease, Content content, Contest contest) {
     return real.put(address, lease, content, contest);
   }
@@ -105,8 +110,23 @@ abstract class ForwardingStore implements Store {
   }
 
   @Override
-  public long trackingEpoch(Address address, long nowNanos) {
-    return real.trackingEpoch(address, nowNanos);
+  public void renewWindow(Address address, boolean ofPlainKey) {
+    real.renewWindow(address, ofPlainKey);
+  }
+
+  @Override
+  public void shutWindows(@Nullable Address except) {
+    real.shutWindows(except);
+  }
+
+  @Override
+  public CompletableFuture<Held> hold(Address address, Window window, Collection<Integer> names) {
+    return real.hold(address, window, names);
+  }
+
+  @Override
+  public boolean isAlone(Name generation) {
+    return real.isAlone(generation);
   }
 
   @Override

@@ -49,9 +49,11 @@ final class StoreSwap implements MoltCustomizer, BeanPostProcessor, DisposableBe
         assignment.mode() == Mode.MIXED
             ? new WatchedStore(real, new Ledger(assignment.ledger()).arrivals())
             : real;
-    return assignment.subject() == Subject.MOLT
-        ? watched
-        : new WeakenedStore(watched, scheduler, assignment.subject());
+    return switch (assignment.subject()) {
+      case MOLT -> watched;
+      case NO_WINDOW -> new Windowless(watched);
+      default -> new WeakenedStore(watched, scheduler, assignment.subject());
+    };
   }
 
   /** Spring closes only the bean that it made. */

@@ -23,6 +23,10 @@ public enum Subject {
   NO_HISTORY_CHECK,
   /** The near cache does not hear of other instances' changes. */
   NO_TRACKING,
+  /** The writer of a key that a near cache holds does not wait. */
+  NO_WAIT,
+  /** A near cache goes on serving while its connection may be behind. */
+  NO_WINDOW,
   /** The TTL counts from the fill, not from when the source was read. */
   NO_TTL_FROM_READ,
   /** Entries do not depend on the tokens of the shorter prefixes that their keys start with. */

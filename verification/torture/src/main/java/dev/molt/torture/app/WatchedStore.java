@@ -9,12 +9,14 @@ import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.Store;
+import dev.molt.internal.store.Written;
 import dev.molt.torture.ledger.Arrivals;
 import dev.molt.torture.ledger.Arrivals.Sender;
 import dev.molt.torture.ledger.Row;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -34,17 +36,17 @@ final class WatchedStore extends ForwardingStore {
 
   @Override
   public CompletableFuture<Answer> fill(Address address, Lease lease, Content content) {
-    return watch(content, () -> real.fill(address, lease, content));
+    return watch(content, () -> real.fill(address, lease, content), answer -> answer);
   }
 
   @Override
-  public CompletableFuture<Answer> put(
+  public CompletableFuture<Written> put(
       Address address, Lease lease, Content content, Contest contest) {
-    return watch(content, () -> real.put(address, lease, content, contest));
+    return watch(content, () -> real.put(address, lease, content, contest), Written::answer);
   }
 
-  private CompletableFuture<Answer> watch(
-      Content content, Supplier<CompletableFuture<Answer>> write) {
+  private <T> CompletableFuture<T> watch(
+      Content content, Supplier<CompletableFuture<T>> write, Function<T, Answer> answerOf) {
     Row row = rowOf(content).orElse(null);
     if (row == null) {
       return write.get();
@@ -54,7 +56,7 @@ final class WatchedStore extends ForwardingStore {
         .get()
         .thenApply(
             answer -> {
-              if (answer instanceof Answer.Given) {
+              if (answerOf.apply(answer) instanceof Answer.Given) {
                 arrivals.arrived(row, Sender.MOLT);
               }
               return answer;

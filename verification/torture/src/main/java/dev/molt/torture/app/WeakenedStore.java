@@ -19,10 +19,10 @@ import dev.molt.internal.store.LeaseRequest;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
+import dev.molt.internal.store.Written;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -137,21 +137,20 @@ final class WeakenedStore extends ForwardingStore {
   }
 
   @Override
-  public CompletableFuture<Answer> put(
+  public CompletableFuture<Written> put(
       Address address, Lease lease, Content content, Contest contest) {
     return under(
-        Subject.NO_PUT_FENCE,
-        address,
-        lease,
-        own -> real.put(weakened(address), own, content, contest));
+            Subject.NO_PUT_FENCE,
+            address,
+            lease,
+            own -> real.put(weakened(address), own, content, contest))
+        .thenApply(
+            written -> subject == Subject.NO_WAIT ? new Written(written.answer(), 0) : written);
   }
 
   /** A lease that is taken at the last moment fences nothing. */
-  private CompletableFuture<Answer> under(
-      Subject unfenced,
-      Address address,
-      Lease lease,
-      Function<Lease, CompletableFuture<Answer>> write) {
+  private <T> CompletableFuture<T> under(
+      Subject unfenced, Address address, Lease lease, Function<Lease, CompletableFuture<T>> write) {
     CompletableFuture<? extends Acquired> taken =
         subject == unfenced
             ? real.acquire(
@@ -163,7 +162,12 @@ final class WeakenedStore extends ForwardingStore {
   @Override
   public CompletableFuture<Invalidation.Result> invalidate(Invalidation invalidation) {
     return real.invalidate(invalidation)
-        .thenApply(result -> subject == Subject.NO_JOURNAL ? Invalidation.Result.DONE : result);
+        .thenApply(
+            result ->
+                new Invalidation.Result(
+                    subject == Subject.NO_JOURNAL ? 0 : result.failed(),
+                    result.wasPresent(),
+                    subject == Subject.NO_WAIT ? 0 : result.waitNanos()));
   }
 
   @Override
@@ -173,12 +177,10 @@ final class WeakenedStore extends ForwardingStore {
 
   private static final class Deaf implements Tracker {
     @Override
-    public boolean changed(String key) {
-      return false;
-    }
+    public void changed(String key) {}
 
     @Override
-    public void tokenIs(String key, OptionalLong id) {}
+    public void plainKeyChanged(String voucherKey) {}
   }
 
   @Override

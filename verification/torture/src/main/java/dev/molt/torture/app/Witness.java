@@ -3,6 +3,7 @@ package dev.molt.torture.app;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isActualTransactionActive;
 
 import dev.molt.Molt;
+import dev.molt.spi.CacheEvent;
 import dev.molt.torture.ledger.Count;
 import dev.molt.torture.ledger.Ledger;
 import dev.molt.torture.ledger.Ledger.Signal;
@@ -30,6 +31,8 @@ sealed class Witness permits PlainWitness {
   private final @Nullable Molt molt;
   private final AtomicLongArray own = new AtomicLongArray(Table.ROWS);
   private final Queue<Written> unacknowledged = new ConcurrentLinkedQueue<>();
+
+  private long nearHits;
 
   /** Without Molt, an invalidation that returns has been acknowledged. */
   Witness(Ledger ledger, @Nullable Molt molt) {
@@ -103,6 +106,18 @@ sealed class Witness permits PlainWitness {
       ledger.enter(written.row, doubtful ? Stage.DOUBTFUL : Stage.ACKNOWLEDGED, ledger.millis());
       unacknowledged.remove();
     }
+  }
+
+  /** Only one thread calls this. */
+  void countNearHits() {
+    long all =
+        molt == null
+            ? 0
+            : molt.caches().stream()
+                .mapToLong(cache -> cache.stats().count(CacheEvent.NEAR_HIT))
+                .sum();
+    ledger.add(Count.NEAR_HITS, all - nearHits);
+    nearHits = all;
   }
 
   private boolean hasEmptyJournal() {

@@ -9,7 +9,7 @@ import static dev.molt.torture.ledger.Table.SCOPED;
 import static dev.molt.torture.ledger.Table.TAGGED;
 import static dev.molt.torture.ledger.Table.VARIED;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import dev.molt.torture.ledger.Table;
 import java.io.BufferedReader;
@@ -64,13 +64,15 @@ public final class Worker {
     if (assignment.usesAllStacks()) {
       repeat(
           new Client(context, List.of(Table.ENTITY, Table.REACTIVE), random.split())::operate, 0);
-      repeat(new OutboxAudit(context)::check, 200);
+      repeat(new OutboxAudit(context)::check, 200_000);
     }
     if (assignment.hasMolt()) {
       // Its slow loads get a thread of their own, or all the others would queue behind them.
-      repeat(new Client(context, List.of(BRIEF), random.split())::operate, 2);
+      repeat(new Client(context, List.of(BRIEF), random.split())::operate, 2000);
+      repeat(new Client(context, tables, random.split())::watch, 100);
     }
-    repeat(context.getBean(Witness.class)::settle, 10);
+    repeat(context.getBean(Witness.class)::settle, 10_000);
+    repeat(context.getBean(Witness.class)::countNearHits, 100_000);
   }
 
   private static List<Table> tables(Assignment assignment) {
@@ -87,13 +89,13 @@ public final class Worker {
         : List.of(PLAIN, PLAIN, PLAIN, CLEARED, NESTED, TAGGED, SCOPED, VARIED, NEAR);
   }
 
-  private void repeat(Runnable step, long pauseMillis) {
+  private void repeat(Runnable step, long pauseMicros) {
     Thread thread =
         new Thread(
             () -> {
               while (!stopping) {
                 step.run();
-                LockSupport.parkNanos(MILLISECONDS.toNanos(pauseMillis));
+                LockSupport.parkNanos(MICROSECONDS.toNanos(pauseMicros));
               }
             });
     thread.setUncaughtExceptionHandler(

@@ -16,6 +16,11 @@ public interface Deployment extends AutoCloseable {
 
   void awaitHealthy();
 
+  /** Says whether a near cache can work on it. */
+  default boolean reportsChanges() {
+    return true;
+  }
+
   @Override
   void close();
 }

@@ -7,6 +7,10 @@ public enum Fault {
   KILL_APPLICATION,
   PAUSE_APPLICATION,
   DROP_CONNECTIONS,
+  /** One reply in twenty stalls a connection for up to 40 ms. */
+  DELAY_CONNECTIONS,
+  /** One process gets nothing more on its connections, which stay open. */
+  SILENCE_CONNECTIONS,
   /** Too briefly for a failover. */
   FREEZE_REDIS,
   /** {@code maxmemory} makes Redis evict random keys. */

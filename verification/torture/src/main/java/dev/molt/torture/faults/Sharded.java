@@ -45,6 +45,11 @@ final class Sharded implements Deployment {
   }
 
   @Override
+  public boolean reportsChanges() {
+    return false;
+  }
+
+  @Override
   public void close() {
     redis.close();
   }

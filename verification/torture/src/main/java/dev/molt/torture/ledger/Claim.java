@@ -14,9 +14,6 @@ public record Claim(
   /** Allows for the whole milliseconds of the ledger and of Redis, and for their two clocks. */
   static final long CLOCK_MILLIS = 20;
 
-  /** A near cache stops answering after a silent second. The rest is for a busy machine. */
-  static final long NEAR_MILLIS = 2_000;
-
   public static Claim of(Ledger ledger, int id, long own) {
     return new Claim(
         id,
@@ -58,16 +55,6 @@ public record Claim(
 
   private Count afterAcknowledgement(Ledger ledger, Row row) {
     long acknowledgedAt = ledger.supersededAt(row, Stage.ACKNOWLEDGED).orElse(start);
-    if (row.version() >= own && mayNotHaveHeard(ledger, acknowledgedAt)) {
-      return Count.NEAR;
-    }
     return ledger.signal(Signal.KEYS_LOST_AT) > acknowledgedAt ? Count.P3 : Count.P2;
-  }
-
-  /** Says whether a near cache may have missed another process's invalidation so far. */
-  boolean mayNotHaveHeard(Ledger ledger, long acknowledgedAt) {
-    // A process that was paused has not read its reports either.
-    long couldHearFrom = Math.max(acknowledgedAt, ledger.signal(Signal.RESUMED_AT));
-    return Table.of(id) == Table.NEAR && start - couldHearFrom < NEAR_MILLIS;
   }
 }

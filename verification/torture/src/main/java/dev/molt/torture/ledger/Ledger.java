@@ -45,7 +45,9 @@ public final class Ledger {
     DEPOSED_PORT,
     DEPOSITIONS,
     KEYS_LOST_AT,
-    RESUMED_AT,
+    /** The processes, one bit each, whose replies from Redis stall, and those that get none. */
+    DELAYED,
+    SILENCED,
     VIOLATIONS_TO_SHOW
   }
 

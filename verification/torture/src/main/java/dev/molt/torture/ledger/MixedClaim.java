@@ -65,11 +65,7 @@ public record MixedClaim(Claim claim, long failed, long doubtful, long acknowled
     if (outlasted >= acknowledged) {
       return Count.OVERLAPPED;
     }
-    if (deposed) {
-      return Count.DEPOSED;
-    }
-    long acknowledgedAt = invalidatedAt(ledger, outlasted, Stage.PLAIN_ACKNOWLEDGED);
-    return claim.mayNotHaveHeard(ledger, acknowledgedAt) ? Count.NEAR : Count.P8;
+    return deposed ? Count.DEPOSED : Count.P8;
   }
 
   /**

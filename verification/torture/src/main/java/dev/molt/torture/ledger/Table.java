@@ -14,7 +14,7 @@ public enum Table {
   SCOPED,
   /** Has an entry for each locale, and refreshes them all the time. */
   VARIED,
-  /** Has a near cache. */
+  /** Has a near cache with a bound of its own, too small for all its rows. */
   NEAR,
   /** Has versioned JPA entities as its values, and the outbox behind every write. */
   ENTITY,

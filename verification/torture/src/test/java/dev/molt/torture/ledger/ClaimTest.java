@@ -67,11 +67,9 @@ class ClaimTest {
   }
 
   @Test
-  void theNearCacheIsExcusedForALimitedTimeThatLaterWritesDoNotExtend() {
+  void aNearCacheHasNoExcuse() {
     write(NEAR, Stage.COMMITTED, Stage.ACKNOWLEDGED);
-    writer.enter(new Row(NEAR, 2, false), Stage.ACKNOWLEDGED, WRITTEN_AT + 1500);
-    assertThat(oldValue(NEAR, Claim.NEAR_MILLIS - 1)).isEqualTo(Count.NEAR);
-    assertThat(oldValue(NEAR, Claim.NEAR_MILLIS)).isEqualTo(Count.P2);
+    assertThat(oldValue(NEAR, 1)).isEqualTo(Count.P2);
   }
 
   @Test

@@ -102,12 +102,11 @@ class MixedClaimTest {
   }
 
   @Test
-  void theNearCacheHasALimitedTimeToHearOfThePlainProcess() {
+  void aNearCacheHasNoTimeToHearOfThePlainProcess() {
     old = new Row(Table.NEAR.id(1), 0, false);
     store(Sender.MOLT);
     write(1, Stage.PLAIN_ACKNOWLEDGED);
-    assertThat(read(ANNOTATED, Claim.NEAR_MILLIS - 1)).isEqualTo(Count.NEAR);
-    assertThat(read(ANNOTATED, Claim.NEAR_MILLIS)).isEqualTo(Count.P8);
+    assertThat(read(ANNOTATED)).isEqualTo(Count.P8);
   }
 
   private void store(Sender sender) {
