@@ -14,6 +14,7 @@
   <description>Measures Molt beside other Redis caches, in one run. See scripts/bench.</description>
 
   <properties>
+    <jetcache.version>2.7.8</jetcache.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -49,6 +50,20 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
 
+    <!-- Only so that Maven builds shop-exec.jar first. The shop stays off the measured class path. -->
+    <dependency>
+      <groupId>dev.molt</groupId>
+      <artifactId>shop</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- The peers. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -76,7 +91,12 @@
     <dependency>
       <groupId>com.alicp.jetcache</groupId>
       <artifactId>jetcache-redis-lettuce</artifactId>
-      <version>2.7.8</version>
+      <version>${jetcache.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.alicp.jetcache</groupId>
+      <artifactId>jetcache-anno</artifactId>
+      <version>${jetcache.version}</version>
     </dependency>
     <dependency>
       <groupId>com.esotericsoftware.kryo</groupId>
