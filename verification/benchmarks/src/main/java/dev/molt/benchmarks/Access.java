@@ -4,6 +4,7 @@ package dev.molt.benchmarks;
 enum Access {
   UNIFORM("uniform keys"),
   ZIPF("Zipf keys"),
+  CHANGING("Zipf keys, " + Changes.PER_SECOND + " evicts a second"),
   MIX("5% puts"),
   MISS("misses"),
   PUT("puts"),

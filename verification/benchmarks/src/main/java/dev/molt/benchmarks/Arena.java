@@ -39,25 +39,40 @@ final class Arena implements AutoCloseable {
         trials(contenders, redis.url(), value, access, threads), List.of(redis), options.rounds);
   }
 
-  /** Fills and warms up every trial, then gives each one turn a round, with a rotating start. */
   List<Series> compare(List<Trial> trials, List<RedisServer> servers, int rounds) {
+    return compare(trials, servers, new Turns(rounds, 0, options.seconds));
+  }
+
+  List<Series> compare(List<Trial> trials, List<RedisServer> servers, Turns turns) {
+    fill(trials);
+    warmUp(trials);
+    return takeTurns(trials, servers, turns);
+  }
+
+  void fill(List<Trial> trials) {
     progress(trials.get(0).load());
     trials.stream()
         .filter(trial -> filled.add(trial.setup()))
         .forEach(trial -> workers.tell(Request.Task.FILL, trial));
-    warmUp(trials);
+  }
+
+  /** Gives each trial one turn a round, with a rotating start. */
+  List<Series> takeTurns(List<Trial> trials, List<RedisServer> servers, Turns turns) {
     List<List<Sample>> samples =
         Stream.<List<Sample>>generate(ArrayList::new).limit(trials.size()).toList();
     double[] redisCpu = new double[trials.size()];
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < turns.rounds(); round++) {
       for (int turn = 0; turn < trials.size(); turn++) {
         int i = (round + turn) % trials.size();
+        if (turns.leadIn() > 0) {
+          workers.ask(new Request(Request.Task.RUN, trials.get(i), turns.leadIn()), Sample.class);
+        }
         double before = cpuSeconds(servers);
         samples
             .get(i)
             .add(
                 workers.ask(
-                    new Request(Request.Task.RUN, trials.get(i), options.seconds), Sample.class));
+                    new Request(Request.Task.RUN, trials.get(i), turns.seconds()), Sample.class));
         redisCpu[i] += cpuSeconds(servers) - before;
       }
     }
@@ -76,9 +91,13 @@ final class Arena implements AutoCloseable {
     warmUpSecondsLeft += trials.size() * options.warmUp / 4;
     double limit = Math.min(options.warmUp, warmUpSecondsLeft / trials.size());
     long start = System.nanoTime();
-    trials.forEach(
-        trial -> workers.ask(new Request(Request.Task.WARM_UP, trial, limit), Boolean.class));
+    warmUp(trials, limit);
     warmUpSecondsLeft = Math.max(0, warmUpSecondsLeft - (System.nanoTime() - start) / 1e9);
+  }
+
+  void warmUp(List<Trial> trials, double secondsEach) {
+    trials.forEach(
+        trial -> workers.ask(new Request(Request.Task.WARM_UP, trial, secondsEach), Boolean.class));
   }
 
   /** Closes the trials' caches, which must happen before their server ends. */

@@ -35,25 +35,37 @@ final class Bench {
           complete &= attempt(arena, section.toString(), () -> section.run(arena));
         }
       } else {
-        complete =
-            attempt(
-                arena,
-                "one load",
-                () ->
-                    arena.report.throughput(
-                        "One load",
-                        List.of(
-                            arena.compare(
-                                options.only, options.value, options.access, options.threads))));
+        complete = attempt(arena, "one load", () -> oneLoad(arena));
       }
       arena.progress("done");
       String figures = arena.report.markdown(Conditions.of(arena));
       System.out.writeBytes(figures.getBytes(UTF_8));
       System.out.flush();
       if (options.write) {
-        Page.write(Path.of(System.getProperty("molt.docs", "docs")), figures, arena.report.chart());
+        Page.write(
+            Path.of(System.getProperty("molt.docs", "docs")), figures, arena.report.charts());
       }
       return complete;
+    }
+  }
+
+  private static void oneLoad(Arena arena) {
+    Options options = arena.options;
+    try (Servers servers = new Servers()) {
+      List<Trial> trials =
+          options.only.stream()
+              .map(
+                  contender ->
+                      Trial.annotated(
+                          contender,
+                          options.addedLatency ? servers.withAddedLatency() : servers.onLoopback(),
+                          options.value,
+                          options.access,
+                          options.threads))
+              .toList();
+      List<Series> group = arena.compare(trials, servers.all(), options.rounds);
+      arena.release(trials);
+      arena.report.throughput("One load", List.of(group));
     }
   }
 
@@ -65,7 +77,7 @@ final class Bench {
       return true;
     } catch (IllegalStateException | UncheckedIOException e) {
       System.err.println(e.getMessage());
-      arena.report.paragraph("**The section `" + name + "` failed, and its figures are missing.**");
+      arena.report.failed(name);
       arena.workers.close();
       return false;
     }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 
-/** One contender's cache on one Redis. Only {@link Contender#ONE_APPLICATION} heeds the usage. */
+/** One contender's cache on one Redis. Only one with its own manager heeds the usage. */
 record CacheSetup(Contender contender, String url, Value value, Usage usage) {
   /** The same for all, and long enough that nothing expires during a run. */
   static final Duration TTL = Duration.ofHours(1);
@@ -17,7 +17,7 @@ record CacheSetup(Contender contender, String url, Value value, Usage usage) {
 
   /** Keeps contenders apart, at a usual length that is the same for all. */
   String cacheName() {
-    return "items-%x%x"
+    return "items-%02x%x"
         .formatted(
             Arrays.asList(Contender.values()).indexOf(contender),
             Arrays.asList(Value.values()).indexOf(value));

@@ -26,6 +26,9 @@ final class CacheableClient implements Client {
           ACTUATOR + "metrics.CompositeMeterRegistryAutoConfiguration",
           ACTUATOR + "observation.ObservationAutoConfiguration");
 
+  /** An argument, so that no system property can switch it on again. */
+  static final String NEAR_CACHE_OFF = "--molt.defaults.near.max-size=off";
+
   @Configuration(proxyBeanMethods = false)
   @EnableCaching
   static class Plain {}
@@ -38,7 +41,7 @@ final class CacheableClient implements Client {
   private final CacheSetup setup;
   private final Source source;
   private final ConfigurableApplicationContext context;
-  private final Catalog catalog;
+  private final CatalogCalls catalog;
   private final Runnable shutDown;
 
   private CacheableClient(
@@ -46,12 +49,11 @@ final class CacheableClient implements Client {
     this.setup = setup;
     this.source = source;
     this.context = context;
-    this.catalog = context.getBean(Catalog.class);
+    this.catalog = new CatalogCalls(context.getBean(Catalog.class), setup.value());
     this.shutDown = shutDown;
   }
 
-  static Client on(CacheSetup setup, Managers.Managed managed) {
-    Source source = new Source(setup.value());
+  static Client on(CacheSetup setup, Source source, Managers.Managed managed) {
     var context = new AnnotationConfigApplicationContext();
     context.register(Plain.class);
     context.registerBean(CacheManager.class, managed::manager);
@@ -60,8 +62,7 @@ final class CacheableClient implements Client {
     return new CacheableClient(setup, source, context, managed.shutDown());
   }
 
-  static Client onStarter(CacheSetup setup) {
-    Source source = new Source(setup.value());
+  static Client onStarter(CacheSetup setup, Source source) {
     boolean metrics = setup.contender() != Contender.MOLT_CACHEABLE;
     ConfigurableApplicationContext context =
         new SpringApplicationBuilder(Boot.class)
@@ -83,7 +84,7 @@ final class CacheableClient implements Client {
                     "compact",
                     "molt.defaults.ttl",
                     CacheSetup.TTL.toString()))
-            .run();
+            .run(NEAR_CACHE_OFF);
     if (context.getBeanNamesForType(Molt.class).length == 0) {
       throw new IllegalStateException("The starter did not set Molt up.");
     }
@@ -98,7 +99,12 @@ final class CacheableClient implements Client {
 
   @Override
   public Object get(Long key) {
-    return setup.value() == Value.LIST ? catalog.page(key) : catalog.product(key);
+    return catalog.get(key);
+  }
+
+  @Override
+  public void put(Long key, Object value) {
+    catalog.put(key, value);
   }
 
   /** Stands for the observation that Boot opens around each web request. */

@@ -1,6 +1,8 @@
 package dev.molt.benchmarks;
 
 import java.util.List;
+import org.springframework.cache.annotation.CacheEvict;
+import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 
 /** The bean behind the {@code @Cacheable} loads, as in {@code catalog.product(42L)}. */
@@ -15,6 +17,25 @@ public class Catalog {
   public Product product(Long id) {
     return (Product) source.load(id);
   }
+
+  @CachePut(cacheNames = "products", key = "#p0")
+  public Product saveProduct(Long id, Product product) {
+    return product;
+  }
+
+  @CacheEvict("products")
+  public void evictProduct(Long id) {}
+
+  @Cacheable("entities")
+  public ProductEntity entity(Long id) {
+    return (ProductEntity) source.load(id);
+  }
+
+  @CacheEvict("entities")
+  public void evictEntity(Long id) {}
+
+  @CacheEvict("pages")
+  public void evictPage(Long id) {}
 
   @Cacheable("pages")
   @SuppressWarnings("unchecked") // Only a source of lists is asked for pages.

@@ -31,6 +31,7 @@ record ClearCurve(String axis, List<Integer> sizes, Map<Contender, List<Point>> 
     return switch (contender) {
       case SPRING -> "KEYS";
       case SCAN -> "SCAN";
+      case MOLT -> "Molt, compact";
       default -> contender.label;
     };
   }

@@ -61,10 +61,12 @@ final class Clears {
         true);
     report.heading("Clearing a cache");
     report.paragraph(
-        "![Clear time and the stall of other clients, by the number of keys](" + Page.CHART + ")");
+        "![Clear time and the stall of other clients, by the number of keys]("
+            + Page.CLEAR_CHART
+            + ")");
     report.paragraph(others.table());
     report.paragraph(own.table());
-    report.chart(Chart.draw(List.of(others, own)));
+    report.clearChart(Chart.draw(List.of(others, own)));
   }
 
   private ClearCurve byOwnSize() {

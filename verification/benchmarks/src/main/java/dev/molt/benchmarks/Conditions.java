@@ -20,7 +20,8 @@ final class Conditions {
         Measured on %s, %d cores, %d GB, %s on %s.
         Java %s (`%s`), Redis %s, Lettuce %s, Redisson %s.
         Rounds: %d of %s s, after up to %s s of warm-up for each load.
-        Molt has the compact layout wherever a row does not say "in place".\
+        Molt's defaults are in place, with JDK serialization and the near cache.
+        Where a row says neither "defaults" nor "in place", Molt is compact, with the near cache off.\
         """
         .formatted(
             processor(),

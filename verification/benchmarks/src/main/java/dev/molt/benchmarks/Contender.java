@@ -4,7 +4,7 @@ import java.util.List;
 
 /** A library in one configuration. */
 enum Contender {
-  MOLT("Molt, compact", "molt"),
+  MOLT("Molt, compact, near cache off", "molt"),
   SPRING("RedisCacheManager", "spring"),
   JACKSON("RedisCacheManager, Jackson", "jackson"),
   TUNED("RedisCacheManager, hand-tuned", "tuned"),
@@ -12,17 +12,24 @@ enum Contender {
   JETCACHE("JetCache", "jetcache"),
   RAW("raw pipelined GET", "raw"),
   SCAN("RedisCacheManager, SCAN", "spring"),
-  NEAR("Molt, compact, near cache", "molt"),
-  MOLT_CACHEABLE("Molt, compact", "molt"),
-  MOLT_METRICS("Molt, compact, with metrics", "molt"),
-  MOLT_OBSERVED("Molt, compact, with metrics, inside an observation", "molt"),
+  MOLT_CACHEABLE("Molt, compact, near cache off", "molt"),
+  MOLT_METRICS("The same, with metrics", "molt"),
+  MOLT_OBSERVED("The same, with metrics, inside an observation", "molt"),
   SPRING_CACHEABLE("RedisCacheManager", "spring"),
+  JACKSON_CACHEABLE("RedisCacheManager, Jackson", "jackson"),
   TUNED_CACHEABLE("RedisCacheManager, hand-tuned", "tuned"),
-  IN_PLACE("Molt, in place", "in place"),
+  REDISSON_CACHEABLE("Redisson", "redisson"),
+  JETCACHE_CACHED("JetCache, `@Cached`", "jetcache"),
+  JETCACHE_BOTH("JetCache, two levels, `@Cached`", "jetcache, two levels"),
+  DEFAULTS("Molt, defaults", "defaults"),
+  DEFAULTS_COMPACT("Molt, defaults but compact", "defaults, compact"),
+  IN_PLACE("Molt, in place, near cache off", "in place"),
   UNADOPTED("RedisCacheManager", "unadopted"),
-  SWITCHED("Molt, compact", "switched");
+  SWITCHED("Molt, compact, near cache off", "switched"),
+  SHOP("The shop on Molt, defaults", "shop"),
+  SHOP_UNADOPTED("The shop on RedisCacheManager", "shop");
 
-  /** One application with its own manager: adopted, without Molt, and switched to compact. */
+  /** One application with no near cache: adopted, without Molt, and switched to compact. */
   static final List<Contender> ONE_APPLICATION = List.of(IN_PLACE, UNADOPTED, SWITCHED);
 
   /** Molt and the peers that it is compared with, Molt first. */
@@ -36,5 +43,15 @@ enum Contender {
   Contender(String label, String jvm) {
     this.label = label;
     this.jvm = jvm;
+  }
+
+  /** Returns whether it may answer from its own process. For any other, a near hit is a fault. */
+  boolean hasNearCache() {
+    return this == DEFAULTS || this == DEFAULTS_COMPACT || this == JETCACHE_BOTH || this == SHOP;
+  }
+
+  /** Returns whether it is an {@link OwnManagerClient}, which alone heeds a {@link Usage}. */
+  boolean hasOwnManager() {
+    return this == DEFAULTS || this == DEFAULTS_COMPACT || ONE_APPLICATION.contains(this);
   }
 }

@@ -16,6 +16,14 @@ record Counts(long loads, long errors, long nearHits) {
     return new Counts(loads - earlier.loads, errors - earlier.errors, nearHits - earlier.nearHits);
   }
 
+  /** For measures that have no {@link Series} to flag a near hit. */
+  void requireNoNearHit(Contender contender) {
+    if (nearHits > 0) {
+      throw new IllegalStateException(
+          contender + " must have its near cache off, but had " + nearHits + " near hits.");
+    }
+  }
+
   private static long sum(Collection<MoltCache<?, ?>> caches, CacheEvent event) {
     return caches.stream().mapToLong(cache -> cache.stats().count(event)).sum();
   }

@@ -3,7 +3,6 @@ package dev.molt.benchmarks;
 import com.sun.management.OperatingSystemMXBean;
 import dev.molt.spi.SourceOverloadedException;
 import dev.molt.testkit.Zipf;
-import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -29,11 +28,12 @@ final class Driver {
   private static final int FILL_PASSES = 10;
   private static final double WARM_UP_SLICE = 0.25;
 
-  /** Reading the clock costs as much as a near hit, so only some of those are timed. */
-  private static final int NEAR_HITS_PER_TIMING = 64;
+  private static final double ZIPF_EXPONENT = 0.99;
+
+  /** Reading the clock is a large part of a near hit, so only some of those are timed. */
+  private static final int NEAR_HITS_PER_TIMING = 16;
 
   private final ExecutorService pool = Executors.newCachedThreadPool();
-  private final CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
   private final SplittableRandom seeds = new SplittableRandom(1);
   private final AtomicLong unusedKeys = new AtomicLong(10_000_000);
   private final OperatingSystemMXBean system =
@@ -41,6 +41,10 @@ final class Driver {
 
   /** Reads all keys until they stay cached. Of a large cache, an even sample is checked. */
   void fill(Client client, int keys) {
+    // Another instance may have filled it, and a pass over a million keys takes a while.
+    if (keys > 10 * CHECKED_KEYS && allHit(client, keys, keys / CHECKED_KEYS)) {
+      return;
+    }
     for (int pass = 0; pass < FILL_PASSES; pass++) {
       if (allHit(client, keys, 1) || allHit(client, keys, Math.max(1, keys / CHECKED_KEYS))) {
         return;
@@ -88,20 +92,23 @@ final class Driver {
   }
 
   /** Runs the load until the JIT compiler has gone quiet, or the time is up. */
-  void warmUp(Client client, Trial trial, double atMostSeconds) {
-
+  void warmUp(Instances instances, Trial trial, double atMostSeconds) {
     long end = System.nanoTime() + (long) (atMostSeconds * 1e9);
     for (int quiet = 0; quiet < 2 && System.nanoTime() - end < 0; ) {
       // Many threads starve the compiler, so they join only once it has little left to do.
       Trial slice = quiet == 0 ? trial.withThreads(Math.min(trial.threads(), 4)) : trial;
-      Sample sample = run(client, slice, WARM_UP_SLICE);
+      Sample sample = run(instances, slice, WARM_UP_SLICE);
       quiet = sample.jitSeconds() < sample.seconds() / 10 ? quiet + 1 : 0;
     }
   }
 
-  Sample run(Client client, Trial trial, double seconds) {
-    Consumer<SplittableRandom> call = call(client, trial);
-    int callsPerTiming = trial.setup().contender() == Contender.NEAR ? NEAR_HITS_PER_TIMING : 1;
+  Sample run(Instances instances, Trial trial, double seconds) {
+    Client client = instances.reader;
+    Consumer<SplittableRandom> call = call(instances, trial);
+    boolean changing = trial.access() == Access.CHANGING;
+    Changes changes = changing ? new Changes(instances, zipf(trial), seeds.split()) : null;
+    int callsPerTiming =
+        changing && trial.setup().contender().hasNearCache() ? NEAR_HITS_PER_TIMING : 1;
     long seed = seeds.nextLong();
     Phaser gate = new Phaser(trial.threads() + 1);
     AtomicLong end = new AtomicLong();
@@ -118,14 +125,21 @@ final class Driver {
             });
     gate.arriveAndAwaitAdvance();
     Counts counts = client.counts();
-    long compiling = jit.getTotalCompilationTime();
+    long compiling = client.compilingMillis();
+    long staleReads = instances.staleReads.count();
+    Allocated allocated = Allocated.now();
     long cpu = system.getProcessCpuTime();
     long start = System.nanoTime();
     end.set(start + (long) (seconds * 1e9));
+    CompletableFuture<Long> evicts =
+        changes == null
+            ? CompletableFuture.completedFuture(0L)
+            : CompletableFuture.supplyAsync(() -> changes.makeUntil(end.get(), pool), pool);
     gate.arrive();
     List<Histogram> each = join(threads);
     double elapsed = (System.nanoTime() - start) / 1e9;
     double cpuSeconds = (system.getProcessCpuTime() - cpu) / 1e9;
+    long allocatedBytes = Allocated.now().since(allocated);
     Histogram all = each.get(0);
     each.stream().skip(1).forEach(all::add);
     return new Sample(
@@ -134,7 +148,10 @@ final class Driver {
         all.getValueAtPercentile(50) / 1e3,
         all.getValueAtPercentile(99) / 1e3,
         cpuSeconds,
-        (jit.getTotalCompilationTime() - compiling) / 1e3,
+        (client.compilingMillis() - compiling) / 1e3,
+        allocatedBytes,
+        evicts.join(),
+        instances.staleReads.count() - staleReads,
         client.counts().since(counts));
   }
 
@@ -163,13 +180,18 @@ final class Driver {
     }
   }
 
-  private Consumer<SplittableRandom> call(Client client, Trial trial) {
+  private Consumer<SplittableRandom> call(Instances instances, Trial trial) {
+    Client client = instances.reader;
     int keys = trial.keys();
     return switch (trial.access()) {
-      case UNIFORM -> random -> read(client, random.nextInt(keys));
+      case UNIFORM -> random -> client.read(random.nextInt(keys));
       case ZIPF -> {
-        Zipf zipf = new Zipf(keys, 0.99);
-        yield random -> read(client, zipf.next(random));
+        Zipf zipf = zipf(trial);
+        yield random -> client.read(zipf.next(random));
+      }
+      case CHANGING -> {
+        Zipf zipf = zipf(trial);
+        yield random -> instances.staleReads.read(client, zipf.next(random));
       }
       case MIX ->
           random -> {
@@ -177,10 +199,10 @@ final class Driver {
             if (random.nextInt(100) < 5) {
               put(client, trial, key);
             } else {
-              read(client, key);
+              client.read(key);
             }
           };
-      case MISS -> random -> read(client, unusedKeys.getAndIncrement());
+      case MISS -> random -> client.read(unusedKeys.getAndIncrement());
       case PUT -> random -> put(client, trial, random.nextInt(keys));
       case BULK -> random -> client.getAll(batch(trial, random));
       case ASYNC ->
@@ -194,8 +216,13 @@ final class Driver {
     };
   }
 
-  private static void read(Client client, long key) {
-    Value.check(key, client.get(key));
+  /** Returns the first of so many keys that no load has used. */
+  long takeUnusedKeys(int count) {
+    return unusedKeys.getAndAdd(count);
+  }
+
+  private static Zipf zipf(Trial trial) {
+    return new Zipf(trial.keys(), ZIPF_EXPONENT);
   }
 
   private static void put(Client client, Trial trial, long key) {

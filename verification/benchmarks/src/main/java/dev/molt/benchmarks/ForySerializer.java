@@ -17,7 +17,7 @@ final class ForySerializer implements RedisSerializer<Object> {
 
   ForySerializer() {
     fory.register(Product.class);
-    fory.register(DatedProduct.class);
+    fory.register(ProductEntity.class);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.molt.benchmarks;
 import dev.molt.testkit.ClusterSet;
 import dev.molt.testkit.FaultyProxy;
 import dev.molt.testkit.RedisServer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,40 +10,39 @@ import java.util.List;
 /** Hits against every peer: on loopback, with a longer round trip, and on Cluster. */
 final class Hits {
 
-  private static final Duration ADDED = Duration.ofNanos(500_000);
-
   private Hits() {}
 
   static void onLoopback(Arena arena) {
     Report report = arena.report;
     List<List<Series>> groups = new ArrayList<>();
+    arena.allowWarmUp(Contender.COMPARED.size());
     for (Value value : List.of(Value.RECORD, Value.LIST)) {
       boolean record = value == Value.RECORD;
       // The order gives the JIT compiler a free core while it has most to do.
       List<Series> one = arena.compare(Contender.COMPARED, value, Access.UNIFORM, 1);
-      List<Series> some = arena.compare(Contender.COMPARED, value, Access.UNIFORM, 16);
-      List<Series> many = arena.compare(Contender.COMPARED, value, Access.UNIFORM, 64);
-      groups.addAll(List.of(one, some, many));
+      // The record's ratios over the stock peers are taken through @Cacheable.
+      List<Contender> contenders =
+          record ? List.of(Contender.MOLT, Contender.SPRING, Contender.TUNED) : Contender.COMPARED;
+      List<Series> many = arena.compare(contenders, value, Access.UNIFORM, 64);
+      groups.addAll(List.of(one, many));
 
       String hits = "Hits, " + value.label;
       Series molt = many.get(0);
       Series spring = find(many, Contender.SPRING);
       report.ratio(
-          hits + ": over RedisCacheManager", molt, spring, Target.atLeast(record ? 3.5 : 4.5));
-      if (record) {
-        report.ratio("The same, against the floor for a release", molt, spring, Target.atLeast(2));
-      }
-      report.ratio(
           hits + ", 1 thread: over RedisCacheManager",
           one.get(0),
           find(one, Contender.SPRING),
           Target.atLeast(record ? 1.5 : 3));
-      Series stock = fastestStock(many);
-      report.ratio(
-          hits + ": over the fastest stock peer (" + stock.contender().label + ")",
-          molt,
-          stock,
-          Target.atLeast(record ? 2 : 1.5));
+      if (!record) {
+        report.ratio(hits + ": over RedisCacheManager", molt, spring, Target.atLeast(4.5));
+        Series stock = fastestStock(many);
+        report.ratio(
+            hits + ": over the fastest stock peer (" + stock.contender().label + ")",
+            molt,
+            stock,
+            Target.atLeast(1.5));
+      }
       report.ratio(
           hits + ": over hand-tuned RedisCacheManager",
           molt,
@@ -56,14 +54,12 @@ final class Hits {
           Target.atMost(1.0 / 3),
           molt.valid() && spring.valid());
     }
-    groups.add(arena.compare(Contender.COMPARED, Value.RECORD, Access.ZIPF, 64));
-    groups.add(arena.compare(Contender.COMPARED, Value.RECORD, Access.MIX, 64));
     report.throughput("Hits on loopback", groups);
   }
 
   static void withAddedLatency(Arena arena) {
     try (FaultyProxy proxy = FaultyProxy.to(arena.redis.port())) {
-      proxy.delay(ADDED);
+      proxy.delay(Servers.ADDED);
       elsewhere(arena, "0.5 ms added", proxy.url(), List.of(arena.redis));
       arena.report.paragraph(
           "A `PING` took %s µs through the proxy and %s µs without it (medians)."
@@ -105,10 +101,14 @@ final class Hits {
     arena.report.throughput("Hits, " + where, groups);
   }
 
-  private static Series fastestStock(List<Series> group) {
+  /** Molt comes first in the group. */
+  static Series fastestStock(List<Series> group) {
     return group.stream()
+        .skip(1)
         .filter(
-            series -> series.contender() != Contender.MOLT && series.contender() != Contender.TUNED)
+            series ->
+                series.contender() != Contender.TUNED
+                    && series.contender() != Contender.TUNED_CACHEABLE)
         .max(Comparator.comparingDouble(series -> series.spread(Sample::perSecond).median()))
         .orElseThrow();
   }

@@ -37,23 +37,19 @@ final class InPlace {
   private void throughput() {
     for (Serializer serializer : Serializer.values()) {
       for (Value value : List.of(Value.RECORD, Value.LIST)) {
-        for (Calls calls : Calls.values()) {
-          Usage usage = new Usage(serializer, calls, Keys.SCALAR);
-          compare("hits", value, usage, Access.UNIFORM, Target.atLeast(1.3));
-        }
+        Usage usage = new Usage(serializer, Calls.CACHEABLE, Keys.SCALAR);
+        compare("hits", value, usage, Access.UNIFORM, Target.atLeast(1.3));
       }
     }
-    for (Calls calls : Calls.values()) {
-      Usage usage = new Usage(Serializer.JDK, calls, Keys.SCALAR);
-      compare("misses", Value.RECORD, usage, Access.MISS, Target.NONE);
-    }
     compare("puts", Value.RECORD, Usage.USUAL, Access.PUT, Target.NONE);
-    arena.report.throughput("In place: hits, misses and puts", groups);
+    arena.report.throughput("In place: hits and puts", groups);
   }
 
   private void compare(String what, Value value, Usage usage, Access access, Target target) {
+    // The section "cacheable" has the compact layout's figure for this one load.
+    boolean switched = value != Value.RECORD || !usage.equals(Usage.ANNOTATED);
     List<Trial> trials =
-        IntStream.range(0, servers.size())
+        IntStream.range(0, switched ? 3 : 2)
             .mapToObj(
                 i ->
                     Trial.of(
@@ -74,6 +70,8 @@ final class InPlace {
         group.get(0),
         group.get(1),
         target);
-    arena.report.ratio("The same, switched to compact", group.get(2), group.get(1), Target.NONE);
+    if (switched) {
+      arena.report.ratio("The same, switched to compact", group.get(2), group.get(1), Target.NONE);
+    }
   }
 }

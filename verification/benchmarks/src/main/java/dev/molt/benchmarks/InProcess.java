@@ -30,15 +30,18 @@ public class InProcess {
   public String shape;
 
   private final RedisSerializer<Object> jdk = RedisSerializer.java();
-  private final Codec codec =
-      new DefaultCodec(
-          new AllowedClasses(List.of(Product.class.getPackageName())),
-          Product.class.getClassLoader());
+  private final Codec codec = defaultCodec();
 
   private Object value;
   private Type type;
   private byte[] moltBytes;
   private byte[] jdkBytes;
+
+  static Codec defaultCodec() {
+    return new DefaultCodec(
+        new AllowedClasses(List.of(Product.class.getPackageName())),
+        Product.class.getClassLoader());
+  }
 
   @Setup
   public void encodeOnce() throws IOException {

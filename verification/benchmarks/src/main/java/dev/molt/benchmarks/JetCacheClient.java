@@ -19,8 +19,8 @@ final class JetCacheClient implements Client {
   private final Source source;
   private final Function<Long, Object> loader;
 
-  JetCacheClient(CacheSetup setup) {
-    source = new Source(setup.value());
+  JetCacheClient(CacheSetup setup, Source source) {
+    this.source = source;
     loader = source::load;
     redis =
         setup.clusterNodes().isEmpty()

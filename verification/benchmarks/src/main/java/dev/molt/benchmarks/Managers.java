@@ -50,11 +50,13 @@ final class Managers {
     if (tuned) {
       settings =
           settings.serializeValuesWith(SerializationPair.fromSerializer(new ForySerializer()));
-    } else if (contender == Contender.JACKSON) {
+    } else if (contender == Contender.JACKSON || contender == Contender.JACKSON_CACHEABLE) {
       settings = settings.serializeValuesWith(json());
     }
-    if (contender == Contender.SPRING_CACHEABLE || contender == Contender.TUNED_CACHEABLE) {
-      // Both run the same annotations, and so have the same cache names.
+    if (contender == Contender.SPRING_CACHEABLE
+        || contender == Contender.JACKSON_CACHEABLE
+        || contender == Contender.TUNED_CACHEABLE) {
+      // All run the same annotations, and so have the same cache names.
       settings = settings.prefixCacheNameWith(setup.cacheName());
     }
     RedisCacheWriter writer =
@@ -89,7 +91,11 @@ final class Managers {
               setup.clusterNodes().stream().map(node -> "redis://" + node).toArray(String[]::new));
     }
     RedissonClient redisson = Redisson.create(config);
-    var caches = Map.of(setup.cacheName(), new CacheConfig(CacheSetup.TTL.toMillis(), 0));
+    String name =
+        setup.contender() == Contender.REDISSON_CACHEABLE
+            ? setup.value().annotatedCache
+            : setup.cacheName();
+    var caches = Map.of(name, new CacheConfig(CacheSetup.TTL.toMillis(), 0));
     return new Managed(new RedissonSpringCacheManager(redisson, caches), redisson::shutdown);
   }
 

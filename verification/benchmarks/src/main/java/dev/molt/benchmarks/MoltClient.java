@@ -8,29 +8,22 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Molt without Spring, and so compact. Only the TTL, and for one contender the near cache, is set.
- */
+/** Molt without Spring, and so compact. It has a TTL and no near cache. */
 final class MoltClient implements Client {
   private final Molt molt;
   private final MoltCache<Long, Object> cache;
   private final Source source;
   private final Function<Long, Object> loader;
 
-  MoltClient(CacheSetup setup) {
-    source = new Source(setup.value());
+  MoltClient(CacheSetup setup, Source source) {
+    this.source = source;
     loader = source::load;
     molt = Molt.builder("catalog").redis(setup.url()).build();
     cache =
         molt.cache(
             setup.cacheName(),
             setup.value().type(),
-            settings -> {
-              settings.ttl(CacheSetup.TTL);
-              if (setup.contender() == Contender.NEAR) {
-                settings.nearMaxSize(2L * setup.value().usualKeys);
-              }
-            });
+            settings -> settings.ttl(CacheSetup.TTL).noNearCache());
   }
 
   @Override

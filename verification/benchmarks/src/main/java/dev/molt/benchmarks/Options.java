@@ -47,7 +47,7 @@ final class Options {
   @Option(
       names = "--write",
       description =
-          "Also rewrite the figures and the chart of docs/performance.md. Needs all sections.")
+          "Also rewrite the figures and the charts of docs/performance.md. Needs all sections.")
   boolean write;
 
   @Option(
@@ -66,6 +66,9 @@ final class Options {
 
   @Option(names = "--threads", description = "With --only: the calling threads.")
   int threads = 64;
+
+  @Option(names = "--added-latency", description = "With --only: add 0.5 ms to Redis's replies.")
+  boolean addedLatency;
 
   @Option(
       names = {"-h", "--help"},
@@ -90,7 +93,7 @@ final class Options {
         line,
         !options.write || (options.only.isEmpty() && options.sections.isEmpty()),
         "--write needs a whole run: give no sections and no --only.");
-    for (String name : List.of("--value", "--access", "--threads")) {
+    for (String name : List.of("--value", "--access", "--threads", "--added-latency")) {
       require(
           line, !options.only.isEmpty() || !given.hasMatchedOption(name), name + " needs --only.");
     }

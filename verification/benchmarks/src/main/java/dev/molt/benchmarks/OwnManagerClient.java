@@ -24,8 +24,8 @@ import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /**
- * A Boot application that declares a stock {@link RedisCacheManager}. Its contenders differ by one
- * property at most, and use the same Redis keys, so each needs a server to itself.
+ * A Boot application that declares a stock {@link RedisCacheManager}. Its contenders differ by two
+ * properties at most, and use the same Redis keys, so each needs a server to itself.
  */
 final class OwnManagerClient implements Client {
   @Configuration(proxyBeanMethods = false)
@@ -48,15 +48,15 @@ final class OwnManagerClient implements Client {
   private final CacheSetup setup;
   private final Source source;
   private final ConfigurableApplicationContext context;
-  private final Catalog catalog;
+  private final CatalogCalls catalog;
   private final Cache cache;
 
-  OwnManagerClient(CacheSetup setup) {
+  OwnManagerClient(CacheSetup setup, Source source) {
     this.setup = setup;
-    source = new Source(setup.value());
+    this.source = source;
     context = start(setup, source);
-    catalog = context.getBean(Catalog.class);
-    String name = setup.value() == Value.LIST ? "pages" : "products";
+    catalog = new CatalogCalls(context.getBean(Catalog.class), setup.value());
+    String name = setup.value().annotatedCache;
     cache = requireNonNull(context.getBean(RedisCacheManager.class).getCache(name));
     // Molt opens a cache at its first use.
     cache.evict(setup.usage().keys().of(0L));
@@ -71,9 +71,14 @@ final class OwnManagerClient implements Client {
     properties.put("spring.data.redis.url", setup.url());
     if (setup.contender() == Contender.UNADOPTED) {
       properties.put("molt.enabled", "false");
-    } else if (setup.contender() == Contender.SWITCHED) {
+    } else if (setup.contender() == Contender.SWITCHED
+        || setup.contender() == Contender.DEFAULTS_COMPACT) {
       properties.put("molt.defaults.layout", "compact");
     }
+    String[] arguments =
+        setup.contender().hasNearCache()
+            ? new String[0]
+            : new String[] {CacheableClient.NEAR_CACHE_OFF};
     return new SpringApplicationBuilder(Application.class)
         .web(WebApplicationType.NONE)
         .initializers(
@@ -82,15 +87,15 @@ final class OwnManagerClient implements Client {
               beans.registerBean(Catalog.class, () -> new Catalog(source));
             })
         .properties(properties)
-        .run();
+        .run(arguments);
   }
 
   /** A cache that Molt left alone would be measured against itself. */
   private void requireLayout() {
     List<Layout> expected =
         switch (setup.contender()) {
-          case IN_PLACE -> List.of(Layout.IN_PLACE);
-          case SWITCHED -> List.of(Layout.COMPACT);
+          case DEFAULTS, IN_PLACE -> List.of(Layout.IN_PLACE);
+          case DEFAULTS_COMPACT, SWITCHED -> List.of(Layout.COMPACT);
           default -> List.of();
         };
     List<Layout> actual =
@@ -109,7 +114,7 @@ final class OwnManagerClient implements Client {
   @Override
   public @Nullable Object get(Long id) {
     if (setup.usage().calls() == Usage.Calls.CACHEABLE) {
-      return setup.value() == Value.LIST ? catalog.page(id) : catalog.product(id);
+      return catalog.get(id);
     }
     Object key = setup.usage().keys().of(id);
     Cache.ValueWrapper hit = cache.get(key);
@@ -123,7 +128,20 @@ final class OwnManagerClient implements Client {
 
   @Override
   public void put(Long id, Object value) {
-    cache.put(setup.usage().keys().of(id), value);
+    if (setup.usage().calls() == Usage.Calls.CACHEABLE) {
+      catalog.put(id, value);
+    } else {
+      cache.put(setup.usage().keys().of(id), value);
+    }
+  }
+
+  @Override
+  public void evict(Long id) {
+    if (setup.usage().calls() == Usage.Calls.CACHEABLE) {
+      catalog.evict(id);
+    } else {
+      cache.evict(setup.usage().keys().of(id));
+    }
   }
 
   @Override

@@ -3,21 +3,22 @@ package dev.molt.benchmarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
+import java.util.Map;
 
 /** The manual's performance page, whose figures stand between two marks. */
 final class Page {
-  static final String CHART = "clear-threshold.svg";
+  static final String CLEAR_CHART = "clear-threshold.svg";
+  static final String DEFAULTS_CHART = "defaults-speed.svg";
   static final String BEGIN = "<!-- figures: written by scripts/bench -->";
   static final String END = "<!-- end of figures -->";
 
   private Page() {}
 
-  static void write(Path docs, String figures, Optional<String> chart) throws IOException {
+  static void write(Path docs, String figures, Map<String, String> charts) throws IOException {
     Path page = docs.resolve("performance.md");
     Files.writeString(page, withFigures(Files.readString(page), figures));
-    if (chart.isPresent()) {
-      Files.writeString(docs.resolve(CHART), chart.get());
+    for (Map.Entry<String, String> chart : charts.entrySet()) {
+      Files.writeString(docs.resolve(chart.getKey()), chart.getValue());
     }
   }
 

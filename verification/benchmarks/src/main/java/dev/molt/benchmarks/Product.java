@@ -22,6 +22,11 @@ public record Product(
     implements Serializable {
 
   static Product of(long id) {
+    return of(id, 0);
+  }
+
+  /** Each version has one more in stock, so that a read can tell its version at no extra size. */
+  static Product of(long id, int version) {
     return new Product(
         id,
         "Product " + id,
@@ -29,9 +34,13 @@ public record Product(
         "category-" + id % 50,
         BigDecimal.valueOf(199 + id % 100_000, 2),
         "EUR",
-        (int) (id % 500),
+        firstStock(id) + version,
         id % 7 != 0,
         id % 50 / 10.0,
         Instant.ofEpochSecond(1_700_000_000L + id));
+  }
+
+  static int firstStock(long id) {
+    return (int) (id % 500);
   }
 }

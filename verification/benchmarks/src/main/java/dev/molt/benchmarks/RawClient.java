@@ -17,8 +17,8 @@ final class RawClient implements Client {
   private final Source source;
   private final String prefix;
 
-  RawClient(CacheSetup setup) {
-    source = new Source(setup.value());
+  RawClient(CacheSetup setup, Source source) {
+    this.source = source;
     prefix = setup.cacheName() + ":";
     redis = RedisClient.create(setup.url());
     connection = redis.connect(ByteArrayCodec.INSTANCE);

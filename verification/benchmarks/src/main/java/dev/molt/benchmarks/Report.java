@@ -1,29 +1,31 @@
 package dev.molt.benchmarks;
 
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The ratios with their targets, and then each section's figures. */
+/** One screen of results and a chart, then the other ratios, and then each section's figures. */
 final class Report {
-  private final Table ratios = new Table("Measure", "Ratio", "Spread", "Target", "Result");
+  final Results headline = new Results();
+  final Bars bars = new Bars();
+
+  private final Results ratios = new Results();
+  private final StringBuilder failures = new StringBuilder();
   private final StringBuilder details = new StringBuilder();
-  private boolean hasRatios;
-  private @Nullable String chart;
+  private @Nullable String clearChart;
 
   void ratio(String measure, Spread ratio, Target target, boolean valid) {
-    hasRatios = true;
-    ratios.row(
-        measure,
-        Text.number(ratio.median()),
-        ratio.range(),
-        target.text(),
-        target.verdict(ratio, valid));
+    ratios.add(measure, ratio, "", target, valid);
   }
 
   /** Adds the ratio of two throughputs. */
   void ratio(String measure, Series over, Series under, Target target) {
     ratio(measure, over.over(under), target, over.valid() && under.valid());
+  }
+
+  void failed(String section) {
+    failures.append("**The section `" + section + "` failed, and figures are missing.**\n\n");
   }
 
   void heading(String title) {
@@ -76,18 +78,32 @@ final class Report {
             .map(doubt -> "- " + doubt)
             .reduce((a, b) -> a + "\n" + b)
             .orElse(
-                "Loader calls and errors were counted: every operation was what its load intends."));
+                "Loader calls, errors and near hits were counted: every operation was what its load intends."));
   }
 
-  void chart(String svg) {
-    chart = svg;
+  void clearChart(String svg) {
+    clearChart = svg;
   }
 
-  Optional<String> chart() {
-    return Optional.ofNullable(chart);
+  /** Returns the SVG of each chart, by the name of its file. */
+  Map<String, String> charts() {
+    Map<String, String> charts = new HashMap<>();
+    if (clearChart != null) {
+      charts.put(Page.CLEAR_CHART, clearChart);
+    }
+    if (!bars.isEmpty()) {
+      charts.put(Page.DEFAULTS_CHART, bars.draw());
+    }
+    return charts;
   }
 
   String markdown(String conditions) {
-    return conditions + "\n" + (hasRatios ? "\n### Ratios and targets\n\n" + ratios : "") + details;
+    return failures
+        + (headline.isEmpty() ? "" : headline + "\n")
+        + (bars.isEmpty() ? "" : "![" + Bars.TITLE + "](" + Page.DEFAULTS_CHART + ")\n\n")
+        + conditions
+        + "\n"
+        + (ratios.isEmpty() ? "" : "\n### Other ratios and targets\n\n" + ratios)
+        + details;
   }
 }

@@ -8,7 +8,10 @@ record Request(Task task, Trial trial, double seconds) {
     RUN,
     CLEAR,
     FILL_TENANTS,
-    STALENESS,
+    STALE_READS,
+    EVICT_HELD,
+    EVICT_UNHELD,
+    DECODE,
     CLOSE
   }
 }

@@ -8,6 +8,9 @@ record Sample(
     double p99Micros,
     double cpuSeconds,
     double jitSeconds,
+    long allocatedBytes,
+    long evicts,
+    long staleReads,
     Counts counts) {
 
   double perSecond() {

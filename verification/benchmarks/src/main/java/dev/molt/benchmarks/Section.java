@@ -4,14 +4,18 @@ import java.util.Locale;
 
 /** The parts of a run, in the order in which they are run and reported. */
 enum Section {
+  NEAR,
+  MILLION,
+  EVICTS,
   HITS,
+  CACHEABLE,
+  ALLOCATION,
+  MISSES,
+  SHOP,
   LATENCY,
   CLUSTER,
-  CACHEABLE,
   METRICS,
   BULK,
-  NEAR,
-  MISSES,
   FLAT,
   MEMORY,
   CLEAR,
@@ -20,14 +24,18 @@ enum Section {
 
   void run(Arena arena) {
     switch (this) {
+      case NEAR -> Near.zipf(arena);
+      case MILLION -> Near.million(arena);
+      case EVICTS -> Evicts.run(arena);
       case HITS -> Hits.onLoopback(arena);
+      case CACHEABLE -> Annotated.hits(arena);
+      case ALLOCATION -> Allocation.run(arena);
+      case MISSES -> Annotated.misses(arena);
+      case SHOP -> Shop.run(arena);
       case LATENCY -> Hits.withAddedLatency(arena);
       case CLUSTER -> Hits.onCluster(arena);
-      case CACHEABLE -> Annotated.hits(arena);
       case METRICS -> Annotated.metrics(arena);
       case BULK -> Reads.bulk(arena);
-      case NEAR -> Reads.near(arena);
-      case MISSES -> Reads.misses(arena);
       case FLAT -> Reads.flat(arena);
       case MEMORY -> Memory.run(arena);
       case CLEAR -> Clears.run(arena);

@@ -1,5 +1,6 @@
 package dev.molt.benchmarks;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -8,7 +9,7 @@ import java.util.function.ToDoubleFunction;
 /** One trial's samples, a round each, and the CPU time that Redis spent on them all. */
 record Series(Trial trial, List<Sample> samples, double redisCpuSeconds) {
   /** The share of stray operations above which a series does not measure what it says. */
-  private static final double TOLERANCE = 0.001;
+  static final double TOLERANCE = 0.001;
 
   Contender contender() {
     return trial.setup().contender();
@@ -40,28 +41,58 @@ record Series(Trial trial, List<Sample> samples, double redisCpuSeconds) {
     return spread(sample -> sample.jitSeconds() / sample.seconds()).median() > 0.25;
   }
 
+  double nearShare() {
+    return nearHits() / sum(Sample::operations);
+  }
+
+  double evictsPerSecond() {
+    return sum(Sample::evicts) / sum(Sample::seconds);
+  }
+
   boolean valid() {
-    return Math.max(strays(), errors()) <= TOLERANCE * sum(Sample::operations);
+    return Math.max(strays(), errors()) <= TOLERANCE * sum(Sample::operations)
+        && !hasForbiddenNearHits()
+        && !lacksEvicts();
   }
 
   /** Says what was not as the load intends, if anything. */
   Optional<String> doubt() {
-    if (strays() == 0 && errors() == 0) {
-      return Optional.empty();
+    List<String> doubts = new ArrayList<>();
+    if (strays() > 0 || errors() > 0) {
+      doubts.add(
+          "of %s operations, %s were not %s and %s had a Redis error or timeout"
+              .formatted(
+                  Text.count(sum(Sample::operations)),
+                  Text.count(strays()),
+                  trial.access() == Access.MISS ? "one load" : "hits",
+                  Text.count(errors())));
     }
-    String intended =
-        trial.access() == Access.MISS
-            ? "one load"
-            : contender() == Contender.NEAR ? "near hits" : "hits";
-    return Optional.of(
-        "%s (%s): of %s operations, %s were not %s and %s had a Redis error or timeout."
-            .formatted(
-                contender().label,
-                trial.load(),
-                Text.count(sum(Sample::operations)),
-                Text.count(strays()),
-                intended,
-                Text.count(errors())));
+    if (hasForbiddenNearHits()) {
+      doubts.add(Text.count(nearHits()) + " reads were near hits, with the near cache off");
+    }
+    if (lacksEvicts()) {
+      doubts.add("it had only " + Text.number(evictsPerSecond()) + " evicts a second");
+    }
+    return doubts.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "%s (%s): %s.".formatted(contender().label, trial.load(), String.join("; ", doubts)));
+  }
+
+  double sum(ToDoubleFunction<Sample> figure) {
+    return Arrays.stream(each(figure)).sum();
+  }
+
+  private boolean hasForbiddenNearHits() {
+    return !contender().hasNearCache() && nearHits() > 0;
+  }
+
+  private boolean lacksEvicts() {
+    return trial.access() == Access.CHANGING && evictsPerSecond() < 0.8 * Changes.PER_SECOND;
+  }
+
+  private double nearHits() {
+    return sum(sample -> sample.counts().nearHits());
   }
 
   private double errors() {
@@ -72,12 +103,7 @@ record Series(Trial trial, List<Sample> samples, double redisCpuSeconds) {
     if (trial.access() == Access.MISS) {
       return sum(sample -> Math.abs(sample.operations() - sample.counts().loads()));
     }
-    return contender() == Contender.NEAR
-        ? sum(sample -> Math.abs(sample.operations() - sample.counts().nearHits()))
-        : sum(sample -> sample.counts().loads());
-  }
-
-  private double sum(ToDoubleFunction<Sample> figure) {
-    return Arrays.stream(each(figure)).sum();
+    // After an evict, a cache that does not share its loads may load once for each thread.
+    return sum(sample -> Math.max(0, sample.counts().loads() - sample.evicts() * trial.threads()));
   }
 }

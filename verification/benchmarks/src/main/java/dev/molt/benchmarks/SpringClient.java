@@ -9,9 +9,9 @@ import org.springframework.cache.Cache;
 /** A Spring {@link Cache}, called as plain {@code @Cacheable} calls it: get, and put on a miss. */
 record SpringClient(Cache cache, Source source, Runnable shutDown) implements Client {
 
-  static Client on(CacheSetup setup, Managers.Managed managed) {
+  static Client on(CacheSetup setup, Source source, Managers.Managed managed) {
     Cache cache = requireNonNull(managed.manager().getCache(setup.cacheName()));
-    return new SpringClient(cache, new Source(setup.value()), managed.shutDown());
+    return new SpringClient(cache, source, managed.shutDown());
   }
 
   @Override

@@ -39,7 +39,9 @@ final class Tenants {
     try (Molt molt = Molt.builder("catalog").redis(setup.url()).build()) {
       MoltCache<Long, Object> cache =
           molt.cache(
-              setup.cacheName(), Value.RECORD.type(), c -> c.ttl(CacheSetup.TTL).scopes("tenant"));
+              setup.cacheName(),
+              Value.RECORD.type(),
+              c -> c.ttl(CacheSetup.TTL).noNearCache().scopes("tenant"));
       for (int pass = 0; pass < 10; pass++) {
         long loads = source.loads();
         driver.forEach(
@@ -48,6 +50,7 @@ final class Tenants {
             tenant ->
                 cache.scoped("tenant", Integer.toString(tenant)).getAll(KEYS, source::loadAll));
         if (source.loads() == loads) {
+          Counts.of(source, molt.caches()).requireNoNearHit(setup.contender());
           return;
         }
       }

@@ -17,6 +17,10 @@ final class Text {
     return value >= 1000 ? count(rounded.doubleValue()) : rounded.toPlainString();
   }
 
+  static String percent(double share) {
+    return String.format(Locale.ROOT, "%.2f%%", 100 * share);
+  }
+
   static String count(double value) {
     return String.format(Locale.ROOT, "%,.0f", value);
   }

@@ -7,6 +7,11 @@ record Trial(CacheSetup setup, Access access, int threads, int keys) {
     return new Trial(new CacheSetup(contender, url, value), access, threads, value.usualKeys);
   }
 
+  /** A trial of an application with a stock manager of its own, through {@code @Cacheable}. */
+  static Trial annotated(Contender contender, String url, Value value, Access access, int threads) {
+    return of(contender, url, value, access, threads).withUsage(Usage.ANNOTATED);
+  }
+
   Trial withKeys(int count) {
     return new Trial(setup, access, threads, count);
   }
@@ -29,9 +34,7 @@ record Trial(CacheSetup setup, Access access, int threads, int keys) {
         + ", "
         + threads
         + (threads == 1 ? " thread" : " threads")
-        + (Contender.ONE_APPLICATION.contains(setup.contender())
-            ? ", " + setup.usage().label()
-            : "")
+        + (setup.contender().hasOwnManager() ? ", " + setup.usage().label() : "")
         + (access == Access.UNIFORM ? "" : ", " + access.label)
         + (keys == setup.value().usualKeys ? "" : ", " + Text.count(keys) + " keys");
   }

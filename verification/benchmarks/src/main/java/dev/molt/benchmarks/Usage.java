@@ -5,6 +5,7 @@ import org.springframework.cache.interceptor.SimpleKey;
 /** How an application with a manager of its own writes values, calls its cache and names keys. */
 record Usage(Serializer serializer, Calls calls, Keys keys) {
   static final Usage USUAL = new Usage(Serializer.JDK, Calls.CACHE, Keys.SCALAR);
+  static final Usage ANNOTATED = new Usage(Serializer.JDK, Calls.CACHEABLE, Keys.SCALAR);
 
   enum Serializer {
     JDK,

@@ -15,8 +15,9 @@ final class Worker {
   static final String REPLY = "reply ";
   static final String EXIT = "exit";
 
-  private final Map<CacheSetup, Client> clients = new HashMap<>();
+  private final Map<CacheSetup, Instances> open = new HashMap<>();
   private final Driver driver = new Driver();
+  private final HeldEvicts heldEvicts = new HeldEvicts();
 
   private Worker() {}
 
@@ -46,23 +47,36 @@ final class Worker {
   private Object answer(Request request) {
     Trial trial = request.trial();
     return switch (request.task()) {
-      case FILL -> done(() -> driver.fill(client(trial), trial.keys()));
-      case WARM_UP -> done(() -> driver.warmUp(client(trial), trial, request.seconds()));
-      case RUN -> driver.run(client(trial), trial, request.seconds());
-      case CLEAR -> clearMillis(client(trial));
+      case FILL -> done(() -> fill(trial));
+      case WARM_UP -> done(() -> driver.warmUp(instances(trial), trial, request.seconds()));
+      case RUN -> driver.run(instances(trial), trial, request.seconds());
+      case CLEAR -> clearMillis(trial);
       case FILL_TENANTS -> done(() -> Tenants.fill(trial, driver));
-      case STALENESS -> Staleness.measure(trial.setup(), request.seconds());
+      case STALE_READS -> instances(trial).staleReads.count();
+      case EVICT_HELD -> heldEvicts.run(instances(trial), trial, request.seconds());
+      case EVICT_UNHELD -> UnheldEvicts.measure(instances(trial), driver);
+      case DECODE -> Allocated.byDecoding(trial.setup().value());
       case CLOSE ->
-          done(() -> Optional.ofNullable(clients.remove(trial.setup())).ifPresent(Client::close));
+          done(() -> Optional.ofNullable(open.remove(trial.setup())).ifPresent(Instances::close));
     };
   }
 
-  private Client client(Trial trial) {
-    return clients.computeIfAbsent(trial.setup(), Client::open);
+  private Instances instances(Trial trial) {
+    return open.computeIfAbsent(trial.setup(), Instances::new);
+  }
+
+  private void fill(Trial trial) {
+    Client client = instances(trial).reader;
+    driver.fill(client, trial.keys());
+    Contender contender = trial.setup().contender();
+    if (!contender.hasNearCache()) {
+      client.counts().requireNoNearHit(contender);
+    }
   }
 
   /** Times a clear, between a read that must hit and one that must miss. */
-  private static double clearMillis(Client client) {
+  private double clearMillis(Trial trial) {
+    Client client = instances(trial).reader;
     Counts before = client.counts();
     client.get(0L);
     long start = System.nanoTime();
@@ -73,6 +87,7 @@ final class Worker {
     if (counts.loads() != 1 || counts.errors() != 0) {
       throw new IllegalStateException("Expected a hit, a clear and a miss, but counted " + counts);
     }
+    counts.requireNoNearHit(trial.setup().contender());
     return nanos / 1e6;
   }
 
