@@ -17,10 +17,10 @@ record CacheSetup(Contender contender, String url, Value value, Usage usage) {
 
   /** Keeps contenders apart, at a usual length that is the same for all. */
   String cacheName() {
-    return "items-%02x%x"
-        .formatted(
-            Arrays.asList(Contender.values()).indexOf(contender),
-            Arrays.asList(Value.values()).indexOf(value));
+    return "items-"
+        + Integer.toString(
+            Arrays.asList(Contender.values()).indexOf(contender), Character.MAX_RADIX)
+        + Arrays.asList(Value.values()).indexOf(value);
   }
 
   /** Returns each cluster node as {@code host:port}; none for a standalone server. */

@@ -42,8 +42,12 @@ final class Driver {
   /** Reads all keys until they stay cached. Of a large cache, an even sample is checked. */
   void fill(Client client, int keys) {
     // Another instance may have filled it, and a pass over a million keys takes a while.
-    if (keys > 10 * CHECKED_KEYS && allHit(client, keys, keys / CHECKED_KEYS)) {
-      return;
+    if (keys > 10 * CHECKED_KEYS) {
+      // Opening a client can evict this key.
+      client.read(0);
+      if (allHit(client, keys, keys / CHECKED_KEYS)) {
+        return;
+      }
     }
     for (int pass = 0; pass < FILL_PASSES; pass++) {
       if (allHit(client, keys, 1) || allHit(client, keys, Math.max(1, keys / CHECKED_KEYS))) {

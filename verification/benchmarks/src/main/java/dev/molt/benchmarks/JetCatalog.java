@@ -19,7 +19,7 @@ public class JetCatalog {
     return source.load(id);
   }
 
-  /** With no key expression, which JetCache would evaluate for every read. */
+  /** The key is the argument, with no expression, as in the {@link Catalog}. */
   @Cached(name = TWO_LEVELS, cacheType = CacheType.BOTH, syncLocal = true)
   public Object twoLevels(Long id) {
     return source.load(id);

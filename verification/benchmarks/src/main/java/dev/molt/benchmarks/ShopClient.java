@@ -29,12 +29,13 @@ final class ShopClient implements Client {
 
   private final ObjectMapper json = new ObjectMapper();
   private final int port = Ports.free();
+  private final boolean molt;
   private final JavaProcess shop;
 
   ShopClient(CacheSetup setup) {
     // The JDK keeps five connections by default, and the other threads would connect each time.
     System.setProperty("http.maxConnections", "1000");
-    boolean molt = setup.contender() == Contender.SHOP;
+    molt = setup.contender() == Contender.SHOP;
     List<String> command =
         new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(
@@ -87,8 +88,8 @@ final class ShopClient implements Client {
   public Counts counts() {
     return new Counts(
         requiredMetric("spring.data.repository.invocations"),
-        metric("molt.events?tag=event:error").orElse(0L),
-        metric("molt.events?tag=event:near_hit").orElse(0L));
+        molt ? requiredMetric("molt.events?tag=event:error") : 0,
+        molt ? requiredMetric("molt.events?tag=event:near_hit") : 0);
   }
 
   private long requiredMetric(String name) {
