@@ -127,14 +127,13 @@ final class Near {
               amongMillion(Contender.IN_PLACE, shared),
               amongMillion(Contender.DEFAULTS, shared),
               amongMillion(Contender.UNADOPTED, servers.onLoopback()));
-      arena.allowWarmUp(trials.size());
-      // A difference of 5% needs more rounds than a factor of two does.
       Options options = arena.options;
-      List<Series> group =
-          arena.compare(
-              trials,
-              servers.all(),
-              new Turns(2 * options.rounds + 1, options.seconds, 2 * options.seconds));
+      arena.fill(trials);
+      // The fill has warmed the other two JVMs, and the one that skipped it must catch up.
+      arena.warmUp(trials, 4 * options.warmUp);
+      // A difference of 5% needs more rounds than a factor of two does.
+      Turns turns = new Turns(2 * options.rounds + 1, options.seconds, 2 * options.seconds);
+      List<Series> group = arena.takeTurns(trials, servers.all(), turns);
       arena.release(trials);
 
       Series off = group.get(0);
