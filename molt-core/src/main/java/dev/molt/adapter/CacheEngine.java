@@ -66,9 +66,12 @@ public interface CacheEngine {
 
   /**
    * Returns the value if this process has it and the caller needs nothing else looked at. A caller
-   * that gets none goes on with {@link #readIn}.
+   * that gets none goes on with {@link #glance} or {@link #readIn}.
    */
   Optional<Hit> near(Key key, ValueSpec spec, Transaction transaction);
+
+  /** Begins a blocking read, which sends nothing yet. */
+  Glance glance(Key key, ValueSpec spec, Transaction transaction);
 
   /**
    * Precedes code whose result will be put, so that no near copy that it reads is older than its

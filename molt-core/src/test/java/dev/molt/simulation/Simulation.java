@@ -91,7 +91,7 @@ final class Simulation {
     for (int i = 0; i < 50; i++) {
       boolean view = i > 30 && time.chance(0.5) && viewsAreExact();
       reader.threads.after(
-          i * 2 * MILLI,
+          i * 2L * MILLI,
           () -> {
             if (view) {
               readers.view(reader, key);

@@ -5,6 +5,7 @@ import dev.molt.internal.format.Hashes;
 import dev.molt.internal.format.KeyDigest;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
+import dev.molt.internal.format.StandingTokens;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Invalidation;
@@ -40,7 +41,7 @@ final class CompactKeys extends Keys {
     cache = Namespace.escape(settings.name());
     digest = settings.hashKeys() ? shared.tags.digest() : new KeyDigest(null);
     generation = namespace.generation(cache);
-    generationAlone = List.of(generation);
+    generationAlone = new StandingTokens(List.of(generation));
     migratingFrom = spec.migrating() && spec.hooks().plain() != null ? new PlainKeys(owner) : null;
   }
 

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Prefix;
+import dev.molt.internal.format.StandingTokens;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
@@ -94,7 +95,9 @@ final class PlainKeys extends Keys {
     Spelling known = last;
     if (known == null || !Arrays.equals(known.pattern, pattern)) {
       Prefix prefix = Prefix.ofPattern(pattern);
-      known = new Spelling(pattern, prefix, tokensOf(prefix).names);
+      // With a prefix for each tenant, the next key is likely to have another.
+      List<Name> names = tokensOf(prefix).names;
+      known = new Spelling(pattern, prefix, known == null ? new StandingTokens(names) : names);
       last = known;
     }
     return known;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.molt.adapter.CacheEngine;
 import dev.molt.adapter.Change;
+import dev.molt.adapter.Glance;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.Key;
 import dev.molt.adapter.Put;
@@ -124,6 +125,12 @@ public final class DefaultCacheEngine implements CacheEngine {
   @Override
   public Optional<Hit> near(Key key, ValueSpec spec, Transaction transaction) {
     return Read.near(reads, (CacheKey) key, spec, (DefaultTransaction) transaction);
+  }
+
+  @Override
+  public Glance glance(Key key, ValueSpec spec, Transaction transaction) {
+    return reads.read(
+        (CacheKey) key, spec, (DefaultTransaction) transaction, RunningCall.onThisThread());
   }
 
   @Override

@@ -74,9 +74,11 @@ public record Prefix(String text) {
   }
 
   public boolean starts(byte[] key) {
-    int length = text.length();
-    return key.length >= length
-        && Arrays.equals(key, 0, length, text.getBytes(ISO_8859_1), 0, length);
+    boolean starts = key.length >= text.length();
+    for (int i = 0; starts && i < text.length(); i++) {
+      starts = key[i] == (byte) text.charAt(i);
+    }
+    return starts;
   }
 
   /** Returns the start that this prefix has in common with another. */

@@ -201,6 +201,11 @@ public final class LocalCache implements Witness {
 
   // Near hits
 
+  /** Says whether a copy depends on the key's reads in Redis. */
+  public boolean needsToSee(CacheKey key) {
+    return cache.settings.outageCopy() != null || mayHave(key);
+  }
+
   /** Says whether {@link #near} might answer if it could decode. */
   public boolean mayHave(CacheKey key) {
     Copy copy = key.isCacheable() ? own(key.address()) : null;

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,16 @@ final class CallerThread implements Executor {
 
   /** The waits for other callers. Only this thread uses the list. */
   private @Nullable List<CompletableFuture<?>> waits;
+
+  /** Waits for Redis with no steps to run. The thread stays interrupted. */
+  static <T> T awaitReply(CompletableFuture<T> reply) {
+
+    // A join would have a fork-join pool add threads, and throw once it may add no more.
+    if (Thread.currentThread() instanceof ForkJoinWorkerThread) {
+      return new CallerThread().awaitAny(reply);
+    }
+    return reply.join();
+  }
 
   /** Has a wait fail if this thread is interrupted. It must be one that holds no lease. */
   <T> CompletableFuture<T> interruptibly(CompletableFuture<T> wait) {

@@ -24,4 +24,9 @@ final class MissRate {
   boolean isHigh() {
     return rate > ALL / 4;
   }
+
+  /** Says the same where the script takes the read's place, and no round trip waits for a fill. */
+  boolean isVeryHigh() {
+    return rate > 3 * ALL / 4;
+  }
 }

@@ -2,7 +2,9 @@ package dev.molt.internal.read;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.molt.adapter.Glance;
 import dev.molt.adapter.Hit;
+import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.Decoded;
@@ -40,6 +42,8 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,8 +61,8 @@ import org.jspecify.annotations.Nullable;
  *       back on.
  *   <li><b>Acquire.</b> After a miss the caller asks for the key's lease. Every invalidation ends
  *       the lease, and only an unbroken lease can fill. So a value that was loaded before an
- *       invalidation is never stored after it (P2). In place, where the fill costs the caller a
- *       round trip too, it asks together with the fetch while misses are common.
+ *       invalidation is never stored after it (P2). While misses are common it asks together with
+ *       the fetch, or in its place.
  *   <li><b>Wait.</b> If another caller holds the lease, this one waits for that value, here or on
  *       another instance (P4). It does not wait if the holder may be waiting for it, and not for
  *       more than two holders or longer than its patience.
@@ -78,7 +82,7 @@ import org.jspecify.annotations.Nullable;
  * blocking caller that is its own thread, which therefore decodes its own value. The I/O thread
  * only sends commands.
  */
-public final class Read {
+public final class Read implements Glance {
   /** A caller waits for a second holder if the first fails it, but not for a third. */
   private static final int MOST_SETBACKS = 2;
 
@@ -105,7 +109,7 @@ public final class Read {
   private final CacheKey key;
   private final ValueSpec spec;
   private final DefaultTransaction transaction;
-  private final RunningCall around;
+  private RunningCall around;
   private final Role role;
   private final Mode mode;
   private Executor executor = Runnable::run;
@@ -114,6 +118,11 @@ public final class Read {
   private boolean changed;
 
   private @Nullable OwnValue own;
+  private boolean looked;
+
+  /** What follows a fetch that has not settled the read. */
+  private @Nullable Supplier<CompletableFuture<Optional<Hit>>> rest;
+
   private boolean audited;
   private boolean counted;
 
@@ -161,12 +170,31 @@ public final class Read {
 
   /** Blocks until there is a hit, or a {@link #load} that the caller must end. */
   public Optional<Hit> lookUp() {
-    Optional<Hit> hit = begin(true);
+    Optional<Hit> hit = looked ? Optional.empty() : look();
     if (hit.isPresent()) {
       return hit;
     }
     CallerThread thread = new CallerThread();
-    return thread.await(goOn(thread));
+    executor = thread;
+    return thread.await(rest == null ? goOn(thread) : rest.get());
+  }
+
+  /** Takes steps 1 and 2 with no future but the store's, because most reads end there. */
+  @Override
+  public Optional<Hit> look() {
+    looked = true;
+    Optional<Hit> hit = begin(true);
+    if (hit.isPresent() || goesPastEntry() || asksEarly()) {
+      return hit;
+    }
+    Observer.Span span = cache.report.start(Observer.Operation.READ);
+    return afterFetch(CallerThread.awaitReply(read()), span);
+  }
+
+  @Override
+  public void readIn(SourceCall call, Predicate<@Nullable Object> stores) {
+    around = (RunningCall) call;
+    around.add(this, stores);
   }
 
   /** Does the same without blocking. A miss completes on a thread that may block. */
@@ -304,21 +332,39 @@ public final class Read {
 
   private CompletableFuture<Optional<Hit>> fetch() {
     Observer.Span span = cache.report.start(Observer.Operation.READ);
-    boolean mayAskEarly = !counted && isSingle() && !role.isBare() && key.address().plain() != null;
     return then(
-        mayAskEarly && path.missRate.isHigh() ? cache.store.together(this::askAndRead) : read(),
-        fetched -> {
-          if (span != null) {
-            span.end(fetched instanceof Unavailable);
-          }
-          if (mayAskEarly && !(fetched instanceof Unavailable)) {
-            path.missRate.note(!(fetched instanceof Fetched.Found));
-          }
-          if (fetched instanceof Fetched.Found || fetched instanceof Unavailable) {
-            withdraw();
-          }
-          return afterFetch(fetched);
-        });
+        !asksEarly()
+            ? read()
+            : key.address().plain() == null ? askInstead() : cache.store.together(this::askAndRead),
+        fetched ->
+            afterFetch(fetched, span)
+                .map(Read::hit)
+                .orElseGet(() -> Objects.requireNonNull(rest).get()));
+  }
+
+  private boolean mayAskEarly() {
+    return !counted && isSingle() && !role.isBare();
+  }
+
+  private boolean asksEarly() {
+    if (!mayAskEarly()) {
+      return false;
+    }
+    // A local cache learns of an entry only from a read.
+    return key.address().plain() != null
+        ? path.missRate.isHigh()
+        : path.missRate.isVeryHigh() && (path.local == null || !path.local.needsToSee(key));
+  }
+
+  /** The answer to a request for the lease is the entry, if there is a valid one. */
+  private CompletableFuture<Fetched> askInstead() {
+    if (cache.shared.journal.covers(key.address())) {
+      return read();
+    }
+    Asked asked = ask();
+    early = asked;
+    return asked.answer.thenApply(
+        answer -> answer instanceof Fetched fetched ? fetched : Fetched.Missing.NONE);
   }
 
   private CompletableFuture<Fetched> read() {
@@ -345,17 +391,34 @@ public final class Read {
     }
   }
 
-  private CompletableFuture<Optional<Hit>> afterFetch(Fetched fetched) {
+  /** Returns the hit if that ends the read, and otherwise sets {@link #rest}. */
+  private Optional<Hit> afterFetch(Fetched fetched, Observer.@Nullable Span span) {
+    if (span != null) {
+      span.end(fetched instanceof Unavailable);
+    }
+    if (mayAskEarly() && !(fetched instanceof Unavailable)) {
+      path.missRate.note(!(fetched instanceof Fetched.Found));
+    }
+    if (fetched instanceof Fetched.Found || fetched instanceof Unavailable) {
+      withdraw();
+    }
     if (use(fetched) instanceof Decoded.Usable usable && fetched instanceof Fetched.Found found) {
       boolean first = !counted && mode != Mode.PEEK;
       Hit hit = count(usable.hit());
       if (first && !role.isBare() && path.refresh.isFor(key, usable.payload(), found.now())) {
-        return refresh(found, usable);
+        rest = () -> refresh(found, usable);
+      } else if (first && audited) {
+        rest = () -> audit(found, usable);
+      } else {
+        return Optional.of(hit);
       }
-      return first && audited ? audit(found, usable) : hit(hit);
+    } else {
+      rest =
+          () ->
+              unvouched(fetched)
+                  .thenCompose(hit -> hit.map(Read::hit).orElseGet(() -> afterMiss(fetched)));
     }
-    return unvouched(fetched)
-        .thenCompose(hit -> hit.map(Read::hit).orElseGet(() -> afterMiss(fetched)));
+    return Optional.empty();
   }
 
   private CompletableFuture<Optional<Hit>> afterMiss(Fetched fetched) {

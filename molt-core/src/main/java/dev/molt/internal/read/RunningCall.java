@@ -105,7 +105,11 @@ public final class RunningCall implements SourceCall {
   /** Adds a read, whose miss stores the result if {@code stores} accepts that. */
   public void read(
       ReadPath path, CacheKey key, ValueSpec spec, Predicate<@Nullable Object> stores) {
-    wanted.add(new Wanted(path.read(key, spec, transaction, this), stores));
+    add(path.read(key, spec, transaction, this), stores);
+  }
+
+  void add(Read read, Predicate<@Nullable Object> stores) {
+    wanted.add(new Wanted(read, stores));
   }
 
   @Override

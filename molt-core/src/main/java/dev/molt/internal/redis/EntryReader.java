@@ -8,17 +8,19 @@ import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Fetched;
+import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Tracker;
 import dev.molt.internal.store.Window;
 import dev.molt.internal.store.Witness;
 import io.lettuce.core.protocol.CommandType;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,38 +54,101 @@ final class EntryReader {
   }
 
   CompletableFuture<Fetched> read(Address address) {
-    int tokens = address.tokens().size();
-    List<Object> keys = new ArrayList<>(tokens + 2);
-    for (int i = 0; i < tokens; i++) {
-      keys.add(address.tokenKey(i));
-    }
-    keys.add(address.entryKey());
-    PlainKey plain = address.plain();
     Witness witness = address.witness();
     boolean wanted = witness != null && witness.wantsTracking(address);
+    PlainKey plain = address.plain();
     if (plain != null && router.isApart()) {
-      return readApart(address, keys, plain, wanted);
-    }
-    if (plain != null) {
-      keys.add(plain);
+      return readApart(address, plain, wanted);
     }
     int slot = Primaries.slotOf(address.stripe());
-    Function<Reply, Fetched> judged =
-        reply ->
-            tell(
-                address,
-                judge(address, reply, plain == null ? null : reply.values[tokens + 1]),
-                reply.window,
-                reply.window);
-    return router.attempt(slot, READ, step(slot, keys, wanted, judged), why -> why);
+    long now = System.nanoTime();
+    Node node = router.steadyOwner(slot, now);
+    Session session = router.session(node, READ);
+    if (node == null || session == null) {
+      return router.attempt(slot, READ, together(address, wanted), why -> why);
+    }
+    Fetch.Kind kind = Fetch.Kind.of(session, slot, wanted && startTracking(node, session), null);
+    return session.link.send(new Direct(address, node, session, kind, now));
   }
 
-  private CompletableFuture<Fetched> readApart(
-      Address address, List<Object> keys, PlainKey plain, boolean wanted) {
+  /** The usual read, with none of the steps that only trouble needs. */
+  private final class Direct extends Fetch<Fetched> {
+    private final Address address;
+    private final Node node;
+    private final Session session;
+    private final long sentAt;
+
+    Direct(Address address, Node node, Session session, Kind kind, long sentAt) {
+      super(kind);
+      this.address = address;
+      this.node = node;
+      this.session = session;
+      this.sentAt = sentAt;
+    }
+
+    @Override
+    int size() {
+      return address.tokens().size() + (address.plain() == null ? 1 : 2);
+    }
+
+    @Override
+    Object key(int index) {
+      return keyAt(address, index);
+    }
+
+    @Override
+    void receive(byte[][] values) {
+      complete(
+          judgeTogether(address, reply(node, session, values, kind.tracking() != null, sentAt)));
+    }
+
+    @Override
+    void fail(Throwable failure) {
+      Futures.relay(
+          router
+              .recover(failure, node, together(address, kind.tracking() != null))
+              .exceptionally(router::outcome),
+          this);
+    }
+  }
+
+  /** The tokens come first, then the entry, then its plain key. */
+  private static Object keyAt(Address address, int index) {
+    int tokens = address.tokens().size();
+    return index < tokens
+        ? address.tokenKey(index)
+        : index == tokens ? address.entryKey() : Objects.requireNonNull(address.plain());
+  }
+
+  private static List<Object> keys(Address address, boolean withPlain) {
+    return IntStream.range(0, address.tokens().size() + (withPlain ? 2 : 1))
+        .mapToObj(index -> keyAt(address, index))
+        .toList();
+  }
+
+  private Router.Step<Fetched> together(Address address, boolean wanted) {
+    return step(
+        Primaries.slotOf(address.stripe()),
+        keys(address, address.plain() != null),
+        wanted,
+        reply -> judgeTogether(address, reply));
+  }
+
+  private static Fetched judgeTogether(Address address, Reply reply) {
+    byte[] plain = address.plain() == null ? null : reply.values[reply.values.length - 1];
+    return tell(address, judge(address, reply, plain), reply.window, reply.window);
+  }
+
+  private Reply reply(Node node, Session session, byte[][] values, boolean tracked, long sentAt) {
+    router.answered(node, session, sentAt);
+    return new Reply(session, values, tracked ? session.tracking.window() : null, reports.get());
+  }
+
+  private CompletableFuture<Fetched> readApart(Address address, PlainKey plain, boolean wanted) {
     int entrySlot = Primaries.slotOf(address.stripe());
     int plainSlot = Primaries.slotOf(plain);
     return router
-        .run(entrySlot, READ, step(entrySlot, keys, wanted, reply -> reply))
+        .run(entrySlot, READ, step(entrySlot, keys(address, false), wanted, reply -> reply))
         .thenCombineAsync(
             router.run(plainSlot, READ, step(plainSlot, List.of(plain), wanted, reply -> reply)),
             (entry, bytes) -> {
@@ -102,18 +167,13 @@ final class EntryReader {
       long sentAt = System.nanoTime();
       boolean tracked = wanted && startTracking(node, session);
       // Only the stripes' shards are sure to have the epoch's script.
-      Fetch fetch =
+      Fetch.Values fetch =
           keys.get(0) instanceof PlainKey
               ? Router.fetch(session, keys, slot, tracked, null)
               : router.checkedFetch(session, keys, slot, tracked);
-      Function<byte[][], T> seen =
-          values -> {
-            router.answered(node, session, sentAt);
-            Window window = tracked ? session.tracking.window() : null;
-            return then.apply(new Reply(session, values, window, reports.get()));
-          };
       // Chained before sending, so that the witness sees replies in their order.
-      CompletableFuture<T> result = fetch.values().thenApply(seen);
+      CompletableFuture<T> result =
+          fetch.thenApply(values -> then.apply(reply(node, session, values, tracked, sentAt)));
       var unused = session.link.send(fetch);
       return result;
     };

@@ -73,7 +73,7 @@ final class Holding {
     Router.Step<Boolean> step =
         (node, session) -> {
           long sentAt = System.nanoTime();
-          Fetch fetch =
+          Fetch.Values fetch =
               plain == null
                   ? router.checkedFetch(session, List.of(key), slot, false)
                   : Router.fetch(session, List.of(key), slot, false, null);

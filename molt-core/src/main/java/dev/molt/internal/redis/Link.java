@@ -25,6 +25,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,9 +95,9 @@ final class Link {
     return request.reply();
   }
 
-  CompletableFuture<byte[][]> send(Fetch fetch) {
+  <T> CompletableFuture<T> send(Fetch<T> fetch) {
     enqueue(fetch);
-    return fetch.values();
+    return fetch;
   }
 
   private void enqueue(Object item) {
@@ -121,11 +122,11 @@ final class Link {
       return;
     }
     List<Timed> batch = new ArrayList<>();
-    Map<Fetch.Kind, MergedRead> reads = new HashMap<>();
+    List<Fetch<?>> fetches = new ArrayList<>();
     int taken = 0;
     for (Object item = waiting.poll(); item != null; item = waiting.poll()) {
-      if (item instanceof Fetch fetch) {
-        reads.computeIfAbsent(fetch.kind(), MergedRead::new).add(fetch);
+      if (item instanceof Fetch<?> fetch) {
+        fetches.add(fetch);
       } else {
         batch.add((Timed) item);
       }
@@ -135,6 +136,14 @@ final class Link {
         break;
       }
     }
+    Map<Fetch.Kind, MergedRead> reads = new HashMap<>(2);
+    // Where each slot has a command of its own, few fetches share one.
+    Function<Fetch.Kind, MergedRead> start =
+        kind -> new MergedRead(kind, kind.group() == 0 ? fetches.size() : 1);
+    for (Fetch<?> fetch : fetches) {
+      reads.computeIfAbsent(fetch.kind, start).add(fetch);
+    }
+
     reads
         .values()
         .forEach(read -> batch.add(new Timed(read.request(), timeouts.read(), read.size())));

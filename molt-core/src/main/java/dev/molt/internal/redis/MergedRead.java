@@ -9,15 +9,51 @@ import org.jspecify.annotations.Nullable;
 
 /** One {@code MGET} for fetches that were waiting at the same time, with each key once. */
 final class MergedRead {
-  private record Part(Fetch fetch, List<Integer> positions) {}
-
   private final Fetch.Kind kind;
-  private final Map<Object, Integer> positions = new HashMap<>();
-  private final List<Object> keys = new ArrayList<>();
-  private final List<Part> parts = new ArrayList<>();
+  private final Map<Object, Integer> known;
+  private final List<Object> keys;
+  private final List<Fetch<?>> fetches;
 
-  MergedRead(Fetch.Kind kind) {
+  /** Where each key of each fetch is among the command's. */
+  private final List<Integer> positions;
+
+  /** Takes about how many fetches are to come. */
+  MergedRead(Fetch.Kind kind, int expected) {
     this.kind = kind;
+    known = new HashMap<>(3 * expected);
+    keys = new ArrayList<>(2 * expected);
+    fetches = new ArrayList<>(expected);
+    positions = new ArrayList<>(2 * expected);
+  }
+
+  void add(Fetch<?> fetch) {
+    for (int i = 0; i < fetch.size(); i++) {
+      Object key = fetch.key(i);
+      Integer next = keys.size();
+      Integer earlier = known.putIfAbsent(key, next);
+      if (earlier == null) {
+        keys.add(key);
+      }
+      positions.add(earlier == null ? next : earlier);
+    }
+    fetches.add(fetch);
+  }
+
+  int size() {
+    return fetches.size();
+  }
+
+  /** Makes the command, once all fetches are added. */
+  Request request() {
+    Request request =
+        kind.reader() == null
+            ? new Request(CommandType.MGET, keys)
+            : kind.reader().call(true, keys);
+    if (kind.tracking() != null) {
+      request.after(kind.tracking().preface());
+    }
+    var unused = request.reply().whenComplete(this::share);
+    return request;
   }
 
   private void share(List<Object> values, @Nullable Throwable failure) {
@@ -25,11 +61,20 @@ final class MergedRead {
         failure == null && !fits(values)
             ? new IllegalStateException("Not a value for each key")
             : failure;
-    for (Part part : parts) {
-      if (problem == null) {
-        part.fetch.values().complete(pick(values, part.positions));
-      } else {
-        part.fetch.values().completeExceptionally(problem);
+    int next = 0;
+    for (Fetch<?> fetch : fetches) {
+      if (problem != null) {
+        fetch.fail(problem);
+        continue;
+      }
+      byte[][] picked = new byte[fetch.size()][];
+      for (int i = 0; i < picked.length; i++) {
+        picked[i] = (byte[]) values.get(positions.get(next++));
+      }
+      try {
+        fetch.receive(picked);
+      } catch (RuntimeException unreadable) {
+        fetch.fail(unreadable);
       }
     }
   }
@@ -40,43 +85,5 @@ final class MergedRead {
       fits &= value == null || value instanceof byte[];
     }
     return fits;
-  }
-
-  void add(Fetch fetch) {
-    List<Integer> at = new ArrayList<>(fetch.keys().size());
-    for (Object key : fetch.keys()) {
-      Integer next = positions.size();
-      Integer known = positions.putIfAbsent(key, next);
-      if (known == null) {
-        keys.add(key);
-      }
-      at.add(known == null ? next : known);
-    }
-    parts.add(new Part(fetch, at));
-  }
-
-  int size() {
-    return parts.size();
-  }
-
-  /** Makes the command, once all fetches are added. */
-  Request request() {
-    Request request =
-        kind.reader() == null
-            ? Request.of(CommandType.MGET, keys.toArray())
-            : kind.reader().call(true, keys);
-    if (kind.tracking() != null) {
-      request.after(kind.tracking().preface());
-    }
-    var unused = request.reply().whenComplete(this::share);
-    return request;
-  }
-
-  private static byte[][] pick(List<Object> values, List<Integer> at) {
-    byte[][] picked = new byte[at.size()][];
-    for (int i = 0; i < picked.length; i++) {
-      picked[i] = (byte[]) values.get(at.get(i));
-    }
-    return picked;
   }
 }

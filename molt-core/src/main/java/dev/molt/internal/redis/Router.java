@@ -101,34 +101,28 @@ final class Router {
   }
 
   /** Returns a fetch of keys that lie in one slot, or on a server that keeps all keys together. */
-  static Fetch fetch(
+  static Fetch.Values fetch(
       Session session, List<?> keys, int slot, boolean tracked, Script.@Nullable Source reader) {
-    int group = session.abilities.together() ? 0 : slot;
-    return new Fetch(
-        keys,
-        new Fetch.Kind(group, tracked ? session.tracking : null, reader),
-        new CompletableFuture<>());
+    return new Fetch.Values(keys, Fetch.Kind.of(session, slot, tracked, reader));
   }
 
   /**
    * Returns a fetch that fails if the server may have undone a delete that the session knows
    * nothing of.
    */
-  Fetch checkedFetch(Session session, List<?> keys, int slot, boolean tracked) {
+  Fetch.Values checkedFetch(Session session, List<?> keys, int slot, boolean tracked) {
     if (!session.readsByScript()) {
       return fetch(session, keys, slot, tracked, null);
     }
     Epochs.Epoch epoch = primaries.epochs().last();
-    Fetch fetch = fetch(session, keys, slot, tracked, epoch.reader());
+    Fetch.Values fetch = fetch(session, keys, slot, tracked, epoch.reader());
     var unused =
-        fetch
-            .values()
-            .whenComplete(
-                (values, failure) -> {
-                  if (failure != null && Failure.of(failure) == Failure.NOSCRIPT) {
-                    primaries.epochs().end(epoch.trust());
-                  }
-                });
+        fetch.whenComplete(
+            (values, failure) -> {
+              if (failure != null && Failure.of(failure) == Failure.NOSCRIPT) {
+                primaries.epochs().end(epoch.trust());
+              }
+            });
     return fetch;
   }
 
@@ -194,19 +188,38 @@ final class Router {
       return failedFuture(new BreakerOpen());
     }
     return step.run(node, session)
-        .exceptionallyCompose(
-            failure -> {
-              Failure kind = Failure.of(failure);
-              if (kind == Failure.MOVED && redirects > 0 && primaries.isCluster()) {
-                return follow(failure, node, purpose, step, redirects - 1);
-              }
-              if (kind == Failure.NO_ANSWER) {
-                node.suspect();
-              } else if (kind == Failure.REFUSED || (kind == Failure.MOVED && !isCluster())) {
-                node.refused(failure);
-              }
-              return failedFuture(failure);
-            });
+        .exceptionallyCompose(failure -> recover(failure, node, purpose, step, redirects));
+  }
+
+  /** Returns the slot's owner if a read may use it with nothing to wait for or to check. */
+  @Nullable Node steadyOwner(int slot, long nowNanos) {
+    Node node = primaries.ownerOf(slot);
+    Session session = session(node, Purpose.READ);
+    return node != null
+            && session != null
+            && !session.readsByScript()
+            && Watch.hasPassed(primaries.touch(node, session, nowNanos))
+        ? node
+        : null;
+  }
+
+  /** Goes on with a read that was sent to such an owner, and has failed. */
+  <T> CompletableFuture<T> recover(Throwable failure, Node node, Step<T> step) {
+    return recover(failure, node, Purpose.READ, step, MOST_REDIRECTS);
+  }
+
+  private <T> CompletableFuture<T> recover(
+      Throwable failure, Node node, Purpose purpose, Step<T> step, int redirects) {
+    Failure kind = Failure.of(failure);
+    if (kind == Failure.MOVED && redirects > 0 && primaries.isCluster()) {
+      return follow(failure, node, purpose, step, redirects - 1);
+    }
+    if (kind == Failure.NO_ANSWER) {
+      node.suspect();
+    } else if (kind == Failure.REFUSED || (kind == Failure.MOVED && !isCluster())) {
+      node.refused(failure);
+    }
+    return failedFuture(failure);
   }
 
   /** Reads keys of one slot. */
@@ -279,7 +292,8 @@ final class Router {
                 script.call(session.abilities.clock(), byHash, keys, trust, arguments),
                 timeout(purpose),
                 witness);
-    return send.apply(purpose == Purpose.READ && !session.firstUse(script))
+    return send.apply(
+            (purpose == Purpose.READ || script.mayComeLate()) && !session.firstUse(script))
         .exceptionallyCompose(
             failure ->
                 Failure.of(failure) == Failure.NOSCRIPT

@@ -94,6 +94,14 @@ enum Script {
     }
   }
 
+  /**
+   * Says whether it may be sent again after {@code NOSCRIPT}, behind later commands. A put has no
+   * order to lose, because it waits for its lease.
+   */
+  boolean mayComeLate() {
+    return this == FRESH || this == PUT;
+  }
+
   Request call(Clock clock, boolean byHash, List<?> keys, Trust trust, Object... arguments) {
     Request request =
         clock == Clock.TIME ? byTime.call(byHash, keys) : byExpiry.call(byHash, withScratch(keys));

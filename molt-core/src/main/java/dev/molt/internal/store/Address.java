@@ -2,6 +2,7 @@ package dev.molt.internal.store;
 
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
+import dev.molt.internal.format.StandingTokens;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,9 @@ public record Address(
   }
 
   public String tokenKey(int index) {
-    return tokens.get(index).in(stripe);
+    return tokens instanceof StandingTokens standing
+        ? standing.key(index, stripe)
+        : tokens.get(index).in(stripe);
   }
 
   public Name generation() {

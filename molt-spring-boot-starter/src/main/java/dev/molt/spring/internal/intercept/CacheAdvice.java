@@ -3,22 +3,18 @@ package dev.molt.spring.internal.intercept;
 import dev.molt.adapter.Key;
 import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.Transaction;
-import dev.molt.adapter.ValueSpec;
 import dev.molt.spi.CacheSettings;
-import dev.molt.spring.internal.cache.SpringCache;
 import dev.molt.spring.internal.intercept.MoltCacheInterceptor.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CachePutOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
-import org.springframework.expression.Expression;
 import org.springframework.util.StringUtils;
 
 /**
@@ -26,8 +22,10 @@ import org.springframework.util.StringUtils;
  * evaluated here, on the calling thread.
  */
 final class CacheAdvice implements Advice {
-  /** A {@code Cacheable} whose condition holds, with its key for a run's scopes. */
-  record Wanted(Target target, Function<Supplier<Map<Object, Object>>, Key> key) {}
+  /** A {@code Cacheable} whose condition holds. It adds its read to a run's call. */
+  interface Wanted {
+    void addTo(SourceCall call, Supplier<Map<Object, Object>> subscriber);
+  }
 
   final List<Wanted> reads = new ArrayList<>(1);
   final List<Target> puts = new ArrayList<>(0);
@@ -61,30 +59,19 @@ final class CacheAdvice implements Advice {
   private static Wanted wanted(Target target, Object key, List<String> tags) {
     CacheSettings settings = target.cache().settings();
     if (!settings.scopes().isEmpty() || !settings.variants().isEmpty()) {
-      return new Wanted(target, subscriber -> target.refined(subscriber).key(key, tags));
+      return (call, subscriber) -> target.readIn(call, target.refined(subscriber).key(key, tags));
     }
     Key resolved = target.key(key, tags);
-    return new Wanted(target, subscriber -> resolved);
+    return (call, subscriber) -> target.readIn(call, resolved);
   }
 
   private void forEachTarget(Operation operation, Consumer<Target> action) {
-    CachedMethod method = invoked.method();
-    for (SpringCache cache : operation.caches) {
-      if (!(operation.definition() instanceof CacheEvictOperation)) {
-        cache.engine().allow(method.stored());
-      }
-      ValueSpec spec =
-          method.specIn(cache, interception.sources.usesAsStore(method, cache.engine().source()));
-      action.accept(
-          new Target(operation, cache, spec, cache.scopes().onThisThread(), method.clearedScope()));
-    }
+    operation.caches.forEach(
+        cache -> action.accept(interception.targetOf(invoked, operation, cache)));
   }
 
   List<String> tags(@Nullable Object result) {
-    List<Expression> tags = invoked.method().tags();
-    return tags.isEmpty()
-        ? List.of()
-        : interception.expressions.tags(tags, invoked, "result", result);
+    return interception.tagsOf(invoked, result);
   }
 
   /** Says whether an annotation's condition can hold, without the method's result. */

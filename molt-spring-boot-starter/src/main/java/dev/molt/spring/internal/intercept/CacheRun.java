@@ -44,11 +44,8 @@ final class CacheRun extends Advice.Run {
     super(transaction, around);
     this.advice = advice;
     // A missing scope is refused here, before the method has changed anything.
-    for (CacheAdvice.Wanted wanted : advice.reads) {
-      Target target = wanted.target();
-      Key key = wanted.key().apply(subscriber);
-      target.engine().readIn(call, key, target.spec(), target.operation()::allowsStoring);
-    }
+    advice.reads.forEach(wanted -> wanted.addTo(call, subscriber));
+
     for (Target target : advice.puts) {
       Target put = target.refined(subscriber).checked();
       puts.add(put);

@@ -3,9 +3,12 @@ package dev.molt.spring.internal.intercept;
 import dev.molt.Adapters;
 import dev.molt.Molt;
 import dev.molt.adapter.Transaction;
+import dev.molt.adapter.ValueSpec;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.cache.Adoptions;
+import dev.molt.spring.internal.cache.SpringCache;
 import dev.molt.spring.internal.compat.Fields;
+import dev.molt.spring.internal.intercept.MoltCacheInterceptor.Operation;
 import dev.molt.spring.internal.tx.Transactions;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -19,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.core.MethodClassKey;
+import org.springframework.expression.Expression;
 import org.springframework.util.function.SingletonSupplier;
 
 /** What the interceptors of one application context share. */
@@ -86,6 +91,20 @@ final class Interception {
     return transactions.of(invoked.invocation(), transactions.onThisThread());
   }
 
+  Target targetOf(Invoked invoked, Operation operation, SpringCache cache) {
+    CachedMethod method = invoked.method();
+    if (!(operation.definition() instanceof CacheEvictOperation)) {
+      cache.engine().allow(method.stored());
+    }
+    ValueSpec spec = method.specIn(cache, sources.usesAsStore(method, cache.engine().source()));
+    return new Target(operation, cache, spec, cache.scopes().onThisThread(), method.clearedScope());
+  }
+
+  List<String> tagsOf(Invoked invoked, @Nullable Object result) {
+    List<Expression> tags = invoked.method().tags();
+    return tags.isEmpty() ? List.of() : expressions.tags(tags, invoked, "result", result);
+  }
+
   Invoked invoked(MethodInvocation invocation) {
     Object target = Objects.requireNonNull(invocation.getThis());
     CachedMethod method =
@@ -93,15 +112,19 @@ final class Interception {
     return new Invoked(method, target, invocation);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The future is the result that the caller gets.
   @Nullable Object drive(Advice advice, Invoked invoked) throws Throwable {
-    Returned.Kind kind = invoked.method().returned().kind();
-    if (kind == Returned.Kind.PUBLISHER) {
-      return new ReactiveDriver(transactions, advice, invoked).drive();
-    }
-    Advice.Run run = advice.start(transactionOf(invoked), Adapters.currentCall(), Map::of);
+    return invoked.method().returned().kind() == Returned.Kind.PUBLISHER
+        ? new ReactiveDriver(transactions, advice, invoked).drive()
+        : drive(advice, invoked, transactionOf(invoked));
+  }
+
+  /** Runs a method that is no publisher. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The future is the result that the caller gets.
+  @Nullable Object drive(Advice advice, Invoked invoked, Transaction transaction) throws Throwable {
+    Advice.Run run = advice.start(transaction, Adapters.currentCall(), Map::of);
+
     try {
-      return kind == Returned.Kind.VALUE
+      return invoked.method().returned().kind() == Returned.Kind.VALUE
           ? BlockingDriver.drive(run, invoked)
           : FutureDriver.drive(run, invoked);
     } catch (ThrowableWrapper wrapper) {

@@ -7,9 +7,13 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
@@ -18,6 +22,7 @@ import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.cache.interceptor.SimpleCacheResolver;
+import org.springframework.core.MethodClassKey;
 import org.springframework.util.StringUtils;
 
 /**
@@ -28,7 +33,14 @@ import org.springframework.util.StringUtils;
 @SuppressWarnings("serial") // As with Spring's, its parts are beans that cannot be serialized.
 final class MoltCacheInterceptor extends CacheInterceptor {
   private final Interception interception;
+  private final Map<MethodClassKey, Plan> plans = new ConcurrentHashMap<>();
   private volatile boolean active;
+
+  /** What is the same at each call of a method. */
+  private record Plan(
+      CachedMethod method,
+      List<CacheOperationMetadata> metadata,
+      List<CacheOperation> definitions) {}
 
   MoltCacheInterceptor(CacheInterceptor original, Interception interception) {
     this.interception = interception;
@@ -50,13 +62,14 @@ final class MoltCacheInterceptor extends CacheInterceptor {
     if (!active) {
       return super.invoke(invocation);
     }
-    Invoked invoked = interception.invoked(invocation);
-    Class<?> targetClass = invoked.method().targetClass();
-    List<Operation> operations = new ArrayList<>(1);
-    for (CacheOperation definition : definitions(invocation.getMethod(), targetClass)) {
-      CacheOperationMetadata metadata =
-          getCacheOperationMetadata(definition, invocation.getMethod(), targetClass);
-      Operation operation = new Operation(metadata, invocation.getArguments(), invoked.target());
+    Object target = Objects.requireNonNull(invocation.getThis());
+    Plan plan = planOf(invocation.getMethod(), AopProxyUtils.ultimateTargetClass(target));
+    Invoked invoked = new Invoked(plan.method, target, invocation);
+    Operation[] operations = new Operation[plan.definitions.size()];
+    for (int i = 0; i < operations.length; i++) {
+      CacheOperation definition = plan.definitions.get(i);
+      Operation operation = new Operation(plan.metadata.get(i), invocation.getArguments(), target);
+
       // A manager's override may have given another cache for this name than at start-up.
       Source source = interception.sources.of(definition.getCacheNames());
       for (Cache cache : operation.resolved()) {
@@ -70,9 +83,28 @@ final class MoltCacheInterceptor extends CacheInterceptor {
         }
         operation.caches.add(own);
       }
-      operations.add(operation);
+      operations[i] = operation;
     }
-    return interception.drive(new CacheAdvice(invoked, operations, interception), invoked);
+    return operations.length == 1 && LoneRead.fits(invoked, operations[0])
+        ? LoneRead.run(invoked, operations[0], interception)
+        : interception.drive(new CacheAdvice(invoked, List.of(operations), interception), invoked);
+  }
+
+  private Plan planOf(Method method, Class<?> targetClass) {
+    MethodClassKey key = new MethodClassKey(method, targetClass);
+    Plan plan = plans.get(key);
+    if (plan == null) {
+      List<CacheOperation> definitions = List.copyOf(definitions(method, targetClass));
+      plan =
+          new Plan(
+              interception.describe(method, targetClass),
+              definitions.stream()
+                  .map(one -> getCacheOperationMetadata(one, method, targetClass))
+                  .toList(),
+              definitions);
+      plans.put(key, plan);
+    }
+    return plan;
   }
 
   private @Nullable Object leaveToSpring(Invoked invoked, Cache foreign) throws Throwable {

@@ -3,6 +3,7 @@ package dev.molt.spring.internal.intercept;
 import dev.molt.adapter.CacheEngine;
 import dev.molt.adapter.Change;
 import dev.molt.adapter.Key;
+import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.spring.internal.cache.SpringCache;
 import dev.molt.spring.internal.intercept.MoltCacheInterceptor.Operation;
@@ -37,6 +38,10 @@ record Target(
 
   Key key(Object userKey, List<String> tags) {
     return engine().key(userKey, scopeValues, tags);
+  }
+
+  void readIn(SourceCall call, Key key) {
+    engine().readIn(call, key, spec, operation::allowsStoring);
   }
 
   /** Refuses a change of one key if a scope has no value. */
