@@ -204,7 +204,8 @@ public final class MoltBuilder {
     var parts =
         new SharedParts(store, scheduler, namespace(), keyText, keySecret, readTimeout, observer);
     DefaultEngine engine =
-        new DefaultEngine(parts, new LocalCaches(parts, new Popularity(scheduler.nanos())));
+        new DefaultEngine(
+            parts, new LocalCaches(parts, new Popularity(scheduler.nanos()), loader()));
     return new DefaultMolt(engine, new CacheFactory(engine, shared));
   }
 

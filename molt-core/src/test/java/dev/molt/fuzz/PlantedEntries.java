@@ -58,7 +58,11 @@ final class PlantedEntries {
               null,
               Duration.ofSeconds(5),
               new Observer() {});
-      cache = new DefaultEngine(parts, new LocalCaches(parts, new Popularity(0))).open(spec);
+      cache =
+          new DefaultEngine(
+                  parts,
+                  new LocalCaches(parts, new Popularity(0), PlantedEntries.class.getClassLoader()))
+              .open(spec);
     }
     key = cache.key(1, Map.of(), List.of());
   }

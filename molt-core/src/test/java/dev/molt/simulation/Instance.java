@@ -57,7 +57,10 @@ final class Instance {
             Duration.ofNanos(Connection.READ_TIMEOUT),
             new Observer() {});
     // Every key is held from its second read, however often it changes.
-    engine = new DefaultEngine(parts, new LocalCaches(parts, new Popularity(1, 1, time.now())));
+    engine =
+        new DefaultEngine(
+            parts,
+            new LocalCaches(parts, new Popularity(1, 1, time.now()), getClass().getClassLoader()));
     rows = open(setup.rows());
     views = open(setup.views());
   }

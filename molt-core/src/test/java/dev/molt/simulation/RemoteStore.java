@@ -5,6 +5,7 @@ import static dev.molt.simulation.Connection.READ_TIMEOUT;
 import static dev.molt.simulation.Connection.WRITE_TIMEOUT;
 
 import dev.molt.internal.format.Name;
+import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
@@ -273,6 +274,24 @@ final class RemoteStore implements Store {
     long sentAt = time.now();
     var unused =
         connection.call(READ_TIMEOUT, () -> true, reply -> answered(connection, sentAt), false);
+  }
+
+  @Override
+  public void reread(String token) {
+    int stripe =
+        Stripes.in(Stripes.ALL)
+            .filter(one -> token.contains("{" + Stripes.tag(one) + "}"))
+            .findFirst()
+            .orElseThrow();
+    Connection connection = to(stripe);
+    Supplier<Long> read =
+        () -> {
+          server.track(token, connection);
+          return server.tokenId(token);
+        };
+    var unused =
+        connection.call(
+            READ_TIMEOUT, read, id -> tracker.tokenIs(token, id, connection.window), 0L);
   }
 
   @Override

@@ -80,6 +80,10 @@ final class Server {
     trackers.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(connection);
   }
 
+  long tokenId(String key) {
+    return tokenIds.getOrDefault(key, 0L);
+  }
+
   Fetched read(Address address) {
     Fetched read = store.read(address).join();
     if (read instanceof Fetched.Found found) {

@@ -24,6 +24,7 @@ public final class CacheKey implements Key {
   private final long fingerprint;
   private final @Nullable Eviction eviction;
   private final boolean reusable;
+  private @Nullable Object nearCopy;
 
   /** Takes no address for a key that has no stable text. Calls with it go past the cache. */
   public CacheKey(
@@ -71,12 +72,16 @@ public final class CacheKey implements Key {
         && address.tokens().equals(((CacheKey) other).address().tokens());
   }
 
-  /**
-   * Returns what a near copy keeps of this key. It has the copy's address, and no user's object
-   * that may be large.
-   */
-  public CacheKey at(Address same) {
-    return new CacheKey(reusable ? user : "", same, fingerprint, null, reusable);
+  /** Returns what a near copy keeps of this key: the copy's own address, and no large object. */
+  public CacheKey of(Object copy, Address same) {
+    CacheKey kept = new CacheKey(reusable ? user : "", same, fingerprint, null, reusable);
+    kept.nearCopy = copy;
+    return kept;
+  }
+
+  /** Returns the copy that this key was remembered for, which spares a hit its search. */
+  public @Nullable Object nearCopy() {
+    return nearCopy;
   }
 
   public boolean isCacheable() {

@@ -27,13 +27,27 @@ public final class Copier {
     }
   }
 
+  /** A whole value in the bytes of Molt's codec. */
+  @SuppressWarnings("ArrayRecordComponent") // Only passed on to the codec.
+  private record Packed(DefaultCodec codec, byte[] bytes) implements Part {
+    @Override
+    public Object make(@Nullable Object[] made) throws ReflectiveOperationException {
+      return codec.unpack(bytes);
+    }
+  }
+
+  private static final int PACKED_OVERHEAD = 64;
   private static final Object[] NOTHING = {};
 
   private final Part root;
   private final int reachedTwice;
   private final long heapBytes;
 
-  Copier(Part root, int reachedTwice, long heapBytes) {
+  /** How many objects each decoding makes anew, scalars aside. */
+  private final int objects;
+
+  Copier(Part root, int reachedTwice, long heapBytes, int objects) {
+    this.objects = objects;
     this.root = root;
     this.reachedTwice = reachedTwice;
     this.heapBytes = heapBytes;
@@ -55,6 +69,38 @@ public final class Copier {
         | StackOverflowError e) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * Does the same, but keeps the value packed by the codec if that is exact and takes half the room
+   * or less. Unpacking takes longer than copying, and far less than most serializers do.
+   */
+  public static Optional<Copier> smallest(Object kept, Object again, DefaultCodec codec) {
+    return of(kept, again).map(copier -> copier.packed(kept, codec).orElse(copier));
+  }
+
+  private Optional<Copier> packed(Object kept, DefaultCodec codec) {
+    try {
+      byte[] bytes = codec.pack(kept);
+      if (bytes == null || 2L * (bytes.length + PACKED_OVERHEAD) > heapBytes) {
+        return Optional.empty();
+      }
+      // The codec may lose a transient field, or make a second of a singleton.
+      return new CopyPlan().of(kept, codec.unpack(bytes)).objects == objects
+          ? Optional.of(
+              new Copier(new Packed(codec, bytes), 0, bytes.length + PACKED_OVERHEAD, objects))
+          : Optional.empty();
+    } catch (ReflectiveOperationException
+        | RuntimeException
+        | LinkageError
+        | StackOverflowError e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Says whether a copy runs a codec, which an I/O thread may not. */
+  public boolean isPacked() {
+    return root instanceof Packed;
   }
 
   /** Says whether every caller gets the same object. */

@@ -64,7 +64,7 @@ final class CopyPlan {
 
   Copier of(Object kept, Object again) throws ReflectiveOperationException {
     Part root = plan(kept, again);
-    return new Copier(root, slots, heapBytes);
+    return new Copier(root, slots, heapBytes, nodes.size());
   }
 
   private static void require(boolean condition) {

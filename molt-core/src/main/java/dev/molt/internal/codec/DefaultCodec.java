@@ -2,6 +2,7 @@ package dev.molt.internal.codec;
 
 import dev.molt.spi.UncacheableException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Type;
 import java.util.List;
@@ -78,6 +79,19 @@ public final class DefaultCodec extends CheckingCodec {
     boolean misdeclared = length > 0 && (bytes[offset] & MISDECLARED) != 0;
     return DeclaredTypes.decodeAs(
         misdeclared ? Object.class : type, () -> read(bytes, offset, length));
+  }
+
+  /** Returns bytes that stay in this process, or null if the fast format cannot hold the value. */
+  byte @Nullable [] pack(Object value) {
+    return withFory(value, new Budget(Long.MAX_VALUE));
+  }
+
+  Object unpack(byte[] bytes) throws ReflectiveOperationException {
+    try {
+      return read(bytes, 0, bytes.length);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Object read(byte[] bytes, int offset, int length)

@@ -39,7 +39,7 @@ final class Copy {
   final Address address;
   final int version;
   final long[] stamp;
-  final TokenView[] tokens;
+  final TokenViews.View[] tokens;
 
   /** Null if Redis does not report its changes, so that it can only be an outage copy. */
   final Witness.@Nullable Tracked tracked;
@@ -49,7 +49,9 @@ final class Copy {
 
   final long madeAt;
 
-  /** When it was last seen in Redis with tracking, last a near hit, and last known to be good. */
+  /**
+   * When it was last seen in Redis with tracking, last counted as used, and last known to be good.
+   */
   volatile long seenAt;
 
   volatile long usedAt;
@@ -69,7 +71,7 @@ final class Copy {
       LocalCache owner,
       Address address,
       Fetched.Found found,
-      TokenView[] tokens,
+      TokenViews.View[] tokens,
       Witness.@Nullable Tracked tracked,
       long nanos) {
     this.owner = owner;

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class LocalCache implements Witness {
   private static final long CONFIRM_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+  /** A look at this interval keeps Redis from evicting a held key as an idle one. */
+  private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(30);
+
   /** How long nothing is held after a client without Molt has changed a plain key. */
   private static final long SHY_NANOS = TimeUnit.HOURS.toNanos(1);
 
@@ -62,13 +65,9 @@ public final class LocalCache implements Witness {
     }
     long nanos = cache.scheduler.nanos();
     Copy copy = own(address);
-    return ((copy != null && isInUse(copy, nanos))
+    return ((copy != null && copy.tracked != null)
             || popularity.isPopular(address.entryKey(), nanos))
         && (!inPlace || (nanos - shyUntil >= 0 && cache.store.isAlone(address.generation())));
-  }
-
-  private static boolean isInUse(Copy copy, long nanos) {
-    return copy.tracked != null && nanos - copy.usedAt < Popularity.MEMORY_NANOS;
   }
 
   @Override
@@ -114,6 +113,7 @@ public final class LocalCache implements Witness {
 
     if (tracked != null) {
       popularity.kept(address.entryKey());
+      siblings.tokens.rereadDoubted(nanos);
     }
     if ((tracked != null || cache.settings.outageCopy() != null)
         && pool.hasRoomFor(Copy.sizeOf(found))) {
@@ -125,8 +125,8 @@ public final class LocalCache implements Witness {
   }
 
   private Copy add(Address address, Fetched.Found found, @Nullable Tracked tracked, long nanos) {
-    TokenView[] tokens =
-        siblings.see(
+    TokenViews.View[] tokens =
+        siblings.tokens.see(
             address, Entries.stamp(found.entry()), tracked == null ? null : tracked.entry());
     Copy copy = new Copy(this, address, found, tokens, tracked, nanos);
     pool.add(copy);
@@ -193,9 +193,16 @@ public final class LocalCache implements Witness {
     return copy != null && equals(copy.owner) ? copy : null;
   }
 
-  private @Nullable Copy copyFor(Address address) {
+  private @Nullable Copy copyFor(CacheKey key) {
+    Address address = key.address();
     // The journal is asked first, because it stops covering a key only after the copy is gone.
-    Copy copy = cache.shared.journal.covers(address) ? null : own(address);
+    if (cache.shared.journal.covers(address)) {
+      return null;
+    }
+    if (key.nearCopy() instanceof Copy known && !known.removed) {
+      return known;
+    }
+    Copy copy = own(address);
     return copy != null && copy.hasTokensOf(address) ? copy : null;
   }
 
@@ -218,7 +225,7 @@ public final class LocalCache implements Witness {
    * @param heardUpTo a time up to which all changes must be known, even those still waiting
    */
   public Optional<Hit> near(CacheKey key, Type type, @Nullable Long heardUpTo, boolean mayDecode) {
-    Copy copy = copyFor(key.address());
+    Copy copy = copyFor(key);
     if (copy == null) {
       return Optional.empty();
     }
@@ -226,6 +233,7 @@ public final class LocalCache implements Witness {
     if (!isCurrent(copy, nanos, heardUpTo)) {
       return Optional.empty();
     }
+    siblings.tokens.rereadDoubted(nanos);
     long now = Scheduler.micros(nanos) + copy.clockOffset;
     Copy.Decoding decoding = copy.decoding;
     if (decoding == null
@@ -241,8 +249,11 @@ public final class LocalCache implements Witness {
     if (decoding.shared().isPresent()) {
       return decoding.shared();
     }
-    if (decoding.copier() != null) {
-      return Optional.of(new Hit(decoding.copier().copy()));
+    Copier copier = decoding.copier();
+    if (copier != null) {
+      return mayDecode || !copier.isPacked()
+          ? Optional.of(new Hit(copier.copy()))
+          : Optional.empty();
     }
     return mayDecode ? cache.payloads.decode(key, decoding.payload(), type) : Optional.empty();
   }
@@ -251,8 +262,7 @@ public final class LocalCache implements Witness {
   private boolean isCurrent(Copy copy, long nanos, @Nullable Long heardUpTo) {
     Tracked tracked = copy.tracked;
     return tracked != null
-        // A look now and then also keeps Redis from taking the key for an idle one.
-        && nanos - copy.seenAt < Popularity.MEMORY_NANOS
+        && nanos - copy.seenAt < LOOK_NANOS
         && (!inPlace || (nanos - shyUntil >= 0 && !siblings.isOtherWriteUnderWay()))
         && isOpen(tracked.entry(), copy, false, nanos, heardUpTo)
         && (tracked.plain().equals(tracked.entry())
@@ -298,7 +308,7 @@ public final class LocalCache implements Witness {
     noteUse(copy, nanos);
     // Readers with another type or fingerprint would take turns, so the first keeps its place.
     if (copy.decoding == null) {
-      keep(copy, decodingOf(key.at(copy.address), type, usable));
+      keep(copy, decodingOf(key.of(copy, copy.address), type, usable));
     }
     return Optional.of(usable.hit());
   }
@@ -332,7 +342,11 @@ public final class LocalCache implements Witness {
             .payloads
             .decode(key, payload, type)
             .map(Hit::value)
-            .flatMap(kept -> Copier.of(kept, value))
+            .flatMap(
+                kept ->
+                    pool.isFillingUp()
+                        ? Copier.smallest(kept, value, siblings.packer())
+                        : Copier.of(kept, value))
             .filter(made -> pool.hasRoomFor(made.heapBytes()))
             .orElse(null);
     if (copier == null) {
@@ -358,7 +372,7 @@ public final class LocalCache implements Witness {
 
   public Optional<Aged> lastGood(CacheKey key) {
     Duration limit = cache.settings.outageCopy();
-    Copy copy = copyFor(key.address());
+    Copy copy = copyFor(key);
     Fetched.Found bytes = copy == null ? null : copy.bytes;
     if (limit == null || copy == null || bytes == null || !copy.hasCurrentTokens(null)) {
       return Optional.empty();

@@ -1,11 +1,10 @@
 package dev.molt.internal.local;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.SharedParts;
-import dev.molt.internal.store.Address;
+import dev.molt.internal.codec.AllowedClasses;
+import dev.molt.internal.codec.DefaultCodec;
 import dev.molt.internal.store.InProcessStore;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Store;
@@ -14,10 +13,11 @@ import dev.molt.internal.store.Window;
 import dev.molt.spi.CacheSettings;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** What the local caches of one Molt share. It passes Redis's reports on to them. */
@@ -26,6 +26,7 @@ public final class LocalCaches implements Tracker {
       new CacheSettings.Near(10_000, CacheSpec.COUNTED_BYTES);
 
   final Holds holds;
+  final TokenViews tokens;
   final Popularity popularity;
 
   private final Store store;
@@ -33,14 +34,15 @@ public final class LocalCaches implements Tracker {
   private final Map<CacheSettings.Near, Pool> sharedPools = new ConcurrentHashMap<>();
   private final AtomicInteger otherWrites = new AtomicInteger();
 
-  /** A view lives as long as a copy depends on it. */
-  private final Cache<String, TokenView> tokens =
-      Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+  private final ClassLoader loader;
+  private final AtomicReference<DefaultCodec> packer = new AtomicReference<>();
 
-  public LocalCaches(SharedParts shared, Popularity popularity) {
+  public LocalCaches(SharedParts shared, Popularity popularity, ClassLoader loader) {
     this.popularity = popularity;
+    this.loader = loader;
     store = shared.store;
     holds = new Holds(store, shared.scheduler);
+    tokens = new TokenViews(store, shared.scheduler.nanos());
     store.track(this);
     shared.journal.afterEachAttempt(this::invalidate);
   }
@@ -86,14 +88,15 @@ public final class LocalCaches implements Tracker {
     return otherWrites.get() != 0;
   }
 
-  /** Notes the ids of an entry's tokens, and whose connection will report their changes. */
-  TokenView[] see(Address address, long[] ids, @Nullable Window window) {
-    TokenView[] views = new TokenView[ids.length];
-    for (int i = 0; i < ids.length; i++) {
-      views[i] = tokens.get(address.tokenKey(i), unused -> new TokenView());
-      views[i].see(ids[i], window);
-    }
-    return views;
+  /**
+   * Returns the codec that packs copies. It has its own list of classes, which must not come to
+   * allow for Redis's bytes what the application's serializer has read from there.
+   */
+  DefaultCodec packer() {
+    return Objects.requireNonNull(
+        packer.updateAndGet(
+            known ->
+                known == null ? new DefaultCodec(new AllowedClasses(List.of()), loader) : known));
   }
 
   /** Applies this instance's own invalidation, without waiting for Redis to report it. */
@@ -106,7 +109,7 @@ public final class LocalCaches implements Tracker {
       if (invalidation.kind() == Invalidation.Kind.EVICT) {
         entryChanged(key);
       } else {
-        Optional.ofNullable(tokens.getIfPresent(key)).ifPresent(view -> view.see(0, null));
+        tokens.see(key, 0, null);
       }
     }
   }
@@ -115,10 +118,12 @@ public final class LocalCaches implements Tracker {
   public void changed(String key) {
     entryChanged(key);
     holds.changed(key);
-    TokenView view = tokens.getIfPresent(key);
-    if (view != null) {
-      view.trackedBy = null;
-    }
+    tokens.changed(key);
+  }
+
+  @Override
+  public void tokenIs(String key, long id, Window window) {
+    tokens.see(key, id, window);
   }
 
   private void entryChanged(String key) {

@@ -50,6 +50,12 @@ final class Pool {
     return bytes <= largest;
   }
 
+  /** Says whether new copies should take the least room, even if their hits then take longer. */
+  boolean isFillingUp() {
+    Policy.Eviction<String, Copy> bound = policy.eviction().orElseThrow();
+    return bound.weightedSize().orElseThrow() > bound.getMaximum() / 4;
+  }
+
   void add(Copy copy) {
     ended(copies.asMap().put(copy.address.entryKey(), copy));
   }

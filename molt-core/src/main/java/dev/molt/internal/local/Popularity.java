@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
  * harm.
  */
 public final class Popularity {
-  /** How long a read or a change counts, and a copy lasts without a look at Redis. */
+  /** How long a read or a change counts. */
   static final long MEMORY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private static final int PLACE_BITS = 15;
@@ -41,7 +41,7 @@ public final class Popularity {
   private volatile long activeAt;
 
   public Popularity(long nowNanos) {
-    this(3, 200, nowNanos);
+    this(2, 200, nowNanos);
   }
 
   /** Takes the reads that a key needs: 255 at most. */

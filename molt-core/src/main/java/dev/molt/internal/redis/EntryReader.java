@@ -226,6 +226,20 @@ final class EntryReader {
     return read;
   }
 
+  void reread(String token) {
+    Tracker receiver = Objects.requireNonNull(tracker);
+    int slot = Primaries.slotOf(token);
+    Function<Reply, Boolean> tell =
+        reply -> {
+          if (reply.window != null) {
+            receiver.tokenIs(token, reply.session.trust().idOf(reply.values[0]), reply.window);
+          }
+          return true;
+        };
+    Futures.detach(
+        router.attempt(slot, READ, step(slot, List.of(token), true, tell), why -> false));
+  }
+
   private boolean startTracking(Node node, Session session) {
     Tracker receiver = tracker;
     if (receiver != null && session.tracking.isFirstToAsk()) {

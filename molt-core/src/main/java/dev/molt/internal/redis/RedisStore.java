@@ -310,6 +310,11 @@ public final class RedisStore implements Store {
   }
 
   @Override
+  public void reread(String tokenKey) {
+    reader.reread(tokenKey);
+  }
+
+  @Override
   public void shutWindows(@Nullable Address except) {
     Node answered = except == null ? null : primaries.ownerOf(slotOf(except));
     for (Node node : primaries.all()) {

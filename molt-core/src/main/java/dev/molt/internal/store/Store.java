@@ -128,6 +128,9 @@ public interface Store extends AutoCloseable {
   /** Sends a read of nothing, whose answer renews the window of an entry or of its plain key. */
   default void renewWindow(Address address, boolean ofPlainKey) {}
 
+  /** Reads a token with tracking, and tells the tracker unless that fails. */
+  default void reread(String tokenKey) {}
+
   /**
    * Shuts the windows until their connections have caught up with the present, except that of an
    * entry whose own connection has just answered.

@@ -7,6 +7,7 @@ import dev.molt.internal.codec.Model.Box;
 import dev.molt.internal.codec.Model.DataClass;
 import dev.molt.internal.codec.Model.Node;
 import dev.molt.internal.codec.Model.Pair;
+import java.io.Serializable;
 import java.sql.Timestamp;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
@@ -24,8 +25,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.security.core.userdetails.User;
@@ -124,6 +127,36 @@ class CopierTest {
         };
     Pair pair = (Pair) copier(twice).orElseThrow().copy();
     assertThat(pair.left()).isSameAs(pair.right());
+  }
+
+  @Test
+  void aValueIsPackedOnlyIfThatLosesNothing() {
+    DefaultCodec codec = new DefaultCodec(new AllowedClasses(List.of()), Codecs.LOADER);
+    Function<Supplier<Object>, Copier> smallest =
+        value -> Copier.smallest(value.get(), value.get(), codec).orElseThrow();
+    Supplier<Object> products =
+        () -> new ArrayList<>(IntStream.range(0, 100).mapToObj(Model.Product::number).toList());
+    Copier packed = smallest.apply(products);
+    assertThat(packed.isPacked()).isTrue();
+    assertThat(packed.copy()).isEqualTo(products.get()).isNotSameAs(packed.copy());
+    assertThat(2 * packed.heapBytes()).isLessThan(copier(products).orElseThrow().heapBytes());
+
+    List<String> singleton = new ArrayList<>();
+    assertThat(smallest.apply(() -> new Pair(products.get(), singleton)).isPacked()).isFalse();
+    assertThat(smallest.apply(() -> new Pair(products.get(), WithHelper.decoded())).isPacked())
+        .isFalse();
+  }
+
+  static final class WithHelper implements Serializable {
+    private static final long serialVersionUID = 1;
+    transient List<String> memo;
+
+    /** A serializer of the application's may set what Molt's codec leaves out. */
+    static WithHelper decoded() {
+      WithHelper value = new WithHelper();
+      value.memo = new ArrayList<>();
+      return value;
+    }
   }
 
   @Test

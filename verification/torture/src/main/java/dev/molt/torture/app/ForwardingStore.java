@@ -115,6 +115,11 @@ abstract class ForwardingStore implements Store {
   }
 
   @Override
+  public void reread(String tokenKey) {
+    real.reread(tokenKey);
+  }
+
+  @Override
   public void shutWindows(@Nullable Address except) {
     real.shutWindows(except);
   }

@@ -19,6 +19,7 @@ import dev.molt.internal.store.LeaseRequest;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
+import dev.molt.internal.store.Window;
 import dev.molt.internal.store.Written;
 import java.util.List;
 import java.util.Map;
@@ -181,6 +182,9 @@ final class WeakenedStore extends ForwardingStore {
 
     @Override
     public void plainKeyChanged(String voucherKey) {}
+
+    @Override
+    public void tokenIs(String key, long id, Window window) {}
   }
 
   @Override

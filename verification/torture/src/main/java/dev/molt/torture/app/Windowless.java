@@ -39,6 +39,10 @@ final class Windowless extends ForwardingStore {
     return real.hold(address, originals.getOrDefault(window, window), names);
   }
 
+  /** Its answer would name the real window, and ordinary reads do the same work. */
+  @Override
+  public void reread(String tokenKey) {}
+
   private Window alwaysOpen(Window window) {
     return forged.computeIfAbsent(
         window,

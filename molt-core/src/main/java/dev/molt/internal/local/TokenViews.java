@@ -1,0 +1,99 @@
+package dev.molt.internal.local;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Store;
+import dev.molt.internal.store.Window;
+import java.util.Iterator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tokens as this instance last saw them. Copies share a view, so that a clear or a tag costs
+ * the same however many there are.
+ *
+ * <p>A token also changes with its mark and its expiry, and then its entries are still good. So a
+ * report only puts it in doubt, and while the near cache is in use it is soon read again.
+ */
+final class TokenViews {
+  /** The reports that come within this time share a command. */
+  private static final long REREAD_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+  static final class View {
+    volatile long id;
+
+    /** The window of the connection that will report its next change, or null while in doubt. */
+    volatile @Nullable Window trackedBy;
+
+    void see(long seenId, @Nullable Window window) {
+      if (seenId != id) {
+        trackedBy = null;
+        id = seenId;
+      }
+      if (window != null) {
+        trackedBy = window;
+      }
+    }
+  }
+
+  private final Store store;
+  private final Set<String> doubted = ConcurrentHashMap.newKeySet();
+  private final AtomicLong rereadAt;
+
+  /** A view lives as long as a copy depends on it. */
+  private final Cache<String, View> views =
+      Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+
+  TokenViews(Store store, long nowNanos) {
+    this.store = store;
+    rereadAt = new AtomicLong(nowNanos);
+  }
+
+  /** Notes the ids of an entry's tokens, and whose connection will report their changes. */
+  View[] see(Address address, long[] ids, @Nullable Window window) {
+    View[] seen = new View[ids.length];
+    for (int i = 0; i < ids.length; i++) {
+      seen[i] = views.get(address.tokenKey(i), unused -> new View());
+      seen[i].see(ids[i], window);
+    }
+    return seen;
+  }
+
+  /** Notes an id, unless no copy depends on the token. */
+  void see(String key, long id, @Nullable Window window) {
+    View view = views.getIfPresent(key);
+    if (view != null) {
+      view.see(id, window);
+    }
+  }
+
+  /** Takes the report of any key. */
+  void changed(String key) {
+    View view = views.getIfPresent(key);
+    if (view != null) {
+      view.trackedBy = null;
+      doubted.add(key);
+    }
+  }
+
+  void rereadDoubted(long nowNanos) {
+    long last = rereadAt.get();
+    if (doubted.isEmpty()
+        || nowNanos - last < REREAD_NANOS
+        || !rereadAt.compareAndSet(last, nowNanos)) {
+      return;
+    }
+    for (Iterator<String> keys = doubted.iterator(); keys.hasNext(); ) {
+      String key = keys.next();
+      keys.remove();
+      View view = views.getIfPresent(key);
+      if (view != null && view.trackedBy == null && view.id != 0) {
+        store.reread(key);
+      }
+    }
+  }
+}
