@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -81,6 +82,21 @@ class FootprintTest {
     assertThat(commandsOf(() -> cache.getIfPresent(1))).isEqualTo(1);
     assertThat(commandsOf(() -> cache.getAll(keys, missing -> Map.of()))).isLessThan(100);
     assertThat(count(CacheEvent.LOAD, cache)).isEqualTo(200);
+  }
+
+  @Test
+  void whileNearlyAllReadsMissTheySendNoReadAndAFullRedisStillGivesItsHits() {
+    var cache = fleet.cache(CacheBuilder::noNearCache);
+    IntStream.range(0, 100).forEach(key -> fleet.read(cache, key));
+    AtomicInteger unused = new AtomicInteger(100);
+    Runnable miss = () -> fleet.read(cache, unused.getAndIncrement());
+    long whileMissing = commandsOf(miss);
+    IntStream.range(0, 100).forEach(key -> fleet.read(cache, key));
+    assertThat(commandsOf(miss)).isEqualTo(whileMissing + 1);
+
+    IntStream.range(0, 100).forEach(key -> miss.run());
+    redis.commands().configSet("maxmemory", "1");
+    assertThat(cache.get(1, key -> "loaded")).isEqualTo(fleet.source.current(1));
   }
 
   @Test

@@ -15,10 +15,12 @@ import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Window;
 import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.spi.CacheEvent;
+import dev.molt.spi.Codec;
 import dev.molt.spi.Layout;
 import dev.molt.testkit.CountingSource;
 import dev.molt.testkit.FaultyProxy;
 import dev.molt.testkit.RedisServer;
+import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -210,6 +212,60 @@ class NearCacheTest {
       }
       assertThat(count(CacheEvent.NEAR_HIT, cache)).isEqualTo(before);
       bringNear(fleet, cache, "k");
+    }
+  }
+
+  @Test
+  void aCacheWhoseKeysAreEachReadAFewTimesAndThenWrittenStopsHoldingThem() {
+    try (Fleet fleet = new Fleet(Backend.STANDALONE)) {
+      var cache = fleet.cache();
+      bringNear(fleet, cache, "k");
+      long held = 0;
+      for (int key : range(0, 200)) {
+        range(0, 5).forEach(read -> cache.get(key, fleet.source::load));
+        held += Fleet.path(cache).local.mayHave(Fleet.key(cache, key)) ? 1 : 0;
+        cache.evict(key);
+      }
+      assertThat(held).isBetween(1L, 40L);
+    }
+  }
+
+  @SuppressWarnings("ArrayRecordComponent")
+  record Coupon(AtomicBoolean expired, int[] mutable) {
+    Coupon {
+      if (expired.get()) {
+        throw new IllegalArgumentException();
+      }
+    }
+  }
+
+  @Test
+  void aCopyThatCanNoLongerBeMadeIsAMiss() {
+    AtomicBoolean expired = new AtomicBoolean();
+    Codec codec =
+        new Codec() {
+          @Override
+          public String name() {
+            return "coupon";
+          }
+
+          @Override
+          public byte[] encode(Object value, Type type) {
+            return new byte[1];
+          }
+
+          @Override
+          public Object decode(byte[] bytes, int offset, int length, Type type) {
+            return new Coupon(expired, new int[1]);
+          }
+        };
+    try (Fleet fleet = new Fleet(Backend.STANDALONE)) {
+      MoltCache<Object, Object> cache =
+          fleet.instance().cache("items", Object.class, c -> c.codec(codec));
+      cache.put("k", "any");
+      nearValue(cache, "k");
+      expired.set(true);
+      assertThat(range(0, 50)).allMatch(read -> cache.getIfPresent("k") == null);
     }
   }
 

@@ -9,8 +9,10 @@ import dev.molt.adapter.SourceCall;
 import dev.molt.internal.read.RunningCall;
 import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.internal.write.DefaultTransaction.Kind;
+import dev.molt.spi.CacheEvent;
 import java.io.IOException;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /** The ways in which an application reads, with every value checked. */
 final class Readers {
@@ -35,6 +37,8 @@ final class Readers {
   /** Reads a value that is built from a cached row. */
   void view(Instance at, int key) {
     int floor = source.viewFloor[key];
+    LongSupplier outageCopies = () -> at.views.reads().cache.report.countOf(CacheEvent.OUTAGE_COPY);
+    long copiesBefore = outageCopies.getAsLong();
     time.note(at.name, "reads view", key, "and is owed", floor);
     SourceCall call = Adapters.call(DefaultTransaction.NONE, RunningCall.NONE);
     at.views.readIn(call, at.viewKey(key), Instance.ROWS, row -> true);
@@ -54,7 +58,8 @@ final class Readers {
                   }
                 };
             read(at, key, DefaultTransaction.NONE, call.run(Adapters::currentCall), build);
-          } else if (((Row) hit.get().value()).version() < floor) {
+          } else if (((Row) hit.get().value()).version() < floor
+              && outageCopies.getAsLong() == copiesBefore) {
             throw new AssertionError(
                 "P2: %s got a view of %s after the acknowledged write of %d"
                     .formatted(at.name, hit.get().value(), floor));

@@ -46,6 +46,11 @@ public final class Report {
     counts.get(event).increment();
   }
 
+  @SuppressWarnings("NullAway") // The map has every event.
+  public long countOf(CacheEvent event) {
+    return counts.get(event).sum();
+  }
+
   public void hit(@Nullable Object value) {
     count(CacheEvent.HIT);
     if (value == null) {

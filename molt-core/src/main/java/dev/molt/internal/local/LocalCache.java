@@ -14,6 +14,7 @@ import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Window;
 import dev.molt.internal.store.Witness;
+import dev.molt.spi.CacheEvent;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Optional;
@@ -41,6 +42,7 @@ public final class LocalCache implements Witness {
   private final OpenCache cache;
   private final LocalCaches siblings;
   private final Popularity popularity;
+  private final Balance balance;
   private final Pool pool;
   private final boolean near;
   private final boolean inPlace;
@@ -54,6 +56,7 @@ public final class LocalCache implements Witness {
     near = cache.settings.near() != null;
     inPlace = cache.spec.inPlace() != null;
     shyUntil = cache.scheduler.nanos();
+    balance = new Balance(() -> cache.report.countOf(CacheEvent.NEAR_HIT), shyUntil);
   }
 
   // What Redis shows
@@ -66,7 +69,7 @@ public final class LocalCache implements Witness {
     long nanos = cache.scheduler.nanos();
     Copy copy = own(address);
     return ((copy != null && copy.tracked != null)
-            || popularity.isPopular(address.entryKey(), nanos))
+            || popularity.isPopular(address.entryKey(), balance, nanos))
         && (!inPlace || (nanos - shyUntil >= 0 && cache.store.isAlone(address.generation())));
   }
 
@@ -83,7 +86,7 @@ public final class LocalCache implements Witness {
         return;
       }
     } else {
-      replace(known, address, found, tracked, nanos);
+      replace(address, found, tracked, nanos);
     }
     if (near && tracked == null) {
       popularity.read(address.entryKey(), Entries.versionOf(found.entry()), nanos);
@@ -102,14 +105,8 @@ public final class LocalCache implements Witness {
   }
 
   private void replace(
-      @Nullable Copy known,
-      Address address,
-      Fetched.Found found,
-      @Nullable Tracked tracked,
-      long nanos) {
-    if (known != null) {
-      pool.remove(address.entryKey());
-    }
+      Address address, Fetched.Found found, @Nullable Tracked tracked, long nanos) {
+    sawNone(address);
 
     if (tracked != null) {
       popularity.kept(address.entryKey());
@@ -126,7 +123,7 @@ public final class LocalCache implements Witness {
 
   private Copy add(Address address, Fetched.Found found, @Nullable Tracked tracked, long nanos) {
     TokenViews.View[] tokens =
-        siblings.tokens.see(
+        siblings.tokens.take(
             address, Entries.stamp(found.entry()), tracked == null ? null : tracked.entry());
     Copy copy = new Copy(this, address, found, tokens, tracked, nanos);
     pool.add(copy);
@@ -135,8 +132,10 @@ public final class LocalCache implements Witness {
 
   @Override
   public void sawNone(Address address) {
-    if (own(address) != null) {
+    Copy copy = own(address);
+    if (copy != null) {
       pool.remove(address.entryKey());
+      changed(copy);
     }
   }
 
@@ -149,13 +148,22 @@ public final class LocalCache implements Witness {
     }
   }
 
-  /** Takes a copy that has gone because its key changed. */
+  /** Takes a copy that has gone because its key or one of its tokens has changed. */
   void changed(Copy copy) {
+    if (copy.tracked == null) {
+      return;
+    }
     long nanos = cache.scheduler.nanos();
-    if (copy.tracked != null
-        && copy.hits < popularity.worthwhileHits()
-        && nanos - copy.madeAt < Popularity.MEMORY_NANOS) {
+    if (copy.hits < popularity.worthwhileHits() && nanos - copy.madeAt < Popularity.MEMORY_NANOS) {
       popularity.changedEarly(copy.address.entryKey(), nanos);
+    }
+  }
+
+  /** Takes a copy whose own entry has changed, so that a writer has probably waited for it. */
+  void written(Copy copy) {
+    changed(copy);
+    if (copy.tracked != null) {
+      balance.chargeWait(cache.scheduler.nanos());
     }
   }
 
@@ -181,6 +189,7 @@ public final class LocalCache implements Witness {
 
   /** Takes a copy that has left the pool, for whatever reason. */
   void ended(Copy copy) {
+    siblings.tokens.release(copy.tokens);
     Copy.Decoding decoding = copy.decoding;
     if (decoding != null) {
       cache.keys.forget(decoding.key());
@@ -251,11 +260,20 @@ public final class LocalCache implements Witness {
     }
     Copier copier = decoding.copier();
     if (copier != null) {
-      return mayDecode || !copier.isPacked()
-          ? Optional.of(new Hit(copier.copy()))
-          : Optional.empty();
+      return mayDecode || !copier.isPacked() ? copyOf(copier) : Optional.empty();
     }
     return mayDecode ? cache.payloads.decode(key, decoding.payload(), type) : Optional.empty();
+  }
+
+  /**
+   * A record's constructor may throw now and not before. The read of Redis deals with that (P6).
+   */
+  private static Optional<Hit> copyOf(Copier copier) {
+    try {
+      return Optional.of(new Hit(copier.copy()));
+    } catch (RuntimeException | StackOverflowError e) {
+      return Optional.empty();
+    }
   }
 
   /** Each step counts on the reports that came before what the last one has looked at. */

@@ -130,7 +130,7 @@ public final class LocalCaches implements Tracker {
     for (Pool pool : pools) {
       Copy copy = pool.remove(key);
       if (copy != null) {
-        copy.owner.changed(copy);
+        copy.owner.written(copy);
       }
     }
   }

@@ -6,7 +6,8 @@ import java.util.concurrent.TimeUnit;
 /**
  * Picks the keys that gain from a near copy. A copy saves its readers a round trip each, and costs
  * its writer a window. So a key must be read a few times while the instance is busy enough to keep
- * its windows open, and far more often if it has lately been seen to change.
+ * its windows open, and far more often if it has lately been seen to change or its cache is in
+ * debt.
  *
  * <p>Each key has one place in a table, which the next key with that place takes over. So among
  * many keys that are all read as often, none is picked. Racing updates may lose one, which does no
@@ -58,14 +59,17 @@ public final class Popularity {
     return readsAfterChange;
   }
 
-  boolean isPopular(String key, long nowNanos) {
+  boolean isPopular(String key, Balance ofCache, long nowNanos) {
     int[] places = table;
     int at = placeOf(key);
     if (places.length == 0 || places[at + KEY] != key.hashCode()) {
       return false;
     }
-    boolean changing = isRecent(places[at + CHANGED], nowNanos);
-    return readsAt(places, at, nowNanos) >= (changing ? readsAfterChange : readsAtFirst);
+    int reads = readsAt(places, at, nowNanos);
+    return reads >= readsAfterChange
+        || (reads >= readsAtFirst
+            && !isRecent(places[at + CHANGED], nowNanos)
+            && !ofCache.isInDebt(nowNanos));
   }
 
   /** Notes a command that has kept a window open. */

@@ -1,11 +1,10 @@
 package dev.molt.internal.local;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Window;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -24,10 +23,19 @@ final class TokenViews {
   private static final long REREAD_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   static final class View {
+    private final String key;
+
+    /** How many copies depend on it. Only the map's own steps change that. */
+    private int copies;
+
     volatile long id;
 
     /** The window of the connection that will report its next change, or null while in doubt. */
     volatile @Nullable Window trackedBy;
+
+    private View(String key) {
+      this.key = key;
+    }
 
     void see(long seenId, @Nullable Window window) {
       if (seenId != id) {
@@ -44,28 +52,40 @@ final class TokenViews {
   private final Set<String> doubted = ConcurrentHashMap.newKeySet();
   private final AtomicLong rereadAt;
 
-  /** A view lives as long as a copy depends on it. */
-  private final Cache<String, View> views =
-      Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+  private final Map<String, View> views = new ConcurrentHashMap<>();
 
   TokenViews(Store store, long nowNanos) {
     this.store = store;
     rereadAt = new AtomicLong(nowNanos);
   }
 
-  /** Notes the ids of an entry's tokens, and whose connection will report their changes. */
-  View[] see(Address address, long[] ids, @Nullable Window window) {
+  /** Notes the ids of a new copy's tokens, and whose connection will report their changes. */
+  View[] take(Address address, long[] ids, @Nullable Window window) {
     View[] seen = new View[ids.length];
     for (int i = 0; i < ids.length; i++) {
-      seen[i] = views.get(address.tokenKey(i), unused -> new View());
+      seen[i] =
+          views.compute(
+              address.tokenKey(i),
+              (key, known) -> {
+                View view = known == null ? new View(key) : known;
+                view.copies++;
+                return view;
+              });
       seen[i].see(ids[i], window);
     }
     return seen;
   }
 
+  /** Takes back the views of a copy that has gone. */
+  void release(View[] taken) {
+    for (View view : taken) {
+      views.computeIfPresent(view.key, (key, known) -> --known.copies == 0 ? null : known);
+    }
+  }
+
   /** Notes an id, unless no copy depends on the token. */
   void see(String key, long id, @Nullable Window window) {
-    View view = views.getIfPresent(key);
+    View view = views.get(key);
     if (view != null) {
       view.see(id, window);
     }
@@ -73,7 +93,7 @@ final class TokenViews {
 
   /** Takes the report of any key. */
   void changed(String key) {
-    View view = views.getIfPresent(key);
+    View view = views.get(key);
     if (view != null) {
       view.trackedBy = null;
       doubted.add(key);
@@ -90,7 +110,7 @@ final class TokenViews {
     for (Iterator<String> keys = doubted.iterator(); keys.hasNext(); ) {
       String key = keys.next();
       keys.remove();
-      View view = views.getIfPresent(key);
+      View view = views.get(key);
       if (view != null && view.trackedBy == null && view.id != 0) {
         store.reread(key);
       }

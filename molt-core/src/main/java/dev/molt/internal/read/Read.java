@@ -363,8 +363,13 @@ public final class Read implements Glance {
     }
     Asked asked = ask();
     early = asked;
-    return asked.answer.thenApply(
-        answer -> answer instanceof Fetched fetched ? fetched : Fetched.Missing.NONE);
+    // A full Redis refuses the script, and still answers a read.
+    return asked.answer.thenCompose(
+        answer ->
+            answer == Unavailable.DECLINED
+                ? read()
+                : completedFuture(
+                    answer instanceof Fetched fetched ? fetched : Fetched.Missing.NONE));
   }
 
   private CompletableFuture<Fetched> read() {

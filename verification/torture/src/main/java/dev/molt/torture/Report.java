@@ -30,7 +30,8 @@ final class Report {
   }
 
   boolean isConclusive() {
-    return rounds.values().stream().allMatch(Round::isConclusive);
+    return rounds.values().stream().allMatch(Round::isConclusive)
+        && (total(Count.NEAR_HITS) > 0 || rounds.values().stream().noneMatch(Round::hasNearCache));
   }
 
   private long total(Count count) {

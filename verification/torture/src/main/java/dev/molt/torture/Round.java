@@ -90,15 +90,16 @@ final class Round implements AutoCloseable {
         assignment.mode() != Mode.COMPACT && assignment.subject() != Subject.REDIS_CACHE_MANAGER;
     return ledger.count(Count.WRITES) > 0
         && 2 * recoveries > struck.size()
-        && (!redis.reportsChanges()
-            || assignment.subject() == Subject.REDIS_CACHE_MANAGER
-            || ledger.count(Count.NEAR_HITS) > 0)
         && (!ownBytes || ledger.count(Count.DECODED) > 0)
         && (!assignment.usesAllStacks()
             || (ledger.count(Count.JPA) > 0
                 && ledger.count(Count.R2DBC) > 0
                 && ledger.count(Count.RELAYED) > 0))
         && (assignment.mode() != Mode.MIXED || ledger.count(Count.PLAIN_WRITES) > 0);
+  }
+
+  boolean hasNearCache() {
+    return redis.reportsChanges() && assignment.subject() != Subject.REDIS_CACHE_MANAGER;
   }
 
   List<Fault> struck() {

@@ -10,11 +10,13 @@ import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CompleteableCommand;
 import io.lettuce.core.protocol.RedisCommand;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,6 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.util.ByteUtils;
-import org.springframework.util.ConcurrentReferenceHashMap;
 
 /**
  * Hears the writes of the application's own Redis connections. A template's delete does not wait
@@ -38,7 +39,7 @@ final class OwnTemplates implements CommandListener, SmartLifecycle {
 
   private final Supplier<List<Molt>> molts;
   private final Map<LettuceConnectionFactory, Optional<AbstractRedisClient>> clients =
-      new ConcurrentReferenceHashMap<>(1, ConcurrentReferenceHashMap.ReferenceType.WEAK);
+      Collections.synchronizedMap(new WeakHashMap<>());
   private volatile boolean metOtherClient;
   private volatile boolean running;
 

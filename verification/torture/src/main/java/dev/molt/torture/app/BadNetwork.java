@@ -3,6 +3,7 @@ package dev.molt.torture.app;
 import dev.molt.torture.ledger.Ledger;
 import dev.molt.torture.ledger.Ledger.Signal;
 import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -28,6 +29,10 @@ record BadNetwork(Ledger ledger, int process) implements NettyCustomizer {
     return (ledger.signal(signal) & (1L << process)) != 0;
   }
 
+  private static boolean isReport(Object bytes) {
+    return bytes instanceof ByteBuf buffer && buffer.getByte(buffer.readerIndex()) == '>';
+  }
+
   private final class Replies extends ChannelInboundHandlerAdapter {
     private final Queue<Object> stalled = new ArrayDeque<>();
     private boolean silent;
@@ -41,7 +46,7 @@ record BadNetwork(Ledger ledger, int process) implements NettyCustomizer {
         ReferenceCountUtil.release(bytes);
       } else if (!stalled.isEmpty()) {
         stalled.add(bytes);
-      } else if (isStruck(Signal.DELAYED) && random.nextInt(20) == 0) {
+      } else if (isStruck(Signal.DELAYED) && random.nextInt(isReport(bytes) ? 2 : 20) == 0) {
         stalled.add(bytes);
         var unused =
             context

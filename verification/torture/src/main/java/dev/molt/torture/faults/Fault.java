@@ -7,7 +7,9 @@ public enum Fault {
   KILL_APPLICATION,
   PAUSE_APPLICATION,
   DROP_CONNECTIONS,
-  /** One reply in twenty stalls a connection for up to 40 ms. */
+  /**
+   * One reply in twenty, and every other report of a change, stalls a connection for up to 40 ms.
+   */
   DELAY_CONNECTIONS,
   /** One process gets nothing more on its connections, which stay open. */
   SILENCE_CONNECTIONS,
