@@ -181,7 +181,6 @@ public final class CacheBuilder<K, V> {
 
   /** Gives the cache a near cache of its own, for up to this many entries. */
   public CacheBuilder<K, V> nearMaxSize(long value) {
-
     nearMaxSize = Checks.between("near.max-size", value, 1, Integer.MAX_VALUE);
     return this;
   }
@@ -449,7 +448,6 @@ public final class CacheBuilder<K, V> {
   CacheSettings settings() {
     SettingRules rules = rules();
     rules.require(hotSetFile == null || hotSetSize != null, "hot-set.file", "needs hot-set.size.");
-
     OnOutage policy =
         onOutage == OnOutage.COPY && rules.unlessStrict(strict, "on-outage", onOutage) == null
             ? OnOutage.LOAD

@@ -219,7 +219,7 @@ final class Fleet implements AutoCloseable {
         .ignoreExceptionsInstanceOf(UncheckedIOException.class)
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofSeconds(Integer.getInteger("patience", 60)))
+        .atMost(Duration.ofSeconds(60))
         .until(condition);
   }
 

@@ -53,7 +53,6 @@ final class CompactKeys extends Keys {
   @Override
   CacheKey resolve(Object user, Map<String, String> scopeValues, Collection<String> extraTags) {
     List<String> scopes = requiredScopes(scopeValues);
-
     Object identity = identityOf(user);
     String text = digest.of(shared.keyText.of(identity));
     long fingerprint = fingerprint(identity);

@@ -2,16 +2,10 @@ package dev.molt.internal.local;
 
 import dev.molt.adapter.Hit;
 import dev.molt.internal.cache.CacheKey;
-import dev.molt.internal.cache.Decoded;
 import dev.molt.internal.cache.OpenCache;
-import dev.molt.internal.cache.Vouchers;
-import dev.molt.internal.codec.Copier;
 import dev.molt.internal.format.Entries;
-import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Fetched;
-import dev.molt.internal.store.Futures;
-import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Window;
 import dev.molt.internal.store.Witness;
 import dev.molt.spi.CacheEvent;
@@ -32,9 +26,6 @@ public final class LocalCache implements Witness {
   /** A look at this interval keeps Redis from evicting a held key as an idle one. */
   private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-  /** How long nothing is held after a client without Molt has changed a plain key. */
-  private static final long SHY_NANOS = TimeUnit.HOURS.toNanos(1);
-
   /** An entry with its age, for a snapshot. */
   @SuppressWarnings("ArrayRecordComponent") // Stored bytes: never compared, never changed.
   public record Aged(byte[] entry, byte @Nullable [] plain, long ageNanos) {}
@@ -45,8 +36,9 @@ public final class LocalCache implements Witness {
   private final Balance balance;
   private final Pool pool;
   private final boolean near;
-  private final boolean inPlace;
-  private volatile long shyUntil;
+  private final CopyValues values;
+
+  final OtherClients otherClients;
 
   LocalCache(OpenCache cache, LocalCaches siblings, Pool pool) {
     this.cache = cache;
@@ -54,9 +46,9 @@ public final class LocalCache implements Witness {
     this.pool = pool;
     popularity = siblings.popularity;
     near = cache.settings.near() != null;
-    inPlace = cache.spec.inPlace() != null;
-    shyUntil = cache.scheduler.nanos();
-    balance = new Balance(() -> cache.report.countOf(CacheEvent.NEAR_HIT), shyUntil);
+    values = new CopyValues(cache, siblings, pool);
+    otherClients = new OtherClients(cache, siblings);
+    balance = new Balance(() -> cache.report.countOf(CacheEvent.NEAR_HIT), cache.scheduler.nanos());
   }
 
   // What Redis shows
@@ -70,7 +62,7 @@ public final class LocalCache implements Witness {
     Copy copy = own(address);
     return ((copy != null && copy.tracked != null)
             || popularity.isPopular(address.entryKey(), balance, nanos))
-        && (!inPlace || (nanos - shyUntil >= 0 && cache.store.isAlone(address.generation())));
+        && otherClients.allowCopyOf(address, nanos);
   }
 
   @Override
@@ -141,11 +133,7 @@ public final class LocalCache implements Witness {
 
   @Override
   public void sawOtherClient() {
-    shyUntil = cache.scheduler.nanos() + SHY_NANOS;
-    if (near) {
-      cache.report.noteOnce(
-          "keeps no near copies while a client without Molt changes its keys, because that client does not wait for them.");
-    }
+    otherClients.seen();
   }
 
   /** Takes a copy that has gone because its key or one of its tokens has changed. */
@@ -165,26 +153,6 @@ public final class LocalCache implements Witness {
     if (copy.tracked != null) {
       balance.chargeWait(cache.scheduler.nanos());
     }
-  }
-
-  /** Takes a copy whose plain key has changed. Molt would have changed the voucher first. */
-  void lookForOtherClient(Copy copy) {
-    Copy.Decoding decoding = copy.decoding;
-    Address at = copy.address;
-    if (decoding == null || !decoding.payload().is(Payload.PLAIN)) {
-      return;
-    }
-    Futures.onValue(
-        cache.store.read(
-            new Address(at.stripe(), at.entry(), at.entryKey(), at.tokens(), at.plain(), null)),
-        read -> {
-          if (read instanceof Fetched.Found found
-              && Entries.versionOf(found.entry()) == copy.version
-              && Vouchers.matching(found.entry(), found.plain()).isEmpty()
-              && decoding.payload().expiresAt() - found.now() > Scheduler.micros(CONFIRM_NANOS)) {
-            sawOtherClient();
-          }
-        });
   }
 
   /** Takes a copy that has left the pool, for whatever reason. */
@@ -243,37 +211,11 @@ public final class LocalCache implements Witness {
       return Optional.empty();
     }
     siblings.tokens.rereadDoubted(nanos);
-    long now = Scheduler.micros(nanos) + copy.clockOffset;
-    Copy.Decoding decoding = copy.decoding;
-    if (decoding == null
-        || !decoding.type().equals(type)
-        || decoding.key().fingerprint() != key.fingerprint()) {
-      return mayDecode ? decodeFirst(key, copy, type, now, nanos) : Optional.empty();
+    Optional<Hit> hit = values.of(copy, key, type, nanos, mayDecode);
+    if (hit.isPresent()) {
+      noteUse(copy, nanos);
     }
-    if (decoding.payload().expiresAt() <= now
-        || cache.lifetimes.isDueForRefresh(decoding.payload(), now)) {
-      return Optional.empty();
-    }
-    noteUse(copy, nanos);
-    if (decoding.shared().isPresent()) {
-      return decoding.shared();
-    }
-    Copier copier = decoding.copier();
-    if (copier != null) {
-      return mayDecode || !copier.isPacked() ? copyOf(copier) : Optional.empty();
-    }
-    return mayDecode ? cache.payloads.decode(key, decoding.payload(), type) : Optional.empty();
-  }
-
-  /**
-   * A record's constructor may throw now and not before. The read of Redis deals with that (P6).
-   */
-  private static Optional<Hit> copyOf(Copier copier) {
-    try {
-      return Optional.of(new Hit(copier.copy()));
-    } catch (RuntimeException | StackOverflowError e) {
-      return Optional.empty();
-    }
+    return hit;
   }
 
   /** Each step counts on the reports that came before what the last one has looked at. */
@@ -281,7 +223,7 @@ public final class LocalCache implements Witness {
     Tracked tracked = copy.tracked;
     return tracked != null
         && nanos - copy.seenAt < LOOK_NANOS
-        && (!inPlace || (nanos - shyUntil >= 0 && !siblings.isOtherWriteUnderWay()))
+        && otherClients.allowHit(nanos)
         && isOpen(tracked.entry(), copy, false, nanos, heardUpTo)
         && (tracked.plain().equals(tracked.entry())
             || isOpen(tracked.plain(), copy, true, nanos, heardUpTo))
@@ -312,73 +254,6 @@ public final class LocalCache implements Witness {
       copy.goodAt = nanos;
       pool.touch(copy.address.entryKey());
     }
-  }
-
-  private Optional<Hit> decodeFirst(CacheKey key, Copy copy, Type type, long now, long nanos) {
-    Fetched.Found bytes = copy.bytes;
-    if (bytes == null
-        || !(cache.payloads.read(
-                key, new Fetched.Found(bytes.entry(), bytes.plain(), now), type, false)
-            instanceof Decoded.Usable usable)
-        || cache.lifetimes.isDueForRefresh(usable.payload(), now)) {
-      return Optional.empty();
-    }
-    noteUse(copy, nanos);
-    // Readers with another type or fingerprint would take turns, so the first keeps its place.
-    if (copy.decoding == null) {
-      keep(copy, decodingOf(key.of(copy, copy.address), type, usable));
-    }
-    return Optional.of(usable.hit());
-  }
-
-  private void keep(Copy copy, Copy.Decoding decoding) {
-    synchronized (copy) {
-      if (copy.decoding != null) {
-        return;
-      }
-      copy.decoding = decoding;
-    }
-    if (decoding.payload().length() == 0 && cache.settings.outageCopy() == null) {
-      copy.bytes = null;
-    }
-    pool.weighAgain(copy);
-    cache.keys.remember(decoding.key());
-    if (copy.removed) {
-      cache.keys.forget(decoding.key());
-    }
-  }
-
-  /** The first value goes to its caller, so the one to keep is decoded anew. */
-  private Copy.Decoding decodingOf(CacheKey key, Type type, Decoded.Usable first) {
-    Object value = first.hit().value();
-    Payload payload = first.payload();
-    if (value == null) {
-      return new Copy.Decoding(key, type, payload.withoutBody(), Optional.of(first.hit()), null, 0);
-    }
-    Copier copier =
-        cache
-            .payloads
-            .decode(key, payload, type)
-            .map(Hit::value)
-            .flatMap(
-                kept ->
-                    pool.isFillingUp()
-                        ? Copier.smallest(kept, value, siblings.packer())
-                        : Copier.of(kept, value))
-            .filter(made -> pool.hasRoomFor(made.heapBytes()))
-            .orElse(null);
-    if (copier == null) {
-      return new Copy.Decoding(key, type, payload, Optional.empty(), null, 0);
-    }
-    Optional<Hit> shared =
-        copier.isShared() ? Optional.of(new Hit(copier.copy())) : Optional.empty();
-    return new Copy.Decoding(
-        key,
-        type,
-        payload.withoutBody(),
-        shared,
-        copier.isShared() ? null : copier,
-        copier.heapBytes());
   }
 
   // Outage copies

@@ -141,7 +141,7 @@ public final class LocalCaches implements Tracker {
       Copy copy = pool.remove(voucherKey);
       if (copy != null) {
         copy.owner.changed(copy);
-        copy.owner.lookForOtherClient(copy);
+        copy.owner.otherClients.lookFor(copy);
       }
     }
   }

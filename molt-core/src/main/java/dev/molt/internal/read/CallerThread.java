@@ -26,7 +26,6 @@ final class CallerThread implements Executor {
 
   /** Waits for Redis with no steps to run. The thread stays interrupted. */
   static <T> T awaitReply(CompletableFuture<T> reply) {
-
     // A join would have a fork-join pool add threads, and throw once it may add no more.
     if (Thread.currentThread() instanceof ForkJoinWorkerThread) {
       return new CallerThread().awaitAny(reply);

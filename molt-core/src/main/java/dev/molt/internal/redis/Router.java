@@ -1,4 +1,5 @@
 package dev.molt.internal.redis;
+import dev.molt.adapter.Source;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -273,8 +274,8 @@ final class Router {
   }
 
   /**
-   * Runs a script. A retry after {@code NOSCRIPT} would change the order of commands, so
-   * invalidations always send the source.
+   * Runs a script. A retry after {@code NOSCRIPT} would change the order of commands, so evicts and
+   * clears always send the source.
    *
    * @param witness sees the reply on the I/O thread, before any later reply
    */
