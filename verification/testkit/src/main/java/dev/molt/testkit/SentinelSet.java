@@ -100,7 +100,16 @@ public final class SentinelSet implements AutoCloseable {
   /** Makes a planned failover, and returns the new primary once all sentinels name it. */
   public RedisServer failover() {
     RedisServer old = primary();
-    Waits.until("a sentinel to begin the failover", this::beginFailover);
+    // A sentinel can give a failover up. It refuses to begin another while one is under way.
+    Waits.until(
+        "a sentinel to make the failover",
+        () -> {
+          boolean switched = !primary().equals(old);
+          if (!switched && !"master".equals(other(old).info("replication").get("role"))) {
+            beginFailover();
+          }
+          return switched;
+        });
     return awaitPrimaryOtherThan(old);
   }
 
@@ -151,12 +160,11 @@ public final class SentinelSet implements AutoCloseable {
     return list.contains(name) ? Optional.of(list.get(list.indexOf(name) + 1)) : Optional.empty();
   }
 
-  private boolean beginFailover() {
+  private void beginFailover() {
     try {
       runningSentinels().findFirst().orElseThrow().call("SENTINEL", "FAILOVER", NAME);
-      return true;
-    } catch (RedisCommandExecutionException noGoodReplicaYet) {
-      return false;
+    } catch (RedisCommandExecutionException notNow) {
+      // One is under way, or no replica is good yet. The caller asks again.
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
@@ -28,6 +29,8 @@ final class Client {
   private static final int BULK = 8;
   private static final int TURN_MILLIS = 150;
   private static final int WRITERS = 3;
+  private static final int BURST = 5;
+  private static final long QUIET_PAUSE_NANOS = 20_000_000;
   private static final List<Table> WATCHED =
       List.of(
           Table.PLAIN,
@@ -81,31 +84,39 @@ final class Client {
   }
 
   void operate() {
+    // While the clients take all the CPU, round trips outlast a window and no near cache answers.
+    if (ledger.millis() / 1000 % 3 == 0) {
+      LockSupport.parkNanos(QUIET_PAUSE_NANOS);
+    }
     attempt(() -> choose(tables.get(random.nextInt(tables.size()))));
   }
 
   /**
    * Reads the row that all processes are reading just now, so that near caches come to hold it.
-   * Each turn has another row, which one process writes halfway through.
+   * Each turn has another row, which one process writes halfway through. The table's last row is
+   * read too: without its hits, a cache that is written so often would stop keeping copies.
    */
   void watch() {
     long millis = ledger.millis();
     long turn = millis / TURN_MILLIS;
     SplittableRandom common = new SplittableRandom(turn);
     Table table = WATCHED.get(common.nextInt(WATCHED.size()));
-    int id = table.id(Table.ROWS_EACH / 2 + common.nextInt(Table.ROWS_EACH / 2));
+    int id = table.id(Table.ROWS_EACH / 2 + common.nextInt(Table.ROWS_EACH / 2 - 1));
     if (!tables.contains(table)) {
       return;
     }
-    ledger.add(Count.WATCHING, 1);
+
     if (turn % WRITERS == process
         && turn != writtenInTurn
         && millis % TURN_MILLIS > TURN_MILLIS / 2) {
       writtenInTurn = turn;
       attempt(() -> write(id));
-    } else {
-      attempt(() -> read(id));
     }
+    for (int i = 0; i < BURST; i++) {
+      attempt(() -> read(id));
+      attempt(() -> read(table.id(Table.ROWS_EACH - 1)));
+    }
+    ledger.add(Count.WATCHING, 2 * BURST);
   }
 
   private void attempt(Runnable operation) {

@@ -8,7 +8,7 @@ public enum Count {
   DEMARCATED("  with a propagation and a cache annotation on one method"),
   JPA("  requests with JPA and open-in-view"),
   R2DBC("  with R2DBC"),
-  WATCHING("  of a row that all processes read in a loop"),
+  WATCHING("  reads of rows that all processes read in a loop"),
   REFUSED("  refused by the load limit"),
   FAILED("  failed in the database"),
   READS("values checked"),
