@@ -1,5 +1,4 @@
 package dev.molt.internal.redis;
-import dev.molt.adapter.Source;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
