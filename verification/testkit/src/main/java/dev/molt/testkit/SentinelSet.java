@@ -3,6 +3,7 @@ package dev.molt.testkit;
 import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.RedisCommandExecutionException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,7 +106,7 @@ public final class SentinelSet implements AutoCloseable {
         "a sentinel to make the failover",
         () -> {
           boolean switched = !primary().equals(old);
-          if (!switched && !"master".equals(other(old).info("replication").get("role"))) {
+          if (!switched && roleOf(other(old)).equals("slave")) {
             beginFailover();
           }
           return switched;
@@ -120,7 +121,7 @@ public final class SentinelSet implements AutoCloseable {
         next + " to be promoted",
         () ->
             runningSentinels().allMatch(sentinel -> primaryOf(sentinel).equals(next))
-                && "master".equals(next.info("replication").get("role")));
+                && roleOf(next).equals("master"));
     return next;
   }
 
@@ -158,6 +159,15 @@ public final class SentinelSet implements AutoCloseable {
   private static Optional<Object> field(Object pairs, String name) {
     List<?> list = (List<?>) pairs;
     return list.contains(name) ? Optional.of(list.get(list.indexOf(name) + 1)) : Optional.empty();
+  }
+
+  /** A sentinel disconnects the clients of a node whose role it changes. */
+  private static String roleOf(RedisServer node) {
+    try {
+      return node.info("replication").getOrDefault("role", "");
+    } catch (UncheckedIOException disconnected) {
+      return "";
+    }
   }
 
   private void beginFailover() {
