@@ -13,7 +13,7 @@
   <description>Molt as the CacheManager of a Spring Boot 3.3 to 4.x application.</description>
 
   <properties>
-    <!-- For the tests of suspend functions. -->
+    <!-- For suspend functions. -->
     <kotlin.version>2.4.21</kotlin.version>
     <!-- For the tests of other libraries' caching. -->
     <redisson.version>4.8.0</redisson.version>
@@ -169,7 +169,7 @@
       <groupId>org.jetbrains.kotlin</groupId>
       <artifactId>kotlin-stdlib</artifactId>
       <version>${kotlin.version}</version>
-      <scope>test</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>
@@ -180,7 +180,7 @@
     <dependency>
       <groupId>org.jetbrains.kotlinx</groupId>
       <artifactId>kotlinx-coroutines-reactor</artifactId>
-      <scope>test</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.projectreactor</groupId>

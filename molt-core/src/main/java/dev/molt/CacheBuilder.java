@@ -62,6 +62,7 @@ public final class CacheBuilder<K, V> {
   private @Nullable Duration outageCopy;
   private OnOutage onOutage = OnOutage.LOAD;
   private Duration sourceLag = Duration.ZERO;
+  private boolean trackNested = true;
   private int version = 1;
   private double versionRollout = 1;
   private Duration maxWait = Duration.ofSeconds(60);
@@ -222,6 +223,16 @@ public final class CacheBuilder<K, V> {
   /** Sets how far the loader's reads may be behind the writes, as on a read replica. */
   public CacheBuilder<K, V> sourceLag(Duration value) {
     sourceLag = Checks.notNegative("source-lag", value);
+    return this;
+  }
+
+  /**
+   * Sets whether a value goes when a cached value that its loader has read is invalidated. By
+   * default it does. Switch it off for a cache that is meant to lag.
+   */
+  public CacheBuilder<K, V> trackNested(boolean value) {
+    own.add("track-nested");
+    trackNested = value;
     return this;
   }
 
@@ -473,6 +484,7 @@ public final class CacheBuilder<K, V> {
         rules.unlessStrict(strict, "outage-copy", outageCopy),
         policy,
         sourceLag,
+        trackNested || rules.unlessStrict(strict, "track-nested", false) == null,
         version,
         versionRollout,
         maxWait,

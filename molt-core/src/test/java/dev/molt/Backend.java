@@ -32,6 +32,10 @@ enum Backend {
     return Standalone.SERVER;
   }
 
+  static ClusterSet cluster() {
+    return Cluster.SET;
+  }
+
   String url() {
     return switch (this) {
       case IN_PROCESS -> null;

@@ -30,6 +30,7 @@ class PackageRulesTest {
               ".internal.read",
               ".internal.write",
               ".internal.local",
+              ".internal.depend",
               ".internal.cache",
               ".internal.guard",
               ".internal.redis",

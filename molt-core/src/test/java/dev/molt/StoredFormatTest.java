@@ -51,6 +51,8 @@ class StoredFormatTest {
           Size.LARGE,
           List.of("a", "b"));
 
+  private static final String BUILT = "built from others";
+
   private record Sample(MoltCache<Object, Object> cache, Object key, Object value) {}
 
   private static Molt open(RedisServer redis) {
@@ -66,9 +68,29 @@ class StoredFormatTest {
   }
 
   private static List<Sample> samples(Molt molt, Path file) {
-    return file.endsWith("format-1.tsv")
-        ? ofFormat1(molt)
-        : Stream.concat(ofFormat1(molt).stream(), ofFormat2(molt).stream()).toList();
+    int format = Integer.parseInt(file.getFileName().toString().replaceAll("\\D", ""));
+    return Stream.of(ofFormat1(molt), ofFormat2(molt), ofFormat3(molt))
+        .limit(format)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static List<Sample> ofFormat3(Molt molt) {
+    MoltCache<Object, Object> inPlace =
+        molt.cache(
+            "built in place",
+            Object.class,
+            c -> c.plain(new TextCache("built::")).ttl(Duration.ofDays(3649)));
+    return List.of(
+        new Sample(molt.cache("built", Object.class), 1, BUILT), new Sample(inPlace, 1, BUILT));
+  }
+
+  /** Reads entries of both layouts, names a tag, and has a tag's marks written. */
+  private static Object build(Molt molt) {
+    ofFormat2(molt).forEach(part -> part.cache.getIfPresent(part.key));
+    CurrentLoad.dependOnTag("layout");
+    molt.invalidateTag("another");
+    return BUILT;
   }
 
   private static List<Sample> ofFormat2(Molt molt) {
@@ -129,6 +151,10 @@ class StoredFormatTest {
         for (Sample sample : samples(molt, file)) {
           assertThat(sample.cache.get(sample.key, key -> "a miss")).isEqualTo(sample.value);
         }
+        molt.cache("in place", Object.class).evict(42);
+        assertThat(samples(molt, file))
+            .filteredOn(sample -> BUILT.equals(sample.value))
+            .allMatch(sample -> sample.cache.getIfPresent(sample.key) == null);
         for (Sample sample : samples(molt, file)) {
           sample.cache.evict(sample.key);
           assertThat(sample.cache.get(sample.key, key -> "a miss")).isEqualTo("a miss");
@@ -149,7 +175,7 @@ class StoredFormatTest {
   private static long leaseIdIn(Path file) throws IOException {
     String line =
         Files.readAllLines(file).stream()
-            .filter(text -> text.contains(":l:"))
+            .filter(text -> text.contains(":l:") && text.contains("leased"))
             .findFirst()
             .orElseThrow();
     return HexFormat.fromHexDigitsToLong(line.split("\t", 2)[1], 0, 16);
@@ -160,13 +186,17 @@ class StoredFormatTest {
     try (RedisServer redis = RedisServer.start();
         Molt molt = open(redis)) {
       samples(molt, Path.of(args[0]))
-          .forEach(sample -> sample.cache.get(sample.key, key -> sample.value));
+          .forEach(
+              sample ->
+                  sample.cache.get(
+                      sample.key, key -> BUILT.equals(sample.value) ? build(molt) : sample.value));
       holdLease(molt.cache("plain", Object.class));
       List<String> keys = redis.keys();
       List<String> lines = new ArrayList<>();
       for (String key : keys) {
         String stripe = key.substring(0, key.indexOf('}') + 1);
-        if (keys.stream().anyMatch(other -> other.startsWith(stripe) && !other.contains("}:t:"))) {
+        if (keys.stream()
+            .anyMatch(other -> other.startsWith(stripe) && !other.matches(".*}:(t:.*:|n:)"))) {
           lines.add(key + '\t' + HexFormat.of().formatHex(redis.binary().get(key.getBytes(UTF_8))));
         }
       }

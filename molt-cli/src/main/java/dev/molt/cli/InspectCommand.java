@@ -7,6 +7,7 @@ import dev.molt.cli.stored.PlainTarget;
 import dev.molt.cli.stored.PlainValidity;
 import dev.molt.cli.stored.PlainValue;
 import dev.molt.cli.stored.Service;
+import dev.molt.cli.stored.StoredDependency;
 import dev.molt.cli.stored.StoredValue;
 import dev.molt.cli.stored.Target;
 import dev.molt.cli.stored.Validity;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "inspect",
     description =
-        "Shows an entry's age, TTL, size and readers or version, and whether it is valid. It only reads.")
+        "Shows an entry's age, TTL, size and readers or version, what it depends on, and whether it is valid. It only reads.")
 final class InspectCommand extends Subcommand {
   @Mixin KeyOptions entry = new KeyOptions();
 
@@ -78,8 +79,14 @@ final class InspectCommand extends Subcommand {
               long now = redis.ownerOf(key).now();
               Verdict verdict =
                   new Validity(redis, target, tags, terminal.keySecret()).judge(bytes, now);
+              List<StoredDependency> dependencies = StoredDependency.allOf(redis, bytes);
               return compact(
-                  service, verdict, key, bytes.length, values(terminal, key, bytes, now));
+                  service,
+                  StoredDependency.judge(verdict, dependencies),
+                  key,
+                  bytes.length,
+                  values(terminal, key, bytes, now),
+                  dependencies);
             });
   }
 
@@ -87,11 +94,16 @@ final class InspectCommand extends Subcommand {
     boolean leased =
         found.targets().stream().anyMatch(target -> Leases.isTaken(redis, target.address()));
     Verdict verdict = Verdict.missing(leased, "there is no such entry. " + found.hint());
-    return compact(found.service(), verdict, null, 0, List.of());
+    return compact(found.service(), verdict, null, 0, List.of(), List.of());
   }
 
   private Inspection compact(
-      Service service, Verdict verdict, @Nullable String key, int bytes, List<StoredValue> values) {
+      Service service,
+      Verdict verdict,
+      @Nullable String key,
+      int bytes,
+      List<StoredValue> values,
+      List<StoredDependency> dependencies) {
     return new Inspection(
         CacheLayout.COMPACT,
         service,
@@ -101,6 +113,7 @@ final class InspectCommand extends Subcommand {
         key,
         bytes,
         values,
+        dependencies,
         null,
         null,
         null,
@@ -115,8 +128,11 @@ final class InspectCommand extends Subcommand {
     long pttl = redis.call(plainKey, commands -> commands.pttl(plainKey));
     long now = redis.ownerOf(key).now();
     String service = entry.caches.service.named(terminal).map(Service::name).orElse(null);
+    List<StoredDependency> dependencies = StoredDependency.allOf(redis, voucher);
     Verdict verdict =
-        new PlainValidity(redis, target, tags, terminal.keySecret()).judge(voucher, plain, now);
+        StoredDependency.judge(
+            new PlainValidity(redis, target, tags, terminal.keySecret()).judge(voucher, plain, now),
+            dependencies);
     return new Inspection(
         CacheLayout.IN_PLACE,
         null,
@@ -126,6 +142,7 @@ final class InspectCommand extends Subcommand {
         voucher == null ? null : key,
         voucher == null ? 0 : voucher.length,
         voucher == null ? List.of() : values(terminal, key, voucher, now),
+        dependencies,
         target.toString(),
         plain == null ? null : PlainValue.of(plain, pttl, voucher, now, service, showValue),
         null,

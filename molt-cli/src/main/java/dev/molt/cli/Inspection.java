@@ -3,6 +3,7 @@ package dev.molt.cli;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.molt.cli.stored.PlainValue;
 import dev.molt.cli.stored.Service;
+import dev.molt.cli.stored.StoredDependency;
 import dev.molt.cli.stored.StoredValue;
 import dev.molt.cli.stored.Verdict;
 import dev.molt.cli.terminal.Exit;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param redisKey Molt's entry or voucher, if it exists
  * @param bytes the size of that
  * @param values the values inside Molt's entry
+ * @param dependencies what the entry was built from
  * @param plain what the plain key holds, if anything
  * @param other what was found in the other layout, if the name is in both
  */
@@ -30,6 +32,7 @@ record Inspection(
     @Nullable String redisKey,
     int bytes,
     List<StoredValue> values,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<StoredDependency> dependencies,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String plainKey,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PlainValue plain,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Inspection other,
@@ -38,7 +41,18 @@ record Inspection(
 
   Inspection with(@Nullable Inspection second, List<String> remarks) {
     return new Inspection(
-        layout, service, cache, state, reason, redisKey, bytes, values, plainKey, plain, second,
+        layout,
+        service,
+        cache,
+        state,
+        reason,
+        redisKey,
+        bytes,
+        values,
+        dependencies,
+        plainKey,
+        plain,
+        second,
         remarks);
   }
 
@@ -80,6 +94,7 @@ record Inspection(
     if (plain != null) {
       rows.addAll(plain.rows());
     }
+    dependencies.forEach(dependency -> rows.add(dependency.row()));
     return rows;
   }
 }

@@ -3,7 +3,9 @@ package dev.molt.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.molt.Adapters;
 import dev.molt.CacheBuilder;
+import dev.molt.CurrentLoad;
 import dev.molt.Molt;
 import dev.molt.MoltCache;
 import dev.molt.cli.terminal.Text;
@@ -90,6 +92,47 @@ class EntryCommandsTest {
         .isEqualTo(redis.commands().strlen(json.json().get("redisKey").asText()));
     shell.molt("inspect", "products", "42", "--value").expect(0, "confidential");
     shell.molt("inspect", "products", "43").expect(1, "missing", "look like this: 42");
+  }
+
+  @Test
+  void inspectListsDependenciesAndNamesTheOneThatMadeTheEntryInvalid() {
+    var products = cache("products", c -> {});
+    var stock = new TextCache("stock::").openIn(molt);
+    var pages = cache("pages", c -> {});
+    Runnable load =
+        () ->
+            pages.get(
+                "home",
+                key -> {
+                  CurrentLoad.dependOnTag("layout");
+                  return products.get(1, id -> "one")
+                      + products.get(2, id -> "two")
+                      + stock.get(1, id -> "few");
+                });
+    Stream.of(products, stock, pages).forEach(cache -> Adapters.engineOf(cache).opened().join());
+    load.run();
+    shell
+        .molt("inspect", "pages", "home")
+        .expect(0, "the key '1' of the cache 'products' (current)", "the tag 'layout' (current)");
+
+    Map<String, Runnable> causes =
+        Map.of(
+            "the key '2' of the cache 'products'",
+                () -> shell.molt("evict", "products", "2").expect(0),
+            "a clear of the cache 'products'", products::clear,
+            "a key under the prefix 'stock::'", () -> stock.evict(1),
+            "the tag 'layout'", () -> molt.invalidateTag("layout"));
+    causes.forEach(
+        (cause, invalidation) -> {
+          load.run();
+          invalidation.run();
+          shell.molt("inspect", "pages", "home").expect(1, "invalid: it depends on " + cause);
+          JsonNode listed =
+              shell.molt("inspect", "pages", "home", "--json").json().get("dependencies");
+          assertThat(listed.findValuesAsText("state"))
+              .startsWith("changed")
+              .containsOnlyOnce("changed");
+        });
   }
 
   @Test

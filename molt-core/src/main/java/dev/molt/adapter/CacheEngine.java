@@ -75,9 +75,9 @@ public interface CacheEngine {
 
   /**
    * Precedes code whose result will be put, so that no near copy that it reads is older than its
-   * start.
+   * start, and so that the call gathers what the result is built from.
    */
-  void beforePut();
+  void beforePut(SourceCall call);
 
   /** Begins a put for a writer that started at the given {@link System#nanoTime}. */
   Put beginPut(Key key, ValueSpec spec, Transaction transaction, long startNanos);

@@ -43,6 +43,19 @@ public interface SourceCall extends AutoCloseable {
   /** Runs the code, or starts it if it is asynchronous. */
   <T extends @Nullable Object> T run(Supplier<T> code);
 
+  /** Returns a task whose cached reads count for this call's load, on whichever thread it runs. */
+  Runnable carry(Runnable task);
+
+  /** Does the same for this thread, until what it returns is run here. */
+  Runnable carryHere();
+
+  /**
+   * Completes the future that this call's caller has. The cached reads of the stages that follow
+   * count for the load around it.
+   */
+  <T extends @Nullable Object> void relay(
+      CompletableFuture<? extends T> outcome, CompletableFuture<T> result);
+
   /**
    * Sends changes now if a transaction inside may have committed, and otherwise with this call's.
    */

@@ -41,6 +41,10 @@ public enum CacheEvent {
   FILL,
   /** A loaded value was not stored, because an invalidation or another fill came first. */
   FENCED_FILL,
+  /** A read found an entry, but something that it was built from had been invalidated. */
+  OUTDATED,
+  /** A value had too many dependencies to list, so it depends on whole caches. */
+  WIDENED,
   /** A value was put. */
   PUT,
   /** A key was evicted. */

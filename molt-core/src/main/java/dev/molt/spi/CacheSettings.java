@@ -29,6 +29,7 @@ public record CacheSettings(
     @Nullable Duration outageCopy,
     OnOutage onOutage,
     Duration sourceLag,
+    boolean trackNested,
     int version,
     double versionRollout,
     Duration maxWait,

@@ -34,11 +34,14 @@ final class Instance {
   final DefaultEngine engine;
   final DefaultCacheEngine rows;
   final DefaultCacheEngine views;
+  final DefaultCacheEngine pages;
   final LoadLimit limit;
   static final ValueSpec ROWS = new ValueSpec(Row.class, null, false);
 
   /** The newest version of each key that this instance has begun to invalidate. */
   final int[] ownFloor = new int[Source.KEYS];
+
+  final int[] ownTagFloor = new int[Source.KEYS];
 
   private int callsUnderWay;
 
@@ -63,6 +66,7 @@ final class Instance {
             new LocalCaches(parts, new Popularity(1, 1, time.now()), getClass().getClassLoader()));
     rows = open(setup.rows());
     views = open(setup.views());
+    pages = open(setup.pages());
   }
 
   private DefaultCacheEngine open(CacheSpec spec) {

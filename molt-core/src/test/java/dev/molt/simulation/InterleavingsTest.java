@@ -69,7 +69,8 @@ class InterleavingsTest {
             CacheEvent.WAIT,
             CacheEvent.REFUSAL,
             CacheEvent.OUTAGE_COPY,
-            CacheEvent.FENCED_FILL);
+            CacheEvent.FENCED_FILL,
+            CacheEvent.OUTDATED);
     for (long seed = 0; seed < 100 && !unseen.isEmpty(); seed++) {
       for (Profile profile : List.of(Profile.REFRESH, Profile.OUTAGE_COPY)) {
         Simulation simulation = run(profile.on(molt), seed);

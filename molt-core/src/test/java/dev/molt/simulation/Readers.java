@@ -11,6 +11,8 @@ import dev.molt.internal.write.DefaultTransaction;
 import dev.molt.internal.write.DefaultTransaction.Kind;
 import dev.molt.spi.CacheEvent;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -65,6 +67,77 @@ final class Readers {
                     .formatted(at.name, hit.get().value(), floor));
           }
         });
+  }
+
+  /** What a page is built from. */
+  enum Page {
+    ROW,
+    PAGE_OF_ROW,
+    TAG,
+    PAGE_OF_TAG;
+
+    boolean isOfRow() {
+      return this == ROW || this == PAGE_OF_ROW;
+    }
+  }
+
+  /** Reads a value that only the invalidations of its dependencies reach. */
+  void page(Instance at, int key, Page kind) {
+    page(at, key, kind, RunningCall.NONE, row -> {});
+  }
+
+  private void page(Instance at, int key, Page kind, SourceCall around, Consumer<Row> result) {
+    int acknowledged = (kind.isOfRow() ? source.rowFloor : source.tagFloor)[key];
+    int own = (kind.isOfRow() ? at.ownFloor : at.ownTagFloor)[key];
+    LongSupplier outageCopies = () -> at.pages.reads().cache.report.countOf(CacheEvent.OUTAGE_COPY);
+    long copiesBefore = outageCopies.getAsLong();
+    time.note(at.name, "reads page", kind, key, "and is owed", acknowledged, own);
+    SourceCall call = Adapters.call(DefaultTransaction.NONE, around);
+    at.pages.readIn(
+        call, at.pages.key(kind + ":" + key, Map.of(), List.of()), Instance.ROWS, row -> true);
+    at.when(
+        call.lookUpAsync(),
+        (hit, refused) -> {
+          if (refused != null) {
+            result.accept(null);
+          } else if (hit.isEmpty()) {
+            build(at, key, kind, call, result);
+          } else {
+            Row row = (Row) hit.get().value();
+            boolean copy = outageCopies.getAsLong() > copiesBefore;
+            if (row.secret() || row.version() < own || (row.version() < acknowledged && !copy)) {
+              throw new AssertionError(
+                  "P2: %s got the page %s of %s after the writes of %d and its own of %d"
+                      .formatted(at.name, kind, row, acknowledged, own));
+            }
+            result.accept(row);
+          }
+        });
+  }
+
+  private void build(Instance at, int key, Page kind, SourceCall call, Consumer<Row> result) {
+    RunningCall inside = call.run(RunningCall::onThisThread);
+    Consumer<Row> built =
+        row ->
+            at.threads.after(
+                time.chance(0.5) ? 0 : work(),
+                () -> {
+                  if (row == null) {
+                    call.close();
+                  } else {
+                    if (kind == Page.TAG) {
+                      inside.dependOnTag(Setup.namedTagOf(key));
+                    }
+                    at.when(call.returned(row, true), (stored, never) -> {});
+                  }
+                  result.accept(row);
+                });
+    switch (kind) {
+      case ROW -> read(at, key, DefaultTransaction.NONE, inside, built);
+      case TAG -> built.accept(source.asOf(key, time.now()));
+      case PAGE_OF_ROW -> page(at, key, Page.ROW, inside, built);
+      case PAGE_OF_TAG -> page(at, key, Page.TAG, inside, built);
+    }
   }
 
   /** Gives {@code result} the row, or null if the read failed. */

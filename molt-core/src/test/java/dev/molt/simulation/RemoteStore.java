@@ -4,11 +4,14 @@ import static dev.molt.internal.store.Unavailable.OUTAGE;
 import static dev.molt.simulation.Connection.READ_TIMEOUT;
 import static dev.molt.simulation.Connection.WRITE_TIMEOUT;
 
+import dev.molt.internal.format.Dependencies;
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Claim;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Fetched;
@@ -17,8 +20,10 @@ import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
+import dev.molt.internal.store.Settled;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
+import dev.molt.internal.store.Unavailable;
 import dev.molt.internal.store.Window;
 import dev.molt.internal.store.Witness;
 import dev.molt.internal.store.Written;
@@ -224,6 +229,54 @@ final class RemoteStore implements Store {
   }
 
   @Override
+  public CompletableFuture<Settled> settle(List<Claim> claims, long lifeMillis) {
+    long[] ids = new long[claims.size()];
+    List<CompletableFuture<Answer>> answers = new ArrayList<>();
+    for (int i = 0; i < ids.length; i++) {
+      int index = i;
+      Claim claim = claims.get(i);
+      Supplier<Answer> settle =
+          () -> {
+            if (server.settle(List.of(claim), lifeMillis) instanceof Settled.Ids settled) {
+              ids[index] = settled.ids()[0];
+              return Answer.Given.of(ids[index] != 0);
+            }
+            return Unavailable.DECLINED;
+          };
+      answers.add(
+          call("settle", Address.of(claim.on()), READ_TIMEOUT, settle, reply -> {}, OUTAGE));
+    }
+    return Answer.ofAll(answers)
+        .thenApply(
+            answer -> answer instanceof Unavailable why ? why : new Settled.Ids(ids.clone()));
+  }
+
+  /** Each dependency is read at a moment of its own. */
+  @Override
+  public CompletableFuture<Answer> areCurrent(Dependencies.Part listed) {
+    List<CompletableFuture<Answer>> answers = new ArrayList<>();
+    for (int i = 0; i < listed.ids().length; i++) {
+      Dependency on = listed.all().get(i);
+      var one =
+          new Dependencies.Part(
+              listed.molt(),
+              List.of(on),
+              List.of(on.key()),
+              new long[] {listed.ids()[i]},
+              listed.namespaces());
+      answers.add(
+          call(
+              "check",
+              Address.of(on),
+              READ_TIMEOUT,
+              () -> server.areCurrent(one),
+              reply -> {},
+              OUTAGE));
+    }
+    return Answer.ofAll(answers);
+  }
+
+  @Override
   public void release(Address address, long holder, Lease.Ending ending) {
     Supplier<Object> release = () -> server.release(address, holder, ending);
     var unused = call("release", address, READ_TIMEOUT, release, reply -> {}, OUTAGE);
@@ -286,7 +339,9 @@ final class RemoteStore implements Store {
     Connection connection = to(stripe);
     Supplier<Long> read =
         () -> {
-          server.track(token, connection);
+          if (setup.removed() != Safeguard.DEPENDENCY_TRACKING || !token.contains("}:l:")) {
+            server.track(token, connection);
+          }
           return server.tokenId(token);
         };
     var unused =

@@ -25,5 +25,15 @@ enum Safeguard {
   /** A reader serves no copy while its connection may be behind. */
   WINDOW,
   /** A load that closely follows an invalidation reads no copy that the same batch waits for. */
-  SHUTTING
+  SHUTTING,
+  /** A hit needs the ids of its dependencies. */
+  DEPENDENCY_CHECK,
+  /** A load stores only if no dependency was invalidated while it ran. */
+  SETTLING,
+  /** Marks that were lost count as an invalidation of every name under their token. */
+  LOST_MARKS,
+  /** A dependency whose token or anchor was lost counts as invalidated. */
+  LOST_TOKEN,
+  /** The near cache hears of changes to a copy's dependencies. */
+  DEPENDENCY_TRACKING
 }

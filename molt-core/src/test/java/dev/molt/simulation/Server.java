@@ -1,11 +1,13 @@
 package dev.molt.simulation;
 
-import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.Dependencies;
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Claim;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Fetched;
@@ -13,10 +15,12 @@ import dev.molt.internal.store.InProcessStore;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
+import dev.molt.internal.store.Settled;
 import dev.molt.internal.store.Unavailable;
 import dev.molt.internal.store.Written;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +33,13 @@ final class Server {
   private final InProcessStore store;
   private final Map<String, Set<Connection>> trackers = new HashMap<>();
 
-  /** The ids that any client has seen. No copy can depend on another. */
-  private final Map<String, Long> tokenIds = new HashMap<>();
+  /**
+   * The tokens and anchors that any client has seen, by their keys. No copy can depend on another.
+   */
+  private final Map<String, Dependency> seen = new HashMap<>();
+
+  /** The lists of marks and the tokens that were lost, for the controls that overlook that. */
+  private final Set<String> lost = new HashSet<>();
 
   final HoldRecords holds;
   private final Safeguard removed;
@@ -60,14 +69,17 @@ final class Server {
     holds.lose(which);
     Set<String> used = new LinkedHashSet<>();
     store.keys().stream()
-        .filter(key -> !isToken(key) || tokenIds.containsKey(key))
+        .filter(key -> !isToken(key) || seen.containsKey(key))
         .sorted()
         .forEach(used::add);
     for (String key : used) {
       if (which.test(key)) {
         time.note("server loses", key);
         store.keys().remove(key);
-        removed(key);
+        String reported =
+            key.startsWith("anchor:") ? key.substring(7).replace("}:e:", "}:l:") : key;
+        lost.add(reported);
+        changed(reported);
       }
     }
   }
@@ -81,21 +93,21 @@ final class Server {
   }
 
   long tokenId(String key) {
-    return tokenIds.getOrDefault(key, 0L);
+    return seen.containsKey(key) ? store.idOf(seen.get(key)) : 0;
   }
 
   Fetched read(Address address) {
     Fetched read = store.read(address).join();
-    if (read instanceof Fetched.Found found) {
-      remember(address, Entries.stamp(found.entry()));
+    if (read instanceof Fetched.Found) {
+      remember(address.asDependencies());
     }
     return read;
   }
 
   Acquired acquire(Address address, LeaseRequest request) {
     Acquired acquired = isFull() ? Unavailable.DECLINED : store.acquire(address, request).join();
-    if (acquired instanceof Lease lease) {
-      remember(address, lease.stamp());
+    if (acquired instanceof Lease) {
+      remember(address.asDependencies());
     }
     return acquired;
   }
@@ -119,7 +131,35 @@ final class Server {
     Answer answer = store.put(address, lease, content, contest).join().answer();
     changed(address.entryKey());
     changed(address.tokenKey(0));
+    changed(address.leaseKey());
     return new Written(answer, waitFor(address.entry(), Stripes.only(address.stripe())));
+  }
+
+  Settled settle(List<Claim> claims, long lifeMillis) {
+    remember(claims.stream().map(Claim::on).toList());
+    return isFull()
+        ? Unavailable.DECLINED
+        : store.settle(claims.stream().map(this::weakened).toList(), lifeMillis).join();
+  }
+
+  private Claim weakened(Claim claim) {
+    Dependency on = claim.on();
+    String marks = on.parent().marks().in(on.stripe());
+    boolean overlooked =
+        removed == Safeguard.SETTLING
+            || (removed == Safeguard.LOST_MARKS
+                && lost.contains(marks)
+                && !store.keys().contains(marks));
+    return overlooked ? Claim.byId(on, 0, claim.sinceNanos()) : claim;
+  }
+
+  Answer areCurrent(Dependencies.Part listed) {
+    boolean overlooked =
+        removed == Safeguard.DEPENDENCY_CHECK
+            || (removed == Safeguard.LOST_TOKEN
+                && listed.all().stream()
+                    .anyMatch(on -> lost.contains(on.key()) && store.idOf(on) == 0));
+    return overlooked ? Answer.Given.YES : store.areCurrent(listed).join();
   }
 
   Lease.Ending release(Address address, long holder, Lease.Ending ending) {
@@ -129,8 +169,15 @@ final class Server {
 
   Invalidation.Result invalidate(Invalidation invalidation) {
     Invalidation.Result result = store.invalidate(invalidation).join();
-    Stripes.in(invalidation.stripes()).mapToObj(invalidation.name()::in).forEach(this::removed);
+    Stripes.in(invalidation.stripes()).mapToObj(invalidation.name()::in).forEach(this::changed);
+    Stripes.in(invalidation.markedStripe())
+        .forEach(
+            stripe -> {
+              changed(invalidation.name().in(stripe));
+              changed(invalidation.parent().in(stripe));
+            });
     if (invalidation.kind() == Invalidation.Kind.EVICT) {
+      changed(invalidation.name().lease().in(invalidation.stripe()));
       changed(invalidation.parent().in(invalidation.stripe()));
     }
     long wait = waitFor(invalidation.name(), invalidation.stripes());
@@ -153,15 +200,8 @@ final class Server {
     return time.now() < fullUntil;
   }
 
-  private void remember(Address address, long[] stamp) {
-    for (int i = 0; i < stamp.length; i++) {
-      tokenIds.put(address.tokenKey(i), stamp[i]);
-    }
-  }
-
-  private void removed(String key) {
-    tokenIds.remove(key);
-    changed(key);
+  private void remember(List<Dependency> all) {
+    all.forEach(on -> seen.put(on.key(), on));
   }
 
   /** As in Redis, a connection hears of one change and must read the key again to hear more. */

@@ -13,11 +13,20 @@ import java.util.function.Consumer;
  * What one simulation runs on.
  *
  * @param rows a cache with a scope and tags
- * @param views a cache whose values are built from those of {@code rows}
+ * @param views a cache whose values are built from those of {@code rows}, and which writers evict
+ *     themselves
+ * @param pages a cache whose values are built from rows, from tags or from each other, and which no
+ *     writer evicts
  * @param stalls the share of messages that are held up
  * @param removed the safeguard that is left out, or null
  */
-record Setup(CacheSpec rows, CacheSpec views, int shards, double stalls, Safeguard removed) {
+record Setup(
+    CacheSpec rows,
+    CacheSpec views,
+    CacheSpec pages,
+    int shards,
+    double stalls,
+    Safeguard removed) {
   /** The settings that change the read path. */
   @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
   enum Profile {
@@ -39,7 +48,13 @@ record Setup(CacheSpec rows, CacheSpec views, int shards, double stalls, Safegua
       Consumer<CacheBuilder<Integer, Row>> common = settings.andThen(c -> c.codec(Row.CODEC));
       CacheSpec rows =
           spec(molt, "rows", common.andThen(c -> c.scopes("tenant").tags(k -> List.of(tagOf(k)))));
-      return new Setup(rows, spec(molt, "views", common), 1, 0, null);
+      return new Setup(
+          rows,
+          spec(molt, "views", common.andThen(c -> c.trackNested(false))),
+          spec(molt, "pages", common),
+          1,
+          0,
+          null);
     }
 
     private CacheSpec spec(Molt molt, String name, Consumer<CacheBuilder<Integer, Row>> all) {
@@ -55,15 +70,20 @@ record Setup(CacheSpec rows, CacheSpec views, int shards, double stalls, Safegua
     return "tag" + key / 2;
   }
 
+  /** Returns the tag that loaders name, and that no key has. */
+  static String namedTagOf(int key) {
+    return "row" + key;
+  }
+
   static String tenantOf(int key) {
     return "tenant" + key % 2;
   }
 
   Setup over(int otherShards, double otherStalls) {
-    return new Setup(rows, views, otherShards, otherStalls, removed);
+    return new Setup(rows, views, pages, otherShards, otherStalls, removed);
   }
 
   Setup without(Safeguard safeguard) {
-    return new Setup(rows, views, shards, stalls, safeguard);
+    return new Setup(rows, views, pages, shards, stalls, safeguard);
   }
 }

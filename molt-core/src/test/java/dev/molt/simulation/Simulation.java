@@ -66,7 +66,11 @@ final class Simulation {
   }
 
   long count(CacheEvent event) {
-    return all.stream().mapToLong(instance -> instance.stats().count(event)).sum();
+    return all.stream()
+        .mapToLong(
+            instance ->
+                instance.stats().count(event) + instance.pages.reads().cache.report.countOf(event))
+        .sum();
   }
 
   private void act() {
@@ -88,12 +92,16 @@ final class Simulation {
    * the key, and the records of holds may be lost.
    */
   private void hotSpell(Instance reader, int key) {
+    Readers.Page page =
+        viewsAreExact() && time.chance(0.4) ? time.oneOf(List.of(Readers.Page.values())) : null;
     for (int i = 0; i < 50; i++) {
       boolean view = i > 30 && time.chance(0.5) && viewsAreExact();
       reader.threads.after(
           i * 2L * MILLI,
           () -> {
-            if (view) {
+            if (page != null) {
+              readers.page(reader, key, page);
+            } else if (view) {
               readers.view(reader, key);
             } else {
               readers.plain(reader, key);
@@ -115,11 +123,13 @@ final class Simulation {
   }
 
   private void read(Instance at, int key) {
-    int kind = time.below(10);
+    int kind = time.below(14);
     if (kind == 0) {
       readers.inTransaction(at, key, DefaultTransaction.Kind.READ_ONLY);
     } else if (kind == 1) {
       readers.inTransaction(at, key, DefaultTransaction.Kind.READ_WRITE);
+    } else if (kind >= 10 && viewsAreExact()) {
+      readers.page(at, key, Readers.Page.values()[kind - 10]);
     } else if (kind < 5 && viewsAreExact()) {
       readers.view(at, key);
     } else {
@@ -133,7 +143,8 @@ final class Simulation {
   }
 
   private void write(Instance at, int key) {
-    switch (time.below(10)) {
+    switch (time.below(12)) {
+      case 10, 11 -> writers.namedTag(at, key);
       case 0, 1, 2 -> writers.evict(at, key);
       case 3, 4 -> writers.put(at, key);
       case 5 -> writers.putAfterwards(at, key);
@@ -145,7 +156,9 @@ final class Simulation {
 
   private void fail(Instance at) {
     long nanos = time.between(MILLI, 5 * SECOND);
-    switch (time.below(10)) {
+    switch (time.below(12)) {
+      case 10 -> server.lose(key -> key.contains("}:m:"));
+      case 11 -> server.lose(key -> key.startsWith("anchor:") || key.contains("}:t:::row"));
       case 0, 1, 2 -> at.store.breakFor(nanos, /* silently= */ false);
       case 3 -> at.store.breakFor(nanos, /* silently= */ true);
       case 4, 5 -> server.lose(key -> time.chance(0.3));

@@ -11,6 +11,7 @@ final class Source {
   final int[] rowFloor = new int[KEYS];
 
   final int[] viewFloor = new int[KEYS];
+  final int[] tagFloor = new int[KEYS];
 
   private final Timeline time;
   private final List<List<Version>> versions = new ArrayList<>();

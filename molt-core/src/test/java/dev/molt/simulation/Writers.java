@@ -76,6 +76,22 @@ final class Writers {
     return at.rows.beginPut(at.rowKey(key), Instance.ROWS, DefaultTransaction.NONE, start);
   }
 
+  /** Invalidates the tag that loaders name, which reaches no row. */
+  void namedTag(Instance at, int key) {
+    Row row = source.commit(key);
+    later(
+        at,
+        () -> {
+          raise(at.ownTagFloor, row);
+          Receipt receipt =
+              DefaultTransaction.NONE.submit(
+                  List.of(at.engine.tagInvalidation(Setup.namedTagOf(key))));
+          at.when(
+              receipt.answered(),
+              (done, never) -> onceAcknowledged(at, List.of(receipt), source.tagFloor, row, "tag"));
+        });
+  }
+
   /** Changes a row behind the cache's back, so that only the TTL ends the old value. */
   void silent(int key) {
     source.commit(key);

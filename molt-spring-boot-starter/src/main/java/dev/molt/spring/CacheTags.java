@@ -7,13 +7,18 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Tags the entries that a method reads and stores, so that {@link InvalidateTags} can reach them.
- * Tags must follow from the key, and be the same on every method that reads or stores the entry.
+ * Tags the entries that a method reads and stores, so that {@link InvalidateTags} can reach them. A
+ * tag that follows from the key must be the same on every method that reads or stores the entry.
+ * One that uses {@code #result} is kept with the value.
  *
  * <pre>{@code
  * @Cacheable("pages")
  * @CacheTags("'product:' + #id")
  * public Page productPage(long id) { ... }
+ *
+ * @Cacheable("searches")
+ * @CacheTags("#result.!['product:' + id]")
+ * public List<Product> search(String text) { ... }
  * }</pre>
  */
 @Documented
@@ -21,8 +26,8 @@ import java.lang.annotation.Target;
 @Target(ElementType.METHOD)
 public @interface CacheTags {
   /**
-   * SpEL expressions over the arguments, each of which gives a tag, a collection of tags or null.
-   * Only a {@code CachePut} can use {@code #result}.
+   * SpEL expressions over the arguments and {@code #result}, each of which gives a tag, a
+   * collection of tags or null.
    */
   String[] value();
 }

@@ -17,6 +17,9 @@ class InPlaceLayoutTest {
   class Tags extends TagsTest implements Instance.InPlace {}
 
   @Nested
+  class Dependencies extends DependenciesTest implements Instance.InPlace {}
+
+  @Nested
   class CacheableAll extends CacheableAllTest implements Instance.InPlace {}
 
   @Nested

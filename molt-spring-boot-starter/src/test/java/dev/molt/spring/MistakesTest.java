@@ -37,12 +37,9 @@ class MistakesTest {
     public void find(String id) {}
   }
 
-  static class TagFromResult {
-    @Cacheable("c")
-    @CacheTags("#result")
-    public String find(String id) {
-      return id;
-    }
+  static class EvictAllWithoutIds {
+    @CacheEvictAll("c")
+    public void find(String id) {}
   }
 
   static class TagsOnEvict {
@@ -84,7 +81,7 @@ class MistakesTest {
         Arguments.of(List.of(NoUnit.class), "have a unit"),
         Arguments.of(List.of(NegativeTtl.class), "but is '-5s'"),
         Arguments.of(List.of(TextForTag.class), "not a SpEL expression"),
-        Arguments.of(List.of(TagFromResult.class), "cannot use #result"),
+        Arguments.of(List.of(EvictAllWithoutIds.class), "a collection or an array"),
         Arguments.of(List.of(TagsOnEvict.class), "use @InvalidateTags"),
         Arguments.of(List.of(BulkList.class), "returns a Map"),
         Arguments.of(List.of(BulkWithFilter.class), "Give @CacheableAll a key"),

@@ -11,6 +11,7 @@ import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.flow.flowOf
 import kotlinx.coroutines.flow.toList
 import kotlinx.coroutines.runBlocking
+import kotlinx.coroutines.withContext
 import kotlinx.coroutines.yield
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.AfterAll
@@ -40,6 +41,10 @@ class KotlinTest {
     open suspend fun save(article: Article) = article.also { yield() }
 
     @CacheEvict("articles") open suspend fun delete(id: String) = yield()
+
+    @Cacheable("titles") open fun title(id: String) = Instance.fresh()
+
+    @CacheEvict("titles") open fun retitle(id: String) {}
 
     @Cacheable("feeds") open fun feed(id: String): Flow<String> = flowOf(id, Instance.fresh())
 
@@ -93,6 +98,32 @@ class KotlinTest {
     val result = runCatching { articles.find("failing") { throw IOException("source") } }
     assertThat(result.exceptionOrNull()).isInstanceOf(IOException::class.java)
     assertThat(app.hasToWait("articles", "failing")).isFalse()
+  }
+
+  @Test
+  fun anArticleGoesWithTheSuspendAndBlockingCallsThatItWasBuiltFrom(): Unit = runBlocking {
+    suspend fun digest() =
+      articles.find("digest") {
+        val before = articles.title("before")
+        val part = articles.find("part") { Article(Instance.fresh()) }!!.id
+        val after = articles.title("after")
+        withContext(Dispatchers.Default) {
+          Article(before + part + after + articles.find("far") { Article(Instance.fresh()) }!!.id)
+        }
+      }
+    val evicts =
+      listOf<suspend () -> Unit>(
+        { articles.retitle("before") },
+        { articles.delete("part") },
+        { articles.retitle("after") },
+        { articles.delete("far") },
+      )
+    for (evict in evicts) {
+      val cached = digest()
+      assertThat(digest()).isEqualTo(cached)
+      evict()
+      assertThat(digest()).isNotEqualTo(cached)
+    }
   }
 
   @Test

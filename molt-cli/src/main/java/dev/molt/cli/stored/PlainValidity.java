@@ -1,7 +1,7 @@
 package dev.molt.cli.stored;
 
 import dev.molt.cli.redis.Redis;
-import dev.molt.cli.stored.Stamp.Dependency;
+import dev.molt.cli.stored.Stamp.Place;
 import dev.molt.cli.stored.Verdict.State;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Namespace;
@@ -74,22 +74,22 @@ public record PlainValidity(
       return new Verdict(
           State.CLEARED, "the cache was cleared after it was loaded, or Redis lost the token.");
     }
-    List<Dependency> dependencies = new ArrayList<>();
+    List<Place> places = new ArrayList<>();
     for (Prefix prefix : own.lineage()) {
       String cleared = "the prefix '" + new PlainPrefix(prefix).text() + "' was cleared";
-      dependencies.add(new Dependency(dependencies.size(), prefix.token(), State.CLEARED, cleared));
+      places.add(new Place(places.size(), prefix.token(), State.CLEARED, cleared));
     }
-    int tagCount = Math.max(0, size - dependencies.size() - 1);
-    List<Dependency> given = Stamp.onTags(Namespace.IN_PLACE, tags, secret, dependencies.size());
+    int tagCount = Math.max(0, size - places.size() - 1);
+    List<Place> given = Stamp.onTags(Namespace.IN_PLACE, tags, secret, places.size());
     if (tagCount > 0) {
-      dependencies.add(
-          new Dependency(
+      places.add(
+          new Place(
               size - 1,
               Namespace.IN_PLACE.allTags(),
               "the cache was cleared or all tags were invalidated"));
     }
     if (given.size() == tagCount) {
-      dependencies.addAll(given);
+      places.addAll(given);
     }
     if (hasHistory) {
       Token.historiesOf(redis, redis.ownerOf(target.key().bytes())).stream()
@@ -97,12 +97,11 @@ public record PlainValidity(
           .map(Namespace.IN_PLACE::history)
           .ifPresent(
               token ->
-                  dependencies.add(
-                      new Dependency(
-                          size, token, "the plain key's server restarted or failed over")));
+                  places.add(
+                      new Place(size, token, "the plain key's server restarted or failed over")));
     }
     return stamp
-        .firstBroken(dependencies)
+        .firstBroken(places)
         .orElse(Verdict.withCurrentTokens(expired, tagCount, given.size(), served));
   }
 

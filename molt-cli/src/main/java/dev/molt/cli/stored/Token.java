@@ -19,10 +19,11 @@ import java.util.Optional;
 public record Token(long id, long history, long created) {
 
   public static Optional<Token> read(Redis redis, String key) {
-    return redis
-        .get(key)
-        .filter(Tokens::isToken)
-        .map(bytes -> new Token(Tokens.id(bytes), Tokens.history(bytes), Tokens.created(bytes)));
+    return redis.get(key).filter(Tokens::isToken).map(Token::of);
+  }
+
+  static Token of(byte[] bytes) {
+    return new Token(Tokens.id(bytes), Tokens.history(bytes), Tokens.created(bytes));
   }
 
   /** Says whether the token is known to be from before a restart or failover of its server. */

@@ -1,7 +1,7 @@
 package dev.molt.cli.stored;
 
 import dev.molt.cli.redis.Redis;
-import dev.molt.cli.stored.Stamp.Dependency;
+import dev.molt.cli.stored.Stamp.Place;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
@@ -21,13 +21,13 @@ public record Validity(Redis redis, Target target, List<String> tags, @Nullable 
       return Verdict.DAMAGED;
     }
     Stamp stamp = new Stamp(redis, target.entry().stripe(), entry);
-    List<Dependency> dependencies = dependenciesBeforeTags();
-    int first = dependencies.size();
+    List<Place> places = placesBeforeTags();
+    int first = places.size();
     boolean expired = payloads.stream().allMatch(payload -> payload.expiresAt() <= now);
     // Tags add at least two tokens, so a single one is that of a key with several spellings.
     if (target.scopes().isEmpty() && stamp.size() == first + 1) {
       return stamp
-          .firstBroken(dependencies)
+          .firstBroken(places)
           .orElse(
               expired
                   ? Verdict.EXPIRED
@@ -41,24 +41,24 @@ public record Validity(Redis redis, Target target, List<String> tags, @Nullable 
       return Verdict.invalid("it was stored under other scopes or variants.");
     }
     if (endsWithAllTags) {
-      dependencies.add(
-          new Dependency(
+      places.add(
+          new Place(
               stamp.size() - 1,
               target.namespace().allTags(),
               "all tags and scopes of the service were invalidated"));
     }
-    List<Dependency> given = Stamp.onTags(target.namespace(), tags, secret, first);
+    List<Place> given = Stamp.onTags(target.namespace(), tags, secret, first);
     if (given.size() == tagCount) {
-      dependencies.addAll(given);
+      places.addAll(given);
     }
     return stamp
-        .firstBroken(dependencies)
+        .firstBroken(places)
         .orElse(
             Verdict.withCurrentTokens(
                 expired, tagCount, given.size(), "readers with its version and codec get it."));
   }
 
-  private List<Dependency> dependenciesBeforeTags() {
+  private List<Place> placesBeforeTags() {
     Namespace namespace = target.namespace();
     Map<Name, String> causes = new HashMap<>();
     causes.put(namespace.generation(target.cache()), "the cache was cleared");
@@ -67,9 +67,9 @@ public record Validity(Redis redis, Target target, List<String> tags, @Nullable 
       causes.put(namespace.scopeIn(target.cache(), scope), cleared + "this cache");
       causes.put(namespace.scope(scope), cleared + "every cache");
     }
-    List<Dependency> all = new ArrayList<>();
+    List<Place> all = new ArrayList<>();
     for (Name token : target.entry().ownTokens()) {
-      all.add(new Dependency(all.size(), token, causes.getOrDefault(token, "the key was evicted")));
+      all.add(new Place(all.size(), token, causes.getOrDefault(token, "the key was evicted")));
     }
     return all;
   }

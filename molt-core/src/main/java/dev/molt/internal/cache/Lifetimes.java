@@ -68,6 +68,11 @@ public final class Lifetimes {
     return micros(settings.staleIfError());
   }
 
+  /** Returns for how long a value's entry is kept. */
+  public long keptMicros(Payload payload) {
+    return payload.expiresAt() - payload.loadedAt() + grace();
+  }
+
   /** Says whether a value should be reloaded although it has not expired. */
   public boolean isDueForRefresh(Payload payload, long now) {
     long age = now - payload.loadedAt();

@@ -5,10 +5,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.adapter.Surroundings;
+import dev.molt.internal.format.Dependencies;
+import dev.molt.internal.format.Hashes;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
-import dev.molt.internal.format.Payload;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.guard.Journal;
 import dev.molt.internal.store.Scheduler;
@@ -29,6 +30,16 @@ public final class SharedParts implements AutoCloseable {
   private static final int MOST_KEPT_PREFIXES = 256;
   private static final int UNSTORED_BYTES = 8 << 20;
   private static final int KEY_BYTES = 500;
+  private static final int MOST_LIST_BYTES = 16 << 20;
+
+  /** About how many times its stored size a parsed list of dependencies takes. */
+  private static final int PARSED_GROWTH = 10;
+
+  /** A value that was loaded and not stored. */
+  public interface Unstored {
+    /** Returns about how many bytes it keeps. */
+    int size();
+  }
 
   public final Store store;
   public final Scheduler scheduler;
@@ -43,7 +54,18 @@ public final class SharedParts implements AutoCloseable {
   public final Set<Namespace> namespaces = new CopyOnWriteArraySet<>();
 
   /** Values that were loaded from an old view of the source, for the callers with that view. */
-  public final Cache<Object, Payload> unstored;
+  public final Cache<Object, Unstored> unstored;
+
+  /**
+   * The dependencies that entries last had, by the entries' keys, so that a hit asks for both at
+   * once.
+   */
+  public final Cache<String, Dependencies> dependencies =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(Math.min(MOST_LIST_BYTES, Runtime.getRuntime().maxMemory() / 100))
+          .weigher((String key, Dependencies list) -> KEY_BYTES + PARSED_GROWTH * list.size())
+          .build();
 
   /** The framework whose transactions the API follows, if any. */
   public volatile @Nullable Surroundings surroundings;
@@ -52,6 +74,7 @@ public final class SharedParts implements AutoCloseable {
   final KeyText keyText;
   private final Map<Name, CompletableFuture<?>> keptPrefixes = new ConcurrentHashMap<>();
 
+  private final Map<Integer, SharedParts> peers = new ConcurrentHashMap<>();
   private final Set<Prefix> prefixes = new CopyOnWriteArraySet<>();
 
   public SharedParts(
@@ -76,7 +99,7 @@ public final class SharedParts implements AutoCloseable {
             .executor(Runnable::run)
             .expireAfterWrite(Duration.ofMillis(Store.UNUSED_LEASE_MILLIS))
             .maximumWeight(UNSTORED_BYTES)
-            .weigher((Object key, Payload value) -> KEY_BYTES + value.length())
+            .weigher((Object key, Unstored value) -> KEY_BYTES + value.size())
             .build();
     namespaces.add(namespace);
   }
@@ -89,6 +112,43 @@ public final class SharedParts implements AutoCloseable {
     return keptPrefixes.size() < MOST_KEPT_PREFIXES
         ? keptPrefixes.computeIfAbsent(generation, store::keep)
         : completedFuture(false);
+  }
+
+  /**
+   * Creates the tokens that hold the marks of a namespace's tags, ahead of the first load that
+   * names one.
+   */
+  public CompletableFuture<?> keepTags(Namespace used) {
+    return keptPrefixes.computeIfAbsent(used.allTags(), store::keep);
+  }
+
+  /**
+   * Returns an entry's list in a form to keep, which is parsed already if a read has checked it.
+   */
+  public Dependencies sameAsKnown(String entryKey, Dependencies list) {
+    Dependencies known = list.isEmpty() ? null : dependencies.getIfPresent(entryKey);
+    return known != null && known.equals(list) ? known : list.detached();
+  }
+
+  /** Returns what stands for a Molt in this one's lists of dependencies, and remembers it. */
+  public int idOf(SharedParts molt) {
+    if (equals(molt)) {
+      return Dependencies.OWN;
+    }
+    int id = (int) Hashes.of(molt.store.describe() + molt.namespace.head()) | 1;
+    peers.put(id, molt);
+    return id;
+  }
+
+  /**
+   * Returns the Molt that can check some dependencies, or null if no load here has used it yet. It
+   * must use their namespaces itself, because its Redis user may be kept out of others.
+   */
+  public @Nullable SharedParts ownerOf(Dependencies.Part listed) {
+    SharedParts molt = listed.molt() == Dependencies.OWN ? this : peers.get(listed.molt());
+    return molt != null && molt.store.isOpen() && molt.namespaces.containsAll(listed.namespaces())
+        ? molt
+        : null;
   }
 
   void usePrefix(Prefix prefix) {

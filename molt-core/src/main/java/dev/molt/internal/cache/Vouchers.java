@@ -1,5 +1,6 @@
 package dev.molt.internal.cache;
 
+import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.format.Voucher;
@@ -82,12 +83,20 @@ public final class Vouchers {
       Voucher voucher = joined.get();
 
       return Content.of(
-          voucher.with(reader).toBytes(stamp), voucher.expiresAt() + lifetimes.grace());
+          voucher.with(reader, own.dependencies()).toBytes(stamp),
+          voucher.expiresAt() + lifetimes.grace());
     }
 
     boolean put = own.is(Payload.PUT);
     Voucher voucher =
-        new Voucher(own.loadedAt(), own.expiresAt(), own.loadMicros(), put, hash, List.of(reader));
+        new Voucher(
+            own.loadedAt(),
+            own.expiresAt(),
+            own.loadMicros(),
+            put,
+            hash,
+            List.of(reader),
+            own.dependencies());
     Content.Plain action = own.is(Payload.LASTING) ? Content.Plain.PERSIST : Content.Plain.SET;
     long until = own.expiresAt() + lifetimes.grace();
     return new Content(voucher.toBytes(stamp), until, action, own.bytes(), Content.Condition.NONE);
@@ -99,7 +108,14 @@ public final class Vouchers {
   public static Content announcing(Content content) {
     Voucher whole = Voucher.read(content.entry()).orElseThrow();
     Voucher empty =
-        new Voucher(whole.loadedAt(), whole.expiresAt(), 0, false, whole.hash(), List.of());
+        new Voucher(
+            whole.loadedAt(),
+            whole.expiresAt(),
+            0,
+            false,
+            whole.hash(),
+            List.of(),
+            Dependencies.NONE);
     return new Content(
         empty.toBytes(Entries.stamp(content.entry())),
         content.keepUntil(),

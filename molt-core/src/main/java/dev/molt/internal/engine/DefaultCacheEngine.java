@@ -56,7 +56,8 @@ public final class DefaultCacheEngine implements CacheEngine {
     cache = reads.cache;
     misses = new Misses(cache.scheduler);
 
-    opened = cache.keys.open();
+    opened =
+        CompletableFuture.allOf(cache.keys.open(), cache.shared.keepTags(cache.spec.namespace()));
   }
 
   public ReadPath reads() {
@@ -134,7 +135,8 @@ public final class DefaultCacheEngine implements CacheEngine {
   }
 
   @Override
-  public void beforePut() {
+  public void beforePut(SourceCall call) {
+    ((RunningCall) call).expectPut(cache);
     cache.store.shutWindows(null);
   }
 
@@ -221,6 +223,6 @@ public final class DefaultCacheEngine implements CacheEngine {
   }
 
   private static ValueSpec sourceless(ValueSpec spec, boolean sourceless) {
-    return new ValueSpec(spec.type(), spec.ttl(), sourceless);
+    return new ValueSpec(spec.type(), spec.ttl(), sourceless, spec.tags());
   }
 }

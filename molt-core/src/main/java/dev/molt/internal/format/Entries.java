@@ -1,5 +1,6 @@
 package dev.molt.internal.format;
 
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,7 +12,7 @@ import java.util.List;
  * <pre>
  * entry   = format:1 count:1 id:8*count payload [payload]
  * payload = length:4 crc32c:4 loadedAt:8 expiresAt:8 loadMicros:4 version:4 codec:2 flags:1 body
- * body    = [fingerprint:8] value
+ * body    = [fingerprint:8] [dependencies] value
  * </pre>
  *
  * <p>A {@link Voucher} has the same header.
@@ -24,6 +25,11 @@ public final class Entries {
   private static final int PAYLOAD_HEADER = 35;
   private static final int MAX_PAYLOADS = 2;
   private static final int HAS_FINGERPRINT = 16;
+
+  /**
+   * A release that does not know this flag passes over the payload, and keeps it beside its own.
+   */
+  private static final int HAS_DEPENDENCIES = 32;
 
   private Entries() {}
 
@@ -39,11 +45,13 @@ public final class Entries {
       out.putInt(bodyLength(payload)).putInt(0);
       out.putLong(payload.loadedAt()).putLong(payload.expiresAt()).putInt(payload.loadMicros());
       out.putInt(payload.version()).putShort(payload.codec());
+      int flags = payload.flags() | (payload.dependencies().isEmpty() ? 0 : HAS_DEPENDENCIES);
       if (payload.fingerprint() == 0) {
-        out.put((byte) payload.flags());
+        out.put((byte) flags);
       } else {
-        out.put((byte) (payload.flags() | HAS_FINGERPRINT)).putLong(payload.fingerprint());
+        out.put((byte) (flags | HAS_FINGERPRINT)).putLong(payload.fingerprint());
       }
+      payload.dependencies().writeTo(out);
       out.put(payload.bytes(), payload.offset(), payload.length());
       out.putInt(start + Integer.BYTES, checksum(entry, start, bodyLength(payload)));
     }
@@ -51,7 +59,9 @@ public final class Entries {
   }
 
   private static int bodyLength(Payload payload) {
-    return payload.length() + (payload.fingerprint() == 0 ? 0 : Long.BYTES);
+    return payload.length()
+        + (payload.fingerprint() == 0 ? 0 : Long.BYTES)
+        + payload.dependencies().size();
   }
 
   /** Writes the header, and returns a buffer for the rest. */
@@ -124,6 +134,16 @@ public final class Entries {
       flags -= HAS_FINGERPRINT;
       fingerprint = in.getLong();
     }
+    Dependencies dependencies = Dependencies.NONE;
+    if ((flags & HAS_DEPENDENCIES) != 0) {
+      try {
+        dependencies = Dependencies.read(in.limit(end));
+        flags -= HAS_DEPENDENCIES;
+      } catch (BufferUnderflowException cutShort) {
+        // The flag stays, and no reader takes a payload that has it.
+      }
+      in.limit(entry.length);
+    }
     return new Payload(
         loadedAt,
         expiresAt,
@@ -134,7 +154,43 @@ public final class Entries {
         fingerprint,
         entry,
         in.position(),
-        end - in.position());
+        end - in.position(),
+        dependencies);
+  }
+
+  /** Returns what the values of an entry or a voucher depend on. It counts only while all do. */
+  public static Dependencies dependencies(byte[] entry) {
+    if (!mayHaveDependencies(entry)) {
+      return Dependencies.NONE;
+    }
+    return entry[0] == FORMAT
+        ? payloads(entry).stream()
+            .map(Payload::dependencies)
+            .reduce(Dependencies.NONE, Dependencies::and)
+        : Voucher.read(entry).map(Voucher::dependencies).orElse(Dependencies.NONE);
+  }
+
+  /** Looks at the flags alone, so that a hit with no dependencies pays nothing for them. */
+  private static boolean mayHaveDependencies(byte[] entry) {
+    if (!hasHeader(entry)) {
+      return false;
+    }
+    int start = headerSize(count(entry));
+    if (entry[0] != FORMAT) {
+      return Voucher.hasDependencies(entry, start);
+    }
+    return entry.length - start >= PAYLOAD_HEADER
+        && ((entry[start + PAYLOAD_HEADER - 1] & HAS_DEPENDENCIES) != 0
+            || ByteBuffer.wrap(entry).getInt(start) != entry.length - start - PAYLOAD_HEADER);
+  }
+
+  /**
+   * Returns when the newest value of an entry or a voucher was loaded, or 0 if it has none. The
+   * anchor script reads the same bytes.
+   */
+  public static long loadedAt(byte[] entry) {
+    int at = headerSize(count(entry)) + (entry[0] == FORMAT ? CHECKED_FROM : 0);
+    return entry.length < at + Long.BYTES ? 0 : ByteBuffer.wrap(entry).getLong(at);
   }
 
   /**

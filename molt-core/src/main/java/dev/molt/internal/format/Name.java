@@ -42,4 +42,16 @@ public record Name(String head, String tail) {
   public int hash() {
     return tail.hashCode();
   }
+
+  /** Says whether this is a generation token or the token of all tags, which cover other names. */
+  public boolean isParent() {
+    return tail.startsWith("t:")
+        && tail.indexOf(':', 2) == tail.length() - 2
+        && tail.endsWith("::");
+  }
+
+  /** Returns the one stripe in which an invalidation of this token in all stripes leaves a mark. */
+  public int home() {
+    return Stripes.of("", tail);
+  }
 }

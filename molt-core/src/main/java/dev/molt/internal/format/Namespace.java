@@ -68,6 +68,11 @@ public record Namespace(String head) {
     return token("", "history", Long.toHexString(history));
   }
 
+  /** Says whether a token stands for a server's history, which nothing invalidates. */
+  public static boolean isHistory(Name token) {
+    return token.tail().startsWith("t::history:");
+  }
+
   /** A key that never exists. Deleting it shows whether a server takes writes. */
   public Name probe() {
     return new Name(head, "p:::");

@@ -18,6 +18,7 @@ import java.lang.reflect.Type;
  * @param bytes holds the body, which is not copied out of its entry
  * @param offset where the body starts
  * @param length the body's size
+ * @param dependencies what the value was built from
  */
 @SuppressWarnings("ArrayRecordComponent") // A view of stored bytes: never compared, never changed.
 public record Payload(
@@ -30,7 +31,8 @@ public record Payload(
     long fingerprint,
     byte[] bytes,
     int offset,
-    int length) {
+    int length,
+    Dependencies dependencies) {
   public static final int ABSENT = 1;
   public static final int PUT = 2;
   public static final int COMPRESSED = 4;
@@ -44,6 +46,32 @@ public record Payload(
   public static final int LASTING = 1 << 9;
 
   private static final byte[] NO_BYTES = {};
+
+  /** Makes the payload of a value with no dependencies. */
+  public Payload(
+      long loadedAt,
+      long expiresAt,
+      int loadMicros,
+      int version,
+      short codec,
+      int flags,
+      long fingerprint,
+      byte[] bytes,
+      int offset,
+      int length) {
+    this(
+        loadedAt,
+        expiresAt,
+        loadMicros,
+        version,
+        codec,
+        flags,
+        fingerprint,
+        bytes,
+        offset,
+        length,
+        Dependencies.NONE);
+  }
 
   /** Returns the payload of a plain key's bytes. */
   public static Payload plain(
@@ -87,6 +115,31 @@ public record Payload(
     int took = (int) Math.min(tookMicros, Integer.MAX_VALUE);
     long expiry = readAt + (expiresAt - loadedAt);
     return new Payload(
-        readAt, expiry, took, version, codec, flags, fingerprint, bytes, offset, length);
+        readAt,
+        expiry,
+        took,
+        version,
+        codec,
+        flags,
+        fingerprint,
+        bytes,
+        offset,
+        length,
+        dependencies);
+  }
+
+  public Payload with(Dependencies list) {
+    return new Payload(
+        loadedAt,
+        expiresAt,
+        loadMicros,
+        version,
+        codec,
+        flags,
+        fingerprint,
+        bytes,
+        offset,
+        length,
+        list);
   }
 }

@@ -42,6 +42,15 @@ public final class Tokens {
     return ByteBuffer.wrap(token).getLong(16);
   }
 
+  /** Returns what stands for a token in a wide dependency. It changes with each mark. */
+  public static long wideId(long id, long mark) {
+    return id ^ mark;
+  }
+
+  public static long mark(byte[] token) {
+    return ByteBuffer.wrap(token).getLong(24);
+  }
+
   /** Says whether these bytes are a token that a clear made, which gives it an odd time. */
   public static boolean isFromClear(byte @Nullable [] bytes) {
     return bytes != null && isToken(bytes) && created(bytes) % 2 == 1;

@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
  * them. The usual one has 43 bytes, which Redis keeps in one allocation.
  *
  * <pre>
- * voucher = format:1 count:1 id:8*count loadedAt:8 ttlMillis:5 loadMillis:2 flags:1 hash:12 reader+
+ * voucher = format:1 count:1 id:8*count loadedAt:8 ttlMillis:5 loadMillis:2 flags:1 hash:12
+ *           [dependencies] reader+
  * reader  = parts:1 service:4 [fingerprint:8] [absentType:4]
  * </pre>
  *
  * @param put whether the bytes were put rather than loaded
  * @param hash the start of the bytes' SHA-256
+ * @param dependencies what the loads of all its readers were built from
  */
 @SuppressWarnings("ArrayRecordComponent") // Stored bytes: never compared, never changed.
 public record Voucher(
@@ -27,13 +29,16 @@ public record Voucher(
     int loadMicros,
     boolean put,
     byte[] hash,
-    List<Voucher.Reader> readers) {
+    List<Voucher.Reader> readers,
+    Dependencies dependencies) {
   public static final byte FORMAT = 2;
 
   /** How far behind the token ids the hash is. */
   static final int HASH_AT = 16;
 
   private static final int HASH_BYTES = 12;
+  private static final int PUT = 1;
+  private static final int HAS_DEPENDENCIES = 2;
   private static final int HAS_FINGERPRINT = 1;
   private static final int HAS_ABSENT_TYPE = 2;
 
@@ -58,18 +63,30 @@ public record Voucher(
     return plain != null && Arrays.equals(hash, hashOf(plain));
   }
 
-  public Voucher with(Reader another) {
+  static boolean hasDependencies(byte[] voucher, int afterHeader) {
+    int flagsAt = afterHeader + HASH_AT - 1;
+    return flagsAt < voucher.length && (voucher[flagsAt] & HAS_DEPENDENCIES) != 0;
+  }
+
+  public Voucher with(Reader another, Dependencies its) {
     List<Reader> more = new ArrayList<>(readers);
     more.add(another);
-    return new Voucher(loadedAt, expiresAt, loadMicros, put, hash, more);
+    return new Voucher(loadedAt, expiresAt, loadMicros, put, hash, more, dependencies.and(its));
   }
 
   public byte[] toBytes(long[] stamp) {
-    int most = Entries.headerSize(stamp.length) + HASH_AT + HASH_BYTES + 17 * readers.size();
+    int most =
+        Entries.headerSize(stamp.length)
+            + HASH_AT
+            + HASH_BYTES
+            + dependencies.size()
+            + 17 * readers.size();
     long loadMillis = Math.min((loadMicros + 999L) / 1000, 0xFFFF);
     byte[] bytes = new byte[most];
     ByteBuffer out = Entries.start(bytes, FORMAT, stamp).putLong(loadedAt);
-    out.putLong(((expiresAt - loadedAt) / 1000) << 24 | loadMillis << 8 | (put ? 1 : 0)).put(hash);
+    int flags = (put ? PUT : 0) | (dependencies.isEmpty() ? 0 : HAS_DEPENDENCIES);
+    out.putLong(((expiresAt - loadedAt) / 1000) << 24 | loadMillis << 8 | flags).put(hash);
+    dependencies.writeTo(out);
     for (Reader reader : readers) {
       int parts =
           (reader.fingerprint == 0 ? 0 : HAS_FINGERPRINT)
@@ -96,6 +113,8 @@ public record Voucher(
       long packed = in.getLong();
       byte[] hash = new byte[HASH_BYTES];
       in.get(hash);
+      Dependencies dependencies =
+          (packed & HAS_DEPENDENCIES) == 0 ? Dependencies.NONE : Dependencies.read(in);
       List<Reader> readers = new ArrayList<>(1);
       while (in.hasRemaining()) {
         int parts = in.get();
@@ -110,7 +129,8 @@ public record Voucher(
       long expiresAt = loadedAt + (packed >>> 24) * 1000;
       int loadMicros = (int) (packed >>> 8 & 0xFFFF) * 1000;
       return Optional.of(
-          new Voucher(loadedAt, expiresAt, loadMicros, (packed & 1) != 0, hash, readers));
+          new Voucher(
+              loadedAt, expiresAt, loadMicros, (packed & PUT) != 0, hash, readers, dependencies));
     } catch (BufferUnderflowException cutShort) {
       return Optional.empty();
     }

@@ -4,7 +4,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.molt.internal.format.Dependencies;
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
@@ -20,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -91,8 +95,12 @@ public final class Journal {
 
   /** Says whether an invalidation of the address is under way or has failed. */
   public boolean covers(Address address) {
+    return !coverage.isEmpty() && covers(address.asDependencies());
+  }
+
+  public boolean covers(List<Dependency> all) {
     return !coverage.isEmpty()
-        && (!coverage.attemptsOn(address).isEmpty() || coverage.hasFailedOn(address));
+        && (!coverage.attemptsOn(all).isEmpty() || coverage.hasFailedOn(all));
   }
 
   /** Reads an entry after this instance's own invalidations of it, all within a limit. */
@@ -100,30 +108,42 @@ public final class Journal {
     if (!covers(address)) {
       return store.read(address);
     }
-    if (store.declines(address)) {
-      return completedFuture(Unavailable.DECLINED);
-    }
-    CompletableFuture<?> attempts = Futures.all(coverage.attemptsOn(address));
-    if (coverage.hasFailedOn(address)) {
-      return completedFuture(Unavailable.OUTAGE);
+    return store.declines(address)
+        ? completedFuture(Unavailable.DECLINED)
+        : behind(address.asDependencies(), limitNanos, () -> store.read(address), why -> why);
+  }
+
+  /** Does the same for an entry's dependencies. */
+  public CompletableFuture<Answer> checkBehind(Dependencies.Part listed, long limitNanos) {
+    return covers(listed.all())
+        ? behind(listed.all(), limitNanos, () -> store.areCurrent(listed), why -> why)
+        : store.areCurrent(listed);
+  }
+
+  private <T> CompletableFuture<T> behind(
+      List<Dependency> all,
+      long limitNanos,
+      Supplier<CompletableFuture<T>> ask,
+      Function<Unavailable, T> otherwise) {
+    CompletableFuture<?> attempts = Futures.all(coverage.attemptsOn(all));
+    CompletableFuture<T> outage = completedFuture(otherwise.apply(Unavailable.OUTAGE));
+    if (coverage.hasFailedOn(all)) {
+      return outage;
     }
     long before = acknowledgedAt;
-    CompletableFuture<Fetched> read =
-        attempts.thenCompose(
-            ended ->
-                coverage.hasFailedOn(address)
-                    ? completedFuture(Unavailable.OUTAGE)
-                    : store.read(address));
+    CompletableFuture<T> read =
+        attempts.thenCompose(ended -> coverage.hasFailedOn(all) ? outage : ask.get());
     // The wait and the read share one timeout (P5). If that runs out while the store answers
     // others, as in a large batch, it is no outage.
     return scheduler
-        .within(limitNanos, read.thenApply(Optional::of), Optional.<Fetched>empty())
+        .within(limitNanos, read.thenApply(Optional::of), Optional.<T>empty())
         .thenApply(
-            fetched ->
-                fetched.orElse(
-                    acknowledgedAt == before || coverage.hasFailedOn(address)
-                        ? Unavailable.OUTAGE
-                        : Unavailable.DECLINED));
+            answer ->
+                answer.orElse(
+                    otherwise.apply(
+                        acknowledgedAt == before || coverage.hasFailedOn(all)
+                            ? Unavailable.OUTAGE
+                            : Unavailable.DECLINED)));
   }
 
   public int depth() {

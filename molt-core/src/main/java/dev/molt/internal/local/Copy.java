@@ -40,6 +40,8 @@ final class Copy {
   final int version;
   final long[] stamp;
   final TokenViews.View[] tokens;
+  final long loadedAt;
+  final Ingredients ingredients;
 
   /** Null if Redis does not report its changes, so that it can only be an outage copy. */
   final Witness.@Nullable Tracked tracked;
@@ -72,15 +74,18 @@ final class Copy {
       Address address,
       Fetched.Found found,
       TokenViews.View[] tokens,
+      Ingredients ingredients,
       Witness.@Nullable Tracked tracked,
       long nanos) {
     this.owner = owner;
     this.address = address;
     this.tokens = tokens;
+    this.ingredients = ingredients;
     this.tracked = tracked;
     bytes = found;
     version = Entries.versionOf(found.entry());
     stamp = Entries.stamp(found.entry());
+    loadedAt = Entries.loadedAt(found.entry());
     clockOffset = found.now() - Scheduler.micros(nanos);
     madeAt = nanos;
     seenAt = nanos;
@@ -93,6 +98,7 @@ final class Copy {
     Fetched.Found kept = bytes;
     return OVERHEAD
         + 3L * address.entryKey().length()
+        + ingredients.heapBytes()
         + (kept == null ? 0 : sizeOf(kept))
         + (made == null ? 0 : made.heapBytes);
   }

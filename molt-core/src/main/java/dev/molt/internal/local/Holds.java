@@ -1,5 +1,6 @@
 package dev.molt.internal.local;
 
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Futures;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What this instance has told Redis that it holds. A copy is served only while the record of its
@@ -55,7 +57,21 @@ final class Holds {
   /** Says whether the copy's writers wait, and otherwise has that arranged. */
   boolean cover(Copy copy, Window window) {
     Era known = copy.era;
-    return (known != null && !known.ended) || lookUp(copy, window);
+    if (known == null || known.ended) {
+      known = lookUp(copy.address, window);
+      copy.era = known;
+    }
+    return known != null;
+  }
+
+  /** Does the same for one of a copy's dependencies, whose view this window's connection tracks. */
+  boolean cover(Dependency on, TokenViews.View view, Window window) {
+    Era known = view.era;
+    if (known == null || known.ended || !known.window.equals(window)) {
+      known = lookUp(Address.of(on), window);
+      view.era = known;
+    }
+    return known != null;
   }
 
   /** Takes the report of any key. */
@@ -66,8 +82,8 @@ final class Holds {
     }
   }
 
-  private boolean lookUp(Copy copy, Window window) {
-    Address address = copy.address;
+  /** Returns the era if it holds all the names. */
+  private @Nullable Era lookUp(Address address, Window window) {
     List<Integer> names = address.names().stream().map(Name::hash).toList();
     Era era = eraOf(address, window);
     synchronized (era) {
@@ -75,15 +91,14 @@ final class Holds {
         if (!era.coversAll) {
           era.used.addAll(names);
         }
-        copy.era = era;
-        return !era.ended;
+        return era.ended ? null : era;
       }
       if (era.wanted.size() < MOST_WANTED) {
         names.stream().filter(name -> !era.held.contains(name)).forEach(era.wanted::add);
       }
     }
     ask(era, address);
-    return false;
+    return null;
   }
 
   private Era eraOf(Address address, Window window) {

@@ -3,6 +3,9 @@ package dev.molt.internal.local;
 import dev.molt.adapter.Hit;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.depend.Gathering;
+import dev.molt.internal.format.Dependencies;
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Fetched;
@@ -89,7 +92,9 @@ public final class LocalCache implements Witness {
     for (int i = 0; i < copy.tokens.length; i++) {
       copy.tokens[i].see(copy.stamp[i], tracked == null ? null : tracked.entry());
     }
-    copy.goodAt = nanos;
+    if (copy.ingredients.isEmpty()) {
+      copy.goodAt = nanos;
+    }
     if (tracked != null) {
       copy.seenAt = nanos;
     }
@@ -107,17 +112,37 @@ public final class LocalCache implements Witness {
     if ((tracked != null || cache.settings.outageCopy() != null)
         && pool.hasRoomFor(Copy.sizeOf(found))) {
       Copy copy = add(address, found, tracked, nanos);
-      if (tracked != null) {
+      if (copy != null && !copy.ingredients.isEmpty()) {
+        // Its dependencies have not been checked yet.
+        copy.goodAt = nanos - 1000 * Math.max(0, found.now() - copy.loadedAt);
+      }
+      if (copy != null && tracked != null) {
         siblings.holds.cover(copy, tracked.entry());
       }
     }
   }
 
-  private Copy add(Address address, Fetched.Found found, @Nullable Tracked tracked, long nanos) {
+  /** Returns null for an entry whose dependencies a copy cannot follow. */
+  private @Nullable Copy add(
+      Address address, Fetched.Found found, @Nullable Tracked tracked, long nanos) {
+    Dependencies list =
+        cache.shared.sameAsKnown(address.entryKey(), Entries.dependencies(found.entry()));
+    Dependencies.Part part = list.isEmpty() ? null : Ingredients.followable(cache.shared, list);
+    if (part == null && !list.isEmpty()) {
+      return null;
+    }
     TokenViews.View[] tokens =
         siblings.tokens.take(
             address, Entries.stamp(found.entry()), tracked == null ? null : tracked.entry());
-    Copy copy = new Copy(this, address, found, tokens, tracked, nanos);
+    Copy copy =
+        new Copy(
+            this,
+            address,
+            found,
+            tokens,
+            part == null ? Ingredients.NONE : Ingredients.take(list, part, siblings.tokens),
+            tracked,
+            nanos);
     pool.add(copy);
     return copy;
   }
@@ -128,6 +153,20 @@ public final class LocalCache implements Witness {
     if (copy != null) {
       pool.remove(address.entryKey());
       changed(copy);
+    }
+  }
+
+  /** Takes the outcome of a read's check of an entry's dependencies. */
+  public void checked(Address address, Fetched.Found found, boolean current) {
+    Copy copy = own(address);
+    if (copy == null || copy.version != Entries.versionOf(found.entry())) {
+      return;
+    }
+    if (current) {
+      copy.goodAt = cache.scheduler.nanos();
+    } else {
+      pool.remove(address.entryKey());
+      written(copy);
     }
   }
 
@@ -158,6 +197,7 @@ public final class LocalCache implements Witness {
   /** Takes a copy that has left the pool, for whatever reason. */
   void ended(Copy copy) {
     siblings.tokens.release(copy.tokens);
+    siblings.tokens.release(copy.ingredients.views);
     Copy.Decoding decoding = copy.decoding;
     if (decoding != null) {
       cache.keys.forget(decoding.key());
@@ -168,6 +208,16 @@ public final class LocalCache implements Witness {
   private @Nullable Copy own(Address address) {
     Copy copy = pool.peek(address.entryKey());
     return copy != null && equals(copy.owner) ? copy : null;
+  }
+
+  /** {@code changing} says whether the caller's transaction may have changed a dependency. */
+  private @Nullable Copy copyFor(CacheKey key, boolean changing) {
+    Copy copy = copyFor(key);
+    return copy == null
+            || copy.ingredients.isEmpty()
+            || (!changing && !cache.shared.journal.covers(copy.ingredients.all))
+        ? copy
+        : null;
   }
 
   private @Nullable Copy copyFor(CacheKey key) {
@@ -200,9 +250,17 @@ public final class LocalCache implements Witness {
    * Returns the value if no invalidation of it has returned.
    *
    * @param heardUpTo a time up to which all changes must be known, even those still waiting
+   * @param changing whether the caller's transaction has changes of its own
+   * @param outerLoad is told what the value depends on
    */
-  public Optional<Hit> near(CacheKey key, Type type, @Nullable Long heardUpTo, boolean mayDecode) {
-    Copy copy = copyFor(key);
+  public Optional<Hit> near(
+      CacheKey key,
+      Type type,
+      @Nullable Long heardUpTo,
+      boolean changing,
+      @Nullable Gathering outerLoad,
+      boolean mayDecode) {
+    Copy copy = copyFor(key, changing);
     if (copy == null) {
       return Optional.empty();
     }
@@ -214,6 +272,12 @@ public final class LocalCache implements Witness {
     Optional<Hit> hit = values.of(copy, key, type, nanos, mayDecode);
     if (hit.isPresent()) {
       noteUse(copy, nanos);
+      if (outerLoad != null) {
+        // A writer may still be waiting for this copy.
+        long since = nanos - Window.LONGEST_NANOS;
+        outerLoad.read(cache.shared, copy.address, copy.stamp, 0, copy.loadedAt, since);
+        outerLoad.inherit(cache.shared, copy.ingredients.list, since);
+      }
     }
     return hit;
   }
@@ -224,22 +288,48 @@ public final class LocalCache implements Witness {
     return tracked != null
         && nanos - copy.seenAt < LOOK_NANOS
         && otherClients.allowHit(nanos)
-        && isOpen(tracked.entry(), copy, false, nanos, heardUpTo)
+        && isOpen(tracked.entry(), copy.address, false, nanos, heardUpTo)
         && (tracked.plain().equals(tracked.entry())
-            || isOpen(tracked.plain(), copy, true, nanos, heardUpTo))
+            || isOpen(tracked.plain(), copy.address, true, nanos, heardUpTo))
         && siblings.holds.cover(copy, tracked.entry())
         && copy.hasCurrentTokens(tracked.entry())
+        && areCurrent(copy.ingredients, tracked.entry(), nanos, heardUpTo)
         && !copy.removed;
   }
 
+  /** It goes on after a dependency that fails, so that all are tracked and held at the next hit. */
+  private boolean areCurrent(
+      Ingredients ingredients, Window open, long nanos, @Nullable Long heardUpTo) {
+    boolean current = true;
+    for (int i = 0; i < ingredients.views.length; i++) {
+      TokenViews.View view = ingredients.views[i];
+      Dependency on = ingredients.all.get(i);
+      Window window = view.trackedBy;
+      if (window == null
+          || (!window.equals(open) && !isOpen(window, Address.of(on), false, nanos, heardUpTo))) {
+        siblings.tokens.doubt(view);
+        current = false;
+      } else {
+        current &=
+            siblings.holds.cover(on, view, window)
+                && window.equals(view.trackedBy)
+                && view.id == ingredients.ids[i];
+      }
+    }
+    if (!current) {
+      siblings.tokens.rereadDoubted(nanos);
+    }
+    return current;
+  }
+
   private boolean isOpen(
-      Window window, Copy copy, boolean ofPlainKey, long nanos, @Nullable Long heardUpTo) {
+      Window window, Address address, boolean ofPlainKey, long nanos, @Nullable Long heardUpTo) {
     if (!window.isOpen(nanos) || (heardUpTo != null && !window.hasHeardUpTo(heardUpTo))) {
       return false;
     }
     if (window.takeRenewal(nanos)) {
       popularity.active(nanos);
-      cache.store.renewWindow(copy.address, ofPlainKey);
+      cache.store.renewWindow(address, ofPlainKey);
     }
     return true;
   }
@@ -258,16 +348,23 @@ public final class LocalCache implements Witness {
 
   // Outage copies
 
-  public Optional<Hit> outageCopy(CacheKey key, Type type) {
-    return lastGood(key)
+  public Optional<Hit> outageCopy(CacheKey key, Type type, boolean changing) {
+    return lastGood(copyFor(key, changing))
         .flatMap(aged -> cache.payloads.readAnyAge(key, aged.entry, aged.plain, type));
   }
 
   public Optional<Aged> lastGood(CacheKey key) {
+    return lastGood(copyFor(key, false));
+  }
+
+  private Optional<Aged> lastGood(@Nullable Copy copy) {
     Duration limit = cache.settings.outageCopy();
-    Copy copy = copyFor(key);
     Fetched.Found bytes = copy == null ? null : copy.bytes;
-    if (limit == null || copy == null || bytes == null || !copy.hasCurrentTokens(null)) {
+    if (limit == null
+        || copy == null
+        || bytes == null
+        || !copy.hasCurrentTokens(null)
+        || !copy.ingredients.seemCurrent()) {
       return Optional.empty();
     }
     long age = cache.scheduler.nanos() - copy.goodAt;

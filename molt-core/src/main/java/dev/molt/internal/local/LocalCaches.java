@@ -108,6 +108,7 @@ public final class LocalCaches implements Tracker {
       String key = invalidation.name().in(Long.numberOfTrailingZeros(rest));
       if (invalidation.kind() == Invalidation.Kind.EVICT) {
         entryChanged(key);
+        tokens.see(invalidation.name().lease().in(invalidation.stripe()), 0, null);
       } else {
         tokens.see(key, 0, null);
       }

@@ -1,8 +1,10 @@
 package dev.molt.internal.local;
 
+import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Window;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +35,9 @@ final class TokenViews {
     /** The window of the connection that will report its next change, or null while in doubt. */
     volatile @Nullable Window trackedBy;
 
+    /** For a dependency, the era in which its writers wait. */
+    volatile Holds.@Nullable Era era;
+
     private View(String key) {
       this.key = key;
     }
@@ -50,6 +55,7 @@ final class TokenViews {
 
   private final Store store;
   private final Set<String> doubted = ConcurrentHashMap.newKeySet();
+  private final Set<String> wanted = ConcurrentHashMap.newKeySet();
   private final AtomicLong rereadAt;
 
   private final Map<String, View> views = new ConcurrentHashMap<>();
@@ -63,17 +69,37 @@ final class TokenViews {
   View[] take(Address address, long[] ids, @Nullable Window window) {
     View[] seen = new View[ids.length];
     for (int i = 0; i < ids.length; i++) {
-      seen[i] =
-          views.compute(
-              address.tokenKey(i),
-              (key, known) -> {
-                View view = known == null ? new View(key) : known;
-                view.copies++;
-                return view;
-              });
+      seen[i] = take(address.tokenKey(i), ids[i]);
       seen[i].see(ids[i], window);
     }
     return seen;
+  }
+
+  /**
+   * Takes the views of a new copy's dependencies. Its ids may be old, so they count only for a view
+   * that is new, and not before Redis has confirmed them.
+   */
+  View[] take(Dependencies.Part listed) {
+    View[] seen = new View[listed.ids().length];
+    Arrays.setAll(seen, i -> take(listed.keys().get(i), listed.ids()[i]));
+    return seen;
+  }
+
+  private View take(String tokenKey, long firstId) {
+    return views.compute(
+        tokenKey,
+        (key, known) -> {
+          View view = known == null ? new View(key) : known;
+          if (view.copies++ == 0) {
+            view.id = firstId;
+          }
+          return view;
+        });
+  }
+
+  /** Has a view read with tracking soon, whatever it is thought to hold. */
+  void doubt(View view) {
+    wanted.add(view.key);
   }
 
   /** Takes back the views of a copy that has gone. */
@@ -102,10 +128,16 @@ final class TokenViews {
 
   void rereadDoubted(long nowNanos) {
     long last = rereadAt.get();
-    if (doubted.isEmpty()
+    if ((doubted.isEmpty() && wanted.isEmpty())
         || nowNanos - last < REREAD_NANOS
         || !rereadAt.compareAndSet(last, nowNanos)) {
       return;
+    }
+    for (Iterator<String> keys = wanted.iterator(); keys.hasNext(); ) {
+      String key = keys.next();
+      keys.remove();
+      doubted.remove(key);
+      store.reread(key);
     }
     for (Iterator<String> keys = doubted.iterator(); keys.hasNext(); ) {
       String key = keys.next();

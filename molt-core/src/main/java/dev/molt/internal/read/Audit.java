@@ -7,9 +7,12 @@ import dev.molt.adapter.Hit;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.codec.Comparison;
+import dev.molt.internal.depend.DependencyCheck;
+import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Fetched;
 import dev.molt.internal.store.Futures;
 import dev.molt.spi.CacheEvent;
@@ -17,6 +20,7 @@ import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
@@ -29,10 +33,12 @@ final class Audit {
   private static final int MOST_SUSPECTS = 1_000;
 
   private final OpenCache cache;
+  private final DependencyCheck dependencies;
 
   private final Set<CacheKey> suspects = ConcurrentHashMap.newKeySet();
 
-  Audit(OpenCache cache) {
+  Audit(OpenCache cache, DependencyCheck dependencies) {
+    this.dependencies = dependencies;
     this.cache = cache;
   }
 
@@ -43,7 +49,7 @@ final class Audit {
   /** Returns where a load's value goes to be compared with a hit. */
   Destination comparing(CacheKey key, Type type, Hit cached, Fetched.Found found) {
     byte[] signature = Entries.signature(found.entry());
-    return (value, readAtNanos, tookNanos) -> {
+    return (value, claims, readAtNanos, tookNanos) -> {
       // Both sides have been through the codec, so what it leaves out cannot differ.
       Optional<Hit> fresh = cache.payloads.decode(key, value, type);
       if (fresh.isPresent()
@@ -51,13 +57,30 @@ final class Audit {
           && suspects.size() < MOST_SUSPECTS
           && suspects.add(key)) {
         cache.scheduler.after(
-            GRACE_NANOS,
-            () ->
-                Futures.onValue(
-                    cache.store.read(key.address()), now -> confirm(key, signature, now)));
+            GRACE_NANOS, () -> Futures.onValue(read(key), now -> confirm(key, signature, now)));
       }
       return completedFuture(false);
     };
+  }
+
+  /** An entry whose dependency has been invalidated is as good as evicted. */
+  private CompletableFuture<Fetched> read(CacheKey key) {
+    return cache
+        .store
+        .read(key.address())
+        .thenCompose(
+            read -> {
+              Dependencies list =
+                  read instanceof Fetched.Found found
+                      ? Entries.dependencies(found.entry())
+                      : Dependencies.NONE;
+              return list.isEmpty()
+                  ? completedFuture(read)
+                  : dependencies
+                      .areCurrent(list, null)
+                      .thenApply(
+                          answer -> answer == Answer.Given.YES ? read : Fetched.Missing.NONE);
+            });
   }
 
   private void confirm(CacheKey key, byte[] signature, Fetched read) {

@@ -4,6 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.depend.Claims;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Lease;
 import java.util.Optional;
@@ -12,10 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a loaded value goes besides to its caller. It is either delivered or given up. */
 interface Destination {
-  Destination NOWHERE = (value, readAtNanos, tookNanos) -> completedFuture(false);
+  Destination NOWHERE = (value, claims, readAtNanos, tookNanos) -> completedFuture(false);
 
   /** Takes when the source was read. The future says whether it was stored, and never fails. */
-  CompletableFuture<Boolean> deliver(Payload value, long readAtNanos, long tookNanos);
+  CompletableFuture<Boolean> deliver(
+      Payload value, Claims claims, long readAtNanos, long tookNanos);
 
   default void giveUp(Lease.Ending ending) {}
 
@@ -39,23 +42,35 @@ interface Destination {
   record SameView(OpenCache cache, CacheKey key, long snapshotNanos, long fence)
       implements Destination {
     @Override
-    public CompletableFuture<Boolean> deliver(Payload loaded, long readAtNanos, long tookNanos) {
-      cache.shared.unstored.put(this, loaded);
+    public CompletableFuture<Boolean> deliver(
+        Payload loaded, Claims claims, long readAtNanos, long tookNanos) {
+      cache.shared.unstored.put(this, new Kept(loaded, claims));
       return completedFuture(false);
     }
 
-    Optional<Payload> earlier() {
-      return Optional.ofNullable(cache.shared.unstored.getIfPresent(this));
+    @Nullable Kept earlier() {
+      return (Kept) cache.shared.unstored.getIfPresent(this);
+    }
+  }
+
+  /** A value that was loaded and not stored, with what it was built from. */
+  record Kept(Payload payload, Claims claims) implements SharedParts.Unstored {
+    private static final int CLAIM_BYTES = 200;
+
+    @Override
+    public int size() {
+      return payload.length() + CLAIM_BYTES * claims.count();
     }
   }
 
   /** The callers that have queued behind a load that has no lease. */
   final class Followers implements Destination {
-    final CompletableFuture<Optional<Payload>> value = new CompletableFuture<>();
+    final CompletableFuture<Optional<Kept>> value = new CompletableFuture<>();
 
     @Override
-    public CompletableFuture<Boolean> deliver(Payload loaded, long readAtNanos, long tookNanos) {
-      value.complete(Optional.of(loaded));
+    public CompletableFuture<Boolean> deliver(
+        Payload loaded, Claims claims, long readAtNanos, long tookNanos) {
+      value.complete(Optional.of(new Kept(loaded, claims)));
       return completedFuture(false);
     }
 

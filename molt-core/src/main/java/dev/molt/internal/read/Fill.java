@@ -5,6 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.Vouchers;
+import dev.molt.internal.depend.Claims;
+import dev.molt.internal.depend.DependencyCheck;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Content;
@@ -20,11 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class Fill implements Destination {
   private final OpenCache cache;
   private final Flights flights;
+  private final DependencyCheck dependencies;
   private final CacheKey key;
   private final Lease lease;
   private final boolean holding;
   private final @Nullable Payload kept;
   private final boolean sawPlainKey;
+  private final Destination instead;
   private volatile @Nullable CompletableFuture<Answer> announced;
 
   /**
@@ -32,6 +36,7 @@ final class Fill implements Destination {
    *
    * @param holding whether others wait for this load
    * @param kept what the key's valid entry holds for other releases or services
+   * @param instead takes a value that was built from too old a view to be stored
    */
   Fill(
       ReadPath path,
@@ -39,9 +44,12 @@ final class Fill implements Destination {
       Lease lease,
       boolean holding,
       @Nullable Payload kept,
-      boolean sawPlainKey) {
+      boolean sawPlainKey,
+      Destination instead) {
+    this.instead = instead;
     this.cache = path.cache;
     this.flights = path.flights;
+    this.dependencies = path.dependencies;
     this.key = key;
     this.lease = lease;
     this.holding = holding;
@@ -75,11 +83,37 @@ final class Fill implements Destination {
   }
 
   @Override
-  public CompletableFuture<Boolean> deliver(Payload value, long readAtNanos, long tookNanos) {
+  public CompletableFuture<Boolean> deliver(
+      Payload value, Claims claims, long readAtNanos, long tookNanos) {
     Payload own = value.timed(lease.timeAt(readAtNanos), tookNanos / 1000);
+    if (!claims.canBeStored()) {
+      giveUp(Lease.Ending.PASSED);
+      return instead.deliver(value, claims, readAtNanos, tookNanos);
+    }
+    if (!claims.isEmpty()) {
+      return claims.settle(cache, key, own).thenCompose(outcome -> deliver(own, outcome));
+    }
     CompletableFuture<Boolean> stored = send(own).thenApply(this::count);
     flights.land(lease, holding, new Flights.Shared(own));
     return stored;
+  }
+
+  /**
+   * A dependency's invalidation leaves the lease standing, so a waiter may have come after one. It
+   * therefore gets such a value only by reading the entry (P10).
+   */
+  private CompletableFuture<Boolean> deliver(Payload own, Claims.Outcome outcome) {
+    if (!(outcome instanceof Claims.Listed listed)) {
+      cache.report.count(CacheEvent.FENCED_FILL);
+      giveUp(Lease.Ending.FAILED);
+      return completedFuture(false);
+    }
+    if (!listed.list().isEmpty()) {
+      dependencies.remember(key.address(), listed.list());
+    }
+    return send(own.with(listed.list()))
+        .thenApply(this::count)
+        .whenComplete((stored, never) -> flights.land(lease, holding, Flights.Retry.NOW));
   }
 
   private CompletableFuture<Answer> send(Payload own) {

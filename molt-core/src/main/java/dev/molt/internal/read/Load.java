@@ -6,6 +6,8 @@ import dev.molt.adapter.Hit;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.depend.Claims;
+import dev.molt.internal.depend.Gathering;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.guard.Strain;
 import dev.molt.internal.read.Admission.Permit;
@@ -56,6 +58,8 @@ public final class Load {
   private final AtomicBoolean ended = new AtomicBoolean();
   private volatile Permit permit;
   private volatile boolean running;
+  private volatile @Nullable Gathering gathering;
+  private volatile Claims claims = Claims.NONE;
   private volatile Strain.@Nullable Start measured;
   private volatile long startNanos;
   private volatile Observer.@Nullable Span span;
@@ -98,6 +102,11 @@ public final class Load {
     return own != null && own.holder() == lease.holder() && !ended.get();
   }
 
+  /** Takes what collects the dependencies of the value, before the loader starts. */
+  void gatherIn(Gathering own) {
+    gathering = own;
+  }
+
   /** Notes that the loader starts on this thread, and returns what to run when it leaves it. */
   Runnable start(boolean observed) {
     running = true;
@@ -122,6 +131,7 @@ public final class Load {
    */
   public CompletableFuture<Boolean> fill(@Nullable Object value, boolean asPut) {
     long took = cache.scheduler.nanos() - startNanos;
+
     if (!end(false)) {
       return completedFuture(false);
     }
@@ -132,7 +142,9 @@ public final class Load {
     boolean held = origin.changed || transaction.kind() == DefaultTransaction.Kind.READ_WRITE;
     Payload payload = null;
     try {
-      if (!origin.uncached && (held || !destination.equals(Destination.NOWHERE))) {
+      if (!origin.uncached
+          && claims.canBeListed()
+          && (held || !destination.equals(Destination.NOWHERE))) {
         payload = cache.payloads.encode(origin.key, value, origin.spec, asPut);
       }
     } finally {
@@ -143,29 +155,59 @@ public final class Load {
     if (payload == null) {
       return completedFuture(false);
     }
-    long readAt = origin.spec.sourceless() ? startNanos : transaction.readsAsOf(startNanos);
-    return held ? hold(payload, readAt, took) : destination.deliver(payload, readAt, took);
+
+    return held
+        ? hold(payload, readAt(), took)
+        : destination.deliver(payload, claims, readAt(), took);
+  }
+
+  private long readAt() {
+    return origin.spec.sourceless() ? startNanos : origin.transaction.readsAsOf(startNanos);
+  }
+
+  /** A store's value cannot be loaded again, so it does not go with what it was built from. */
+  boolean tracksNested() {
+    return cache.settings.trackNested() && !origin.spec.sourceless() && !cache.settings.store();
+  }
+
+  /**
+   * Comes before {@link #fill}. Even a value that is not stored passes its tags on to the loads
+   * around it.
+   */
+  void learnClaims(@Nullable Object value) {
+    Gathering own = gathering;
+    if (own != null) {
+      claims = own.end(cache, origin.spec, origin.key, value);
+    }
   }
 
   private CompletableFuture<Boolean> hold(Payload payload, long readAt, long took) {
     PlainCache plain = cache.spec.inPlace();
-    boolean visible = !origin.changed && plain != null && !plain.waitsForCommit();
+    boolean visible =
+        !origin.changed
+            && plain != null
+            && !plain.waitsForCommit()
+            && claims.canBeStored()
+            && !origin.transaction.hasChanged(claims.dependencies());
     var announced = visible ? destination.announce(payload, readAt) : completedFuture(null);
     Supplier<CompletableFuture<?>> send =
-        () -> cache.shared.handOff(landed(destination.deliver(payload, readAt, took)));
+        () -> cache.shared.handOff(landed(destination.deliver(payload, claims, readAt, took)));
     origin.transaction.keepLoad(
-        new OwnValue(cache, origin.key, payload, origin.fence),
-        origin.changed ? null : new DefaultTransaction.HeldFill(origin.key, send, this::drop));
+        new OwnValue(cache, origin.key, payload, origin.fence, claims),
+        origin.changed
+            ? null
+            : new DefaultTransaction.HeldFill(origin.key, claims, send, this::drop));
     return announced.thenApply(sent -> false);
   }
 
   /**
    * Returns what the caller must wait for. In place that is the fill: no lease fences the caller's
-   * next delete of the plain key, so the fill must not come after it (P8). It may complete on the
-   * I/O thread.
+   * next delete of the plain key, so the fill must not come after it (P8). So it is for a value
+   * with dependencies, whose fill is sent a round trip later than the caller's next read could be.
+   * It may complete on the I/O thread.
    */
   CompletableFuture<?> landed(CompletableFuture<?> fill) {
-    if (cache.spec.inPlace() != null) {
+    if (cache.spec.inPlace() != null || !claims.isEmpty()) {
       return fill;
     }
     Futures.detach(fill);
@@ -209,6 +251,7 @@ public final class Load {
     }
     Optional.ofNullable(measured).ifPresent(read.strain()::end);
     permit.release();
+    read.tellOuterLoad(destination, readAt());
     if (running) {
       cache.report.loaded(cache.scheduler.nanos() - startNanos);
     }

@@ -10,6 +10,9 @@ import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.Decoded;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.Vouchers;
+import dev.molt.internal.depend.DependencyCheck;
+import dev.molt.internal.depend.Gathering;
+import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Payload;
@@ -19,6 +22,7 @@ import dev.molt.internal.read.Admission.Permit;
 import dev.molt.internal.read.Admission.Pressure;
 import dev.molt.internal.read.Admission.Verdict;
 import dev.molt.internal.read.Destination.Followers;
+import dev.molt.internal.read.Destination.Kept;
 import dev.molt.internal.read.Destination.SameView;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Answer;
@@ -58,7 +62,7 @@ import org.jspecify.annotations.Nullable;
  *   <li><b>Fetch.</b> One command reads the entry and its tokens. It first waits for this
  *       instance's own invalidations of the key, which count from the moment that they are made
  *       (P2). A hit may be chosen for a refresh or an audit, which are loads with a value to fall
- *       back on.
+ *       back on. An entry that was built from other values counts only while those do (P10).
  *   <li><b>Acquire.</b> After a miss the caller asks for the key's lease. Every invalidation ends
  *       the lease, and only an unbroken lease can fill. So a value that was loaded before an
  *       invalidation is never stored after it (P2). While misses are common it asks together with
@@ -114,6 +118,15 @@ public final class Read implements Glance {
   private final Mode mode;
   private Executor executor = Runnable::run;
 
+  private @Nullable OuterLoad outerLoad;
+
+  /**
+   * The check that left with the fetch, and the dependencies of the entry that was last checked.
+   */
+  private DependencyCheck.@Nullable Guess guess;
+
+  private Dependencies listed = Dependencies.NONE;
+
   /** Whether the caller's transaction has changed the key, and what it has kept for it. */
   private boolean changed;
 
@@ -146,7 +159,9 @@ public final class Read implements Glance {
   /** Completes when the steps of {@link #lookUpHere} leave the caller's thread. */
   private @Nullable CompletableFuture<?> leaving;
 
-  private OptionalLong fence = OptionalLong.empty();
+  /** The lease that fences the caller's load, whether or not it may fill. */
+  private @Nullable Lease fence;
+
   private boolean postponed;
   private volatile @Nullable Load load;
 
@@ -188,7 +203,10 @@ public final class Read implements Glance {
       return hit;
     }
     Observer.Span span = cache.report.start(Observer.Operation.READ);
-    return afterFetch(CallerThread.awaitReply(read()), span);
+    Fetched fetched = CallerThread.awaitReply(read());
+    CompletableFuture<Answer> current = check(fetched);
+    return afterFetch(
+        current == null ? fetched : checked(fetched, CallerThread.awaitReply(current)), span);
   }
 
   @Override
@@ -251,16 +269,18 @@ public final class Read implements Glance {
   public static Optional<Hit> near(
       ReadPath path, CacheKey key, ValueSpec spec, DefaultTransaction transaction) {
     OpenCache cache = path.cache;
+    RunningCall around = RunningCall.onThisThread();
     if (path.local == null
         || transaction.kind() == DefaultTransaction.Kind.READ_WRITE
         || (transaction.isActive() && transaction.hasChanged(key))
         || cache.settings.audit() > 0
         || !key.isCacheable()
         || key.missingVariant() != null
-        || RunningCall.onThisThread().isBypassing()) {
+        || around.isBypassing()) {
       return Optional.empty();
     }
-    Optional<Hit> hit = nearCopy(path.local, cache, key, spec, null, true);
+    Optional<Hit> hit =
+        nearCopy(path.local, cache, key, spec, transaction, around.tracking(), true);
     hit.ifPresent(found -> cache.listener.read(key));
     return hit;
   }
@@ -270,9 +290,16 @@ public final class Read implements Glance {
       OpenCache cache,
       CacheKey key,
       ValueSpec spec,
-      @Nullable Long heardUpTo,
+      DefaultTransaction transaction,
+      @Nullable Gathering outerLoad,
       boolean mayDecode) {
-    Optional<Hit> hit = local.near(key, spec.type(), heardUpTo, mayDecode);
+    // What a transaction puts is fenced by its start, so it must have heard of all before that.
+    Long heardUpTo =
+        transaction.kind() == DefaultTransaction.Kind.READ_WRITE
+            ? transaction.snapshotNanos()
+            : null;
+    Optional<Hit> hit =
+        local.near(key, spec.type(), heardUpTo, transaction.hasChanges(), outerLoad, mayDecode);
     if (hit.isPresent()) {
       cache.report.hit(hit.get().value());
       cache.report.count(CacheEvent.NEAR_HIT);
@@ -288,6 +315,7 @@ public final class Read implements Glance {
     if (!counted) {
       cache.listener.read(key);
     }
+    outerLoad = OuterLoad.of(around, cache, key);
     if (transaction.isActive() && !skipsStore()) {
       changed = transaction.hasChanged(key);
       own = transaction.valueOf(cache, key);
@@ -299,19 +327,22 @@ public final class Read implements Glance {
   private Optional<Hit> inProcess(boolean mayDecode) {
     if (changed) {
       return mayDecode && own != null && own.fence().isEmpty()
-          ? decode(own.payload())
+          ? unfenced(decode(own.payload()))
           : Optional.empty();
     }
     LocalCache local = path.local;
     if (local == null || audited || counted || skipsStore()) {
       return Optional.empty();
     }
-    // What a transaction puts is fenced by its start, so it must have heard of all before that.
-    Long heardUpTo =
-        transaction.kind() == DefaultTransaction.Kind.READ_WRITE
-            ? transaction.snapshotNanos()
-            : null;
-    Optional<Hit> hit = nearCopy(local, cache, key, spec, heardUpTo, mayDecode);
+    Optional<Hit> hit =
+        nearCopy(
+            local,
+            cache,
+            key,
+            spec,
+            transaction,
+            outerLoad == null ? null : outerLoad.gathering(),
+            mayDecode);
     counted = hit.isPresent();
     return hit;
   }
@@ -322,7 +353,7 @@ public final class Read implements Glance {
   private CompletableFuture<Optional<Hit>> goOn(Executor steps) {
     executor = steps;
     if (mode == Mode.PEEK && goesPastEntry()) {
-      return completedFuture(Optional.empty());
+      return completedFuture(unfenced(Optional.empty()));
     }
     if (skipsStore()) {
       return load(Destination.NOWHERE);
@@ -332,7 +363,7 @@ public final class Read implements Glance {
 
   private CompletableFuture<Optional<Hit>> fetch() {
     Observer.Span span = cache.report.start(Observer.Operation.READ);
-    return then(
+    return thenChecked(
         !asksEarly()
             ? read()
             : key.address().plain() == null ? askInstead() : cache.store.together(this::askAndRead),
@@ -373,12 +404,54 @@ public final class Read implements Glance {
   }
 
   private CompletableFuture<Fetched> read() {
+    guess = path.dependencies.guess(key.address());
     return cache.shared.journal.readBehind(key.address(), cache.shared.readTimeoutNanos());
   }
 
   private CompletableFuture<Fetched> askAndRead() {
     early = cache.shared.journal.covers(key.address()) ? null : ask();
     return read();
+  }
+
+  /** Returns whether the dependencies of an entry are current, or null if it has none. */
+  private @Nullable CompletableFuture<Answer> check(Fetched fetched) {
+    DependencyCheck.Guess sent = guess;
+    guess = null;
+    listed =
+        fetched instanceof Fetched.Found found
+            ? path.dependencies.of(key.address(), found, sent)
+            : Dependencies.NONE;
+    if (listed.isEmpty()) {
+      return null;
+    }
+    return transaction.hasChanges()
+            && listed.parts().stream().anyMatch(part -> transaction.hasChanged(part.all()))
+        ? completedFuture(Answer.Given.NO)
+        : path.dependencies.areCurrent(listed, sent);
+  }
+
+  private Fetched checked(Fetched fetched, Answer current) {
+    if (current instanceof Unavailable why) {
+      return why;
+    }
+    Fetched.Found found = (Fetched.Found) fetched;
+    if (path.local != null) {
+      path.local.checked(key.address(), found, current == Answer.Given.YES);
+    }
+    return current == Answer.Given.YES ? found : new Fetched.Outdated(found);
+  }
+
+  private CompletableFuture<Optional<Hit>> thenChecked(
+      CompletableFuture<Fetched> read, Function<Fetched, CompletableFuture<Optional<Hit>>> step) {
+    return then(read, fetched -> whenChecked(fetched, step));
+  }
+
+  private CompletableFuture<Optional<Hit>> whenChecked(
+      Fetched fetched, Function<Fetched, CompletableFuture<Optional<Hit>>> step) {
+    CompletableFuture<Answer> current = check(fetched);
+    return current == null
+        ? step.apply(fetched)
+        : then(current, answer -> step.apply(checked(fetched, answer)));
   }
 
   /** Gives up a lease that the caller got before it knew that it needs none. */
@@ -404,7 +477,9 @@ public final class Read implements Glance {
     if (mayAskEarly() && !(fetched instanceof Unavailable)) {
       path.missRate.note(!(fetched instanceof Fetched.Found));
     }
-    if (fetched instanceof Fetched.Found || fetched instanceof Unavailable) {
+    if (fetched instanceof Fetched.Found
+        || fetched instanceof Fetched.Outdated
+        || fetched instanceof Unavailable) {
       withdraw();
     }
     if (use(fetched) instanceof Decoded.Usable usable && fetched instanceof Fetched.Found found) {
@@ -430,12 +505,16 @@ public final class Read implements Glance {
     if (fetched == Fetched.Missing.GARBAGE) {
       cache.report.count(CacheEvent.CORRUPT);
     }
+    if (fetched instanceof Fetched.Outdated && !counted) {
+      cache.report.count(CacheEvent.OUTDATED);
+    }
     if (!counted) {
       cache.report.count(fetched instanceof Unavailable ? CacheEvent.ERROR : CacheEvent.MISS);
     }
     counted = true;
     if (mode == Mode.PEEK) {
-      return completedFuture(fetched == Unavailable.OUTAGE ? copyByPolicy() : Optional.empty());
+      return completedFuture(
+          unfenced(fetched == Unavailable.OUTAGE ? copyByPolicy() : Optional.empty()));
     }
     return fetched instanceof Unavailable why ? withoutLease(why) : acquire();
   }
@@ -447,6 +526,12 @@ public final class Read implements Glance {
     if (fetched instanceof Fetched.Found found) {
       decoded = cache.payloads.read(key, found, spec.type(), role.isBare());
       rejected = decoded instanceof Decoded.Usable ? null : Entries.signature(found.entry());
+      if (rejected == null && outerLoad != null) {
+        outerLoad.hit(found.entry(), listed);
+      }
+    } else if (fetched instanceof Fetched.Outdated outdated) {
+      decoded = new Decoded.Unusable(null, null);
+      rejected = Entries.signature(outdated.found().entry());
     }
     return decoded;
   }
@@ -474,7 +559,7 @@ public final class Read implements Glance {
     return uncleared.thenApplyAsync(
         answer ->
             answer == Answer.Given.YES
-                ? cache.payloads.decodePlain(bytes.plain(), spec.type()).map(this::count)
+                ? unfenced(cache.payloads.decodePlain(bytes.plain(), spec.type()).map(this::count))
                 : Optional.empty(),
         executor);
   }
@@ -562,8 +647,8 @@ public final class Read implements Glance {
     }
     if (acquired instanceof Fetched.Found found) {
       return key.address().plain() == null
-          ? afterRival(found)
-          : then(cache.store.read(key.address()), this::afterRival);
+          ? whenChecked(found, this::afterRival)
+          : thenChecked(cache.store.read(key.address()), this::afterRival);
     }
     Lease lease = (Lease) acquired;
     if (!lease.rejectedStands()) {
@@ -597,7 +682,7 @@ public final class Read implements Glance {
 
   /** The last holder may have written the voucher's bytes between the fetch and now (P4). */
   private CompletableFuture<Optional<Hit>> fetchOnceMore(Lease lease) {
-    return then(
+    return thenChecked(
         cache.store.read(key.address()),
         fetched -> {
           if (use(fetched) instanceof Decoded.Usable usable) {
@@ -616,7 +701,7 @@ public final class Read implements Glance {
       return acquire();
     }
     if (acquired instanceof Lease lease) {
-      fence = OptionalLong.of(lease.id());
+      fence = lease;
       return load(fill(lease, false));
     }
     return load(Destination.NOWHERE);
@@ -663,47 +748,84 @@ public final class Read implements Glance {
       return withoutLease(lost.why());
     }
     // A very slow holder's value may have been older than its TTL when this caller came (P7).
-    Optional<Hit> copy =
-        landing instanceof Flights.Shared shared
-                && shared.payload().expiresAt() > lease.timeAt(waitingSince)
-            ? decode(shared.payload())
-            : Optional.empty();
-    return copy.isPresent() ? completedFuture(copy) : fetch();
+    if (landing instanceof Flights.Shared shared
+        && shared.payload().expiresAt() > lease.timeAt(waitingSince)) {
+      Optional<Hit> copy = decode(shared.payload());
+      if (copy.isPresent()) {
+        if (outerLoad != null) {
+          outerLoad.leased(lease, shared.payload().loadedAt(), true);
+        }
+        return completedFuture(copy);
+      }
+    }
+    return fetch();
   }
 
   // 5. Load
 
   /** {@code holding} says whether others wait for this caller. */
   private CompletableFuture<Optional<Hit>> loadUnder(Lease lease, boolean holding) {
-    fence = OptionalLong.of(lease.id());
+    fence = lease;
     if (lease.timeAt(cache.scheduler.nanos()) - lease.since()
         < 2 * Scheduler.micros(Window.LONGEST_NANOS)) {
       // The batch that invalidated this key may still be waiting for a copy that the loader reads.
       cache.store.shutWindows(key.address());
     }
-    if (!isTooOld(lease)) {
+    Destination view = sameView(lease);
+    Kept earlier = view instanceof SameView same ? same.earlier() : null;
+    if (earlier == null && !isTooOld(lease)) {
       return load(fill(lease, holding));
     }
     cache.store.release(
         key.address(), lease.holder(), holding ? Lease.Ending.PASSED : Lease.Ending.UNUSED);
+    return useAgain(earlier, view, () -> load(view));
+  }
+
+  private Destination sameView(Lease lease) {
     Long snapshot = snapshotNanos();
-    if (snapshot == null || role == Role.READ_WRITE_TX) {
-      return load(Destination.NOWHERE);
-    }
-    SameView view = new SameView(cache, key, snapshot, lease.id());
-    return view.earlier().flatMap(this::decode).map(Read::hit).orElseGet(() -> load(view));
+    return snapshot == null || role == Role.READ_WRITE_TX
+        ? Destination.NOWHERE
+        : new SameView(cache, key, snapshot, lease.id());
   }
 
   private CompletableFuture<Optional<Hit>> load(Destination destination) {
     // Another instance's invalidation changes the fence, and counts inside a transaction too (P2).
-    Optional<Hit> again =
-        own != null && fence.isPresent() && fence.equals(own.fence())
-            ? decode(own.payload())
-            : Optional.empty();
-    if (again.isPresent()) {
-      destination.giveUp(Lease.Ending.PASSED);
-      return completedFuture(again);
+    return useAgain(
+        own != null && fence != null && fenceId().equals(own.fence())
+            ? new Kept(own.payload(), own.claims())
+            : null,
+        destination,
+        () -> admit(destination));
+  }
+
+  /**
+   * Takes an earlier load's value in place of a new load, if what it was built from still stands.
+   */
+  private CompletableFuture<Optional<Hit>> useAgain(
+      @Nullable Kept kept,
+      Destination destination,
+      Supplier<CompletableFuture<Optional<Hit>>> otherwise) {
+    if (kept == null) {
+      return otherwise.get();
     }
+    return then(
+        kept.claims().stillHold(),
+        hold -> {
+          Optional<Hit> again = hold ? decode(kept) : Optional.empty();
+          if (again.isEmpty()) {
+            return otherwise.get();
+          }
+          tellOuterLoad(destination, cache.scheduler.nanos());
+          destination.giveUp(Lease.Ending.PASSED);
+          return completedFuture(again);
+        });
+  }
+
+  private OptionalLong fenceId() {
+    return fence == null ? OptionalLong.empty() : OptionalLong.of(fence.id());
+  }
+
+  private CompletableFuture<Optional<Hit>> admit(Destination destination) {
     Optional<Permit> permit = tryAdmit(Pressure.NORMAL);
     if (permit.isPresent()) {
       return turn(destination, Pressure.NORMAL, permit.get(), null);
@@ -728,13 +850,13 @@ public final class Read implements Glance {
   private Fill fill(Lease lease, boolean holding) {
     // Any invalidation since the acquire has ended the lease, so the kept payload is not stale.
     Payload kept = decoded != null && lease.rejectedStands() ? decoded.foreign() : null;
-    return new Fill(path, key, lease, holding, kept, sawPlainKey);
+    return new Fill(path, key, lease, holding, kept, sawPlainKey, sameView(lease));
   }
 
   private CompletableFuture<Optional<Hit>> turn(
       Destination destination, Pressure pressure, Permit permit, @Nullable CacheEvent reason) {
     Load.Origin origin =
-        new Load.Origin(cache, key, spec, transaction, fence, changed, skipsStore());
+        new Load.Origin(cache, key, spec, transaction, fenceId(), changed, skipsStore());
     load = new Load(this, origin, destination, pressure, permit, reason);
     return completedFuture(Optional.empty());
   }
@@ -794,7 +916,9 @@ public final class Read implements Glance {
         interruptibly(
             cache.scheduler.within(admission().patience(), ahead.value, Optional.empty())),
         shared ->
-            shared.flatMap(this::decode).map(Read::hit).orElseGet(() -> lead(pressure, followers)));
+            unfenced(shared.flatMap(this::decode))
+                .map(Read::hit)
+                .orElseGet(() -> lead(pressure, followers)));
   }
 
   private CompletableFuture<Optional<Hit>> lead(Pressure pressure, Followers followers) {
@@ -835,7 +959,7 @@ public final class Read implements Glance {
     Optional<Hit> copy =
         path.local == null || goesPastEntry()
             ? Optional.empty()
-            : path.local.outageCopy(key, spec.type());
+            : path.local.outageCopy(key, spec.type(), transaction.hasChanges());
     copy.ifPresent(hit -> degraded(CacheEvent.OUTAGE_COPY));
     return copy;
   }
@@ -889,6 +1013,30 @@ public final class Read implements Glance {
 
   private Optional<Hit> decode(Payload payload) {
     return cache.payloads.decode(key, payload, spec.type());
+  }
+
+  private Optional<Hit> decode(Kept kept) {
+    if (outerLoad != null) {
+      outerLoad.gathering().inherit(kept.claims());
+    }
+    return decode(kept.payload());
+  }
+
+  /** Tells the load around this read of a value that the source gave at this time. */
+  void tellOuterLoad(Destination destination, long readAtNanos) {
+    Lease lease = destination.lease() == null ? fence : destination.lease();
+    if (outerLoad != null && lease != null) {
+      outerLoad.leased(lease, lease.timeAt(readAtNanos), !changed && destination.lease() != null);
+    } else if (outerLoad != null) {
+      outerLoad.unfenced(snapshotNanos());
+    }
+  }
+
+  private Optional<Hit> unfenced(Optional<Hit> outcome) {
+    if (outerLoad != null) {
+      outerLoad.unfenced(snapshotNanos());
+    }
+    return outcome;
   }
 
   private void release(Lease lease) {

@@ -4,6 +4,7 @@ import dev.molt.adapter.Hit;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.depend.DependencyCheck;
 import dev.molt.internal.guard.Strain;
 import dev.molt.internal.local.LocalCache;
 import dev.molt.internal.write.DefaultTransaction;
@@ -20,6 +21,7 @@ public final class ReadPath {
   final Flights flights;
   final Map<CacheKey, Destination.Followers> queued = new ConcurrentHashMap<>();
   final MissRate missRate = new MissRate();
+  final DependencyCheck dependencies;
   final Refresh refresh;
   final Audit audit;
 
@@ -28,8 +30,9 @@ public final class ReadPath {
     this.local = local;
     strain = new Strain(cache.scheduler);
     flights = new Flights(cache.store, cache.scheduler);
+    dependencies = new DependencyCheck(cache);
     refresh = new Refresh(cache);
-    audit = new Audit(cache);
+    audit = new Audit(cache, dependencies);
   }
 
   /** Returns the cached value, if any, and takes no lease. */

@@ -14,6 +14,9 @@ import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.depend.Claims;
+import dev.molt.internal.depend.Gathering;
+import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.write.DefaultTransaction;
@@ -42,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Calls nest, on a thread or as an adapter passes them on. A nested read never waits for a lease
  * or a permit that a call around it holds, and a rollback or a degraded answer keeps all calls
- * around it from storing.
+ * around it from storing. The innermost call that loads gathers what the nested reads return.
  */
 public final class RunningCall implements SourceCall {
   /** Stands for "no call". It is the outermost of every chain, and never changes. */
@@ -56,6 +59,8 @@ public final class RunningCall implements SourceCall {
 
   private record Wanted(Read read, Predicate<@Nullable Object> stores) {}
 
+  private record Putting(LeasedPut put, Claims claims) {}
+
   private final DefaultTransaction transaction;
   private final RunningCall outer;
   private final List<Wanted> wanted = new ArrayList<>(1);
@@ -66,6 +71,13 @@ public final class RunningCall implements SourceCall {
   private volatile List<Load> loads = List.of();
 
   private volatile @Nullable Intent intent;
+
+  /** The outer call's, until this one runs code whose result it will store. */
+  private volatile @Nullable Gathering gathering;
+
+  private final List<OpenCache> putCaches = new ArrayList<>(0);
+  private volatile @Nullable Gathering ownGathering;
+
   private volatile boolean bypassing;
   private volatile boolean committed;
   private volatile boolean distrusted;
@@ -82,6 +94,7 @@ public final class RunningCall implements SourceCall {
     this.transaction = transaction;
     this.outer = outer;
     bypassing = outer.bypassing;
+    gathering = outer.gathering;
   }
 
   /** Returns a call for loads that have been looked up already. */
@@ -100,6 +113,53 @@ public final class RunningCall implements SourceCall {
     RunningCall call = new RunningCall(DefaultTransaction.NONE, onThisThread());
     call.bypassing = true;
     return call.run(code);
+  }
+
+  /** Returns what a read in this call must tell of its value, if a load around it wants to know. */
+  @Nullable Gathering tracking() {
+    Gathering current = Gathering.open(gathering);
+    return current != null && current.hearsReads() ? current : null;
+  }
+
+  /** Makes the value of the innermost load depend on a tag. With no load it does nothing. */
+  public void dependOnTag(String tag) {
+    Gathering current = Gathering.open(gathering);
+    if (current != null) {
+      current.tag(tag);
+    }
+  }
+
+  /** Says that the result will be put in this cache. */
+  public void expectPut(OpenCache cache) {
+    putCaches.add(cache);
+  }
+
+  @Override
+  public Runnable carry(Runnable task) {
+    if (Gathering.open(gathering) == null) {
+      return task;
+    }
+    return () -> {
+      Runnable leave = carryHere();
+      try {
+        task.run();
+      } finally {
+        leave.run();
+      }
+    };
+  }
+
+  /** The thread gets nothing else of this call, because its work may outlast it. */
+  @Override
+  public Runnable carryHere() {
+    RunningCall before = INNERMOST.get();
+    RunningCall carried = new RunningCall(DefaultTransaction.NONE, onThisThread());
+    Gathering own = Gathering.open(gathering);
+    if (own != null) {
+      carried.gathering = own;
+      INNERMOST.set(carried);
+    }
+    return () -> INNERMOST.set(before);
   }
 
   /** Adds a read, whose miss stores the result if {@code stores} accepts that. */
@@ -192,6 +252,7 @@ public final class RunningCall implements SourceCall {
       List<CompletableFuture<?>> landing = new ArrayList<>();
       for (Load load : loads) {
         values.add(valueOf.apply(result, load));
+        load.learnClaims(values.get(values.size() - 1));
         CompletableFuture<?> fill = load.fill(values.get(values.size() - 1), false);
         if (values.size() % WINDOW == 0) {
           fill.join();
@@ -214,8 +275,16 @@ public final class RunningCall implements SourceCall {
         lookUpAsync()
             .thenCompose(
                 hit -> hit.isPresent() || closed ? completedFuture(hit) : loadAsync(loader));
-    Futures.relay(found.thenApply(hit -> hit.map(Hit::value).orElse(null)), result);
+    relay(found.thenApply(hit -> hit.map(Hit::value).orElse(null)), result);
     return result;
+  }
+
+  @Override
+  public <T extends @Nullable Object> void relay(
+      CompletableFuture<? extends T> outcome, CompletableFuture<T> result) {
+    var unused =
+        outcome.whenComplete(
+            (value, failure) -> outer.carry(() -> Futures.relay(outcome, result)).run());
   }
 
   private CompletableFuture<Optional<Hit>> loadAsync(
@@ -250,6 +319,7 @@ public final class RunningCall implements SourceCall {
 
   @Override
   public <T extends @Nullable Object> T run(Supplier<T> code) {
+    gather();
     Deque<Runnable> leaving = new ArrayDeque<>(1);
     OpenCache observed = null;
     for (Load load : loads) {
@@ -270,6 +340,26 @@ public final class RunningCall implements SourceCall {
     }
   }
 
+  private void gather() {
+    if (ownGathering != null || (loads.isEmpty() && putCaches.isEmpty())) {
+      return;
+    }
+    List<OpenCache> caches = new ArrayList<>(putCaches);
+    for (Load load : loads) {
+      if (!caches.contains(load.origin.cache())) {
+        caches.add(load.origin.cache());
+      }
+    }
+    long view = transaction.readsAsOf(caches.get(0).scheduler.nanos());
+    boolean tracks =
+        loads.stream().anyMatch(Load::tracksNested)
+            || putCaches.stream().anyMatch(LeasedPut::tracksNested);
+    Gathering own = new Gathering(Gathering.open(gathering), caches, view, loads.size(), tracks);
+    loads.forEach(load -> load.gatherIn(own));
+    ownGathering = own;
+    gathering = own;
+  }
+
   @Override
   public void thenSubmit(Change change) {
     changesAndPuts.add(change);
@@ -283,9 +373,13 @@ public final class RunningCall implements SourceCall {
   @Override
   public CompletableFuture<?> returned(@Nullable Object value, boolean mayEncode) {
     vetoUnwanted(value);
+    // Tags are the application's code, so they are asked here, where a failure reaches the caller.
+    loads.forEach(load -> load.learnClaims(value));
+    changesAndPuts.replaceAll(
+        next -> next instanceof LeasedPut put ? new Putting(put, claimsOf(put, value)) : next);
     OpenCache encoding = loads.isEmpty() ? null : loads.get(0).origin.cache();
     for (Object next : changesAndPuts) {
-      encoding = next instanceof LeasedPut put ? put.cache() : encoding;
+      encoding = next instanceof Putting putting ? putting.put.cache() : encoding;
     }
     CompletableFuture<Void> stored =
         mayEncode || encoding == null
@@ -311,8 +405,10 @@ public final class RunningCall implements SourceCall {
     List<Change> changes = new ArrayList<>(changesAndPuts.size());
     for (Object next : changesAndPuts) {
       changes.add(
-          next instanceof LeasedPut put
-              ? (distrusted ? put.afterRollback(value) : put.of(value))
+          next instanceof Putting putting
+              ? (distrusted
+                  ? putting.put.afterRollback(value)
+                  : putting.put.of(value, putting.claims))
               : (Change) next);
     }
     Receipt receipt = submit(changes);
@@ -321,6 +417,15 @@ public final class RunningCall implements SourceCall {
     }
     sent.add(receipt.answered());
     return Futures.all(sent);
+  }
+
+  private Claims claimsOf(LeasedPut put, @Nullable Object value) {
+    Gathering own = ownGathering;
+    if (own == null) {
+      return Claims.NONE;
+    }
+    Claims claims = own.end(put.cache(), put.spec(), put.key(), value);
+    return own.tracksNested() && put.contest() != Contest.FENCED ? Claims.NONE : claims;
   }
 
   @Override
@@ -343,6 +448,7 @@ public final class RunningCall implements SourceCall {
   public void close() {
     closed = true;
     loads.forEach(Load::abandon);
+    Optional.ofNullable(ownGathering).ifPresent(Gathering::abandon);
   }
 
   /** Returns this call and those around it, innermost first. */
@@ -375,6 +481,8 @@ public final class RunningCall implements SourceCall {
   @Override
   public void distrust() {
     chain().forEach(call -> call.distrusted = true);
+    // Carried work is not in the chain of its load.
+    Optional.ofNullable(Gathering.open(gathering)).ifPresent(Gathering::distrust);
   }
 
   @Override

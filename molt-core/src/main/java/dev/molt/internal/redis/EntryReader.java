@@ -232,7 +232,8 @@ final class EntryReader {
     Function<Reply, Boolean> tell =
         reply -> {
           if (reply.window != null) {
-            receiver.tokenIs(token, reply.session.trust().idOf(reply.values[0]), reply.window);
+            receiver.tokenIs(
+                token, reply.session.trust().idOfEither(reply.values[0]), reply.window);
           }
           return true;
         };

@@ -53,8 +53,32 @@ final class Invalidator {
       return completedFuture(Result.failedIn(invalidation.stripes()));
     }
     CompletableFuture<Result> sent =
-        bySlot(invalidation.stripes(), stripes -> sendToSlot(invalidation.in(stripes)));
+        invalidation.markedStripe() == 0
+                || Long.bitCount(invalidation.stripes()) == 1
+                || !router.isApart()
+            ? sendAll(invalidation, invalidation.markedStripe())
+            : markLast(invalidation);
     return invalidation.sweptPrefix().map(prefix -> noted(prefix, invalidation, sent)).orElse(sent);
+  }
+
+  private CompletableFuture<Result> sendAll(Invalidation invalidation, long marked) {
+    return bySlot(
+        invalidation.stripes() | marked,
+        stripes -> sendToSlot(invalidation.in(stripes), stripes & marked));
+  }
+
+  /**
+   * A wide dependency goes by the mark alone, so that must be later than every read of a token that
+   * has gone. Where the stripes are dropped one by one, the marked one is therefore sent again.
+   */
+  private CompletableFuture<Result> markLast(Invalidation drop) {
+    long marked = drop.markedStripe();
+    return sendAll(drop, marked)
+        .thenCompose(
+            all ->
+                all.failed() == 0
+                    ? sendAll(drop.in(marked), marked).thenApply(all::and)
+                    : completedFuture(all.and(Result.failedIn(marked))));
   }
 
   /** A clear is acknowledged only with its note. Keeping one stripe owed has both sent again. */
@@ -94,25 +118,27 @@ final class Invalidator {
     return Result.failedIn(stripes);
   }
 
-  private CompletableFuture<Result> sendToSlot(Invalidation invalidation) {
+  private CompletableFuture<Result> sendToSlot(Invalidation invalidation, long marked) {
     boolean apart = router.isApart();
     Name name = invalidation.name();
     return switch (invalidation.kind()) {
       case EVICT ->
           thenUnlinkPlain(
-              orUnlink(evict(invalidation, apart), invalidation.parent(), invalidation),
+              orUnlink(evict(invalidation, apart), invalidation, invalidation.parent()),
               apart ? invalidation.plain() : null);
-      case RENEW, DROP -> orUnlink(drop(invalidation), name, invalidation);
+      case RENEW, DROP ->
+          orUnlink(
+              drop(invalidation, marked), invalidation, marked == 0 ? name : invalidation.parent());
       case FOREIGN -> router.unlink(name.tail()).thenApply(reply -> Result.DONE);
     };
   }
 
   /**
-   * While a slot migrates only one-key commands work, and deleting a token is always enough. The
-   * record of holds cannot be read then.
+   * While a slot migrates only one-key commands work, and deleting a token is always enough. A mark
+   * cannot be set then, so the parent goes in its place. Nor can the record of holds be read.
    */
   private CompletableFuture<Result> orUnlink(
-      CompletableFuture<Result> attempt, Name token, Invalidation invalidation) {
+      CompletableFuture<Result> attempt, Invalidation invalidation, Name token) {
     return attempt.exceptionallyCompose(
         failure ->
             Failure.of(failure).isMigration()
@@ -164,15 +190,20 @@ final class Invalidator {
         .thenApply(reply -> Result.DONE);
   }
 
-  private CompletableFuture<Result> drop(Invalidation token) {
+  private CompletableFuture<Result> drop(Invalidation token, long marked) {
     Name name = token.name();
     Object[] arguments =
         token.kind() == Invalidation.Kind.RENEW
-            ? new Object[] {Holding.hashOf(name), newId(), Store.GENERATION_LIFE_MILLIS}
-            : new Object[] {Holding.hashOf(name)};
+            ? new Object[] {Holding.hashOf(name), Store.GENERATION_LIFE_MILLIS, newId()}
+            : new Object[] {Holding.hashOf(name), Store.MARKS_MILLIS};
+    List<String> keys = new ArrayList<>();
+    for (Name each : List.of(name, name.holds(), name.alarm())) {
+      keys.addAll(keys(marked, each));
+      keys.addAll(keys(token.stripes() & ~marked, each));
+    }
+    keys.addAll(keys(marked, token.parent(), token.parent().marks()));
     return router
-        .script(
-            WRITE, Script.DROP, keys(token.stripes(), name, name.holds(), name.alarm()), arguments)
+        .script(WRITE, Script.DROP, keys, arguments)
         .thenApply(reply -> Result.after(Holding.waitIn(reply)));
   }
 

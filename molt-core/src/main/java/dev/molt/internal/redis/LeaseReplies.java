@@ -1,5 +1,6 @@
 package dev.molt.internal.redis;
 
+import dev.molt.internal.format.Anchors;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Fetched;
@@ -61,6 +62,6 @@ public final class LeaseReplies {
 
   /** Tells the lease of a load from the spent one that a put leaves, which has no token ids. */
   public static boolean isTaken(byte[] lease) {
-    return lease.length > STAMP_AT;
+    return Anchors.leaseLength(lease) > STAMP_AT;
   }
 }

@@ -7,6 +7,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.PlainKey;
@@ -15,6 +16,7 @@ import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Claim;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Fetched;
@@ -24,6 +26,7 @@ import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
 import dev.molt.internal.store.Scheduler;
+import dev.molt.internal.store.Settled;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
 import dev.molt.internal.store.Unavailable;
@@ -54,6 +57,7 @@ public final class RedisStore implements Store {
   private final EntryReader reader;
   private final EntryWriter writer;
   private final Holding holding;
+  private final DependencyCommands dependencies;
   private final Releases releases;
   private final Sweeper sweeper;
   private final Sharing sharing;
@@ -73,6 +77,7 @@ public final class RedisStore implements Store {
     heartbeat = new Heartbeat(primaries, connector, options.namespace());
     reader = new EntryReader(router, connector::execute);
     holding = new Holding(router);
+    dependencies = new DependencyCommands(router);
     writer = new EntryWriter(router, scheduler);
     releases = new Releases(router, connector);
     sweeper = new Sweeper(primaries, router, connector, scheduler);
@@ -175,7 +180,8 @@ public final class RedisStore implements Store {
                     reply ->
                         checked(
                             address,
-                            LeaseReplies.acquired(reply, offsetOf(session, reply)),
+                            LeaseReplies.acquired(
+                                reply, session.offsetAt(reply, router.isCluster())),
                             session)),
         why -> {
           if (why == Unavailable.OUTAGE && request.holdMicros() > 0) {
@@ -184,19 +190,6 @@ public final class RedisStore implements Store {
           }
           return why;
         });
-  }
-
-  /**
-   * Each shard behind a proxy has its own clock, so there only the reply itself says what the
-   * lease's time is.
-   */
-  private long offsetOf(Session session, List<Object> reply) {
-    return session.isOneServer(router.isCluster())
-        ? session.clock.offset()
-        : Request.number(reply.get(0))
-            - session.abilities.clock().lead
-            - Scheduler.micros(System.nanoTime())
-            - 1;
   }
 
   /** Only the epoch's own script shows that a compact entry has not come back with a restart. */
@@ -231,6 +224,16 @@ public final class RedisStore implements Store {
       Address address, Lease lease, Content content, Contest contest) {
     sharing.filling(address, content);
     return writer.write(address, lease, content, contest);
+  }
+
+  @Override
+  public CompletableFuture<Settled> settle(List<Claim> claims, long lifeMillis) {
+    return dependencies.settle(claims, lifeMillis, scheduler.newId());
+  }
+
+  @Override
+  public CompletableFuture<Answer> areCurrent(Dependencies.Part listed) {
+    return dependencies.areCurrent(listed);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
+import dev.molt.internal.store.Scheduler;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.protocol.CommandType;
 import java.util.List;
@@ -54,6 +55,19 @@ final class Session {
    */
   boolean isOneServer(boolean cluster) {
     return abilities.together() || (cluster && abilities.identified());
+  }
+
+  /**
+   * Returns a lower bound of the clock that a script has read, less this JVM's. Each shard behind a
+   * proxy has its own clock, so there only the reply itself tells.
+   */
+  long offsetAt(List<Object> reply, boolean cluster) {
+    return isOneServer(cluster)
+        ? clock.offset()
+        : Request.number(reply.get(0))
+            - abilities.clock().lead
+            - Scheduler.micros(System.nanoTime())
+            - 1;
   }
 
   Trust trust() {

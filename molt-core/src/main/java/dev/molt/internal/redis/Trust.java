@@ -1,5 +1,7 @@
 package dev.molt.internal.redis;
 
+import dev.molt.internal.format.Anchors;
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Tokens;
@@ -34,6 +36,18 @@ record Trust(List<Long> histories) {
     }
     long made = Tokens.history(token);
     return made == history() || history() == 0 || histories.contains(made) ? Tokens.id(token) : 0;
+  }
+
+  /**
+   * Returns the id of a token or an anchor, or 0. An anchor has no history, because whatever lists
+   * one also lists the generation token of its stripe.
+   */
+  long idOfEither(byte @Nullable [] stored) {
+    return stored == null || Tokens.isToken(stored) ? idOf(stored) : Anchors.id(stored);
+  }
+
+  long idOf(Dependency on, byte @Nullable [] stored) {
+    return stored == null || (Tokens.isToken(stored) && idOf(stored) == 0) ? 0 : on.idIn(stored);
   }
 
   /** Says whether the server has lost nothing since it was trusted so. */

@@ -1,5 +1,6 @@
 package dev.molt.internal.store;
 
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.StandingTokens;
@@ -31,6 +32,11 @@ public record Address(
     this(plain.stripe(), plain.voucher(), plain.voucherKey(), tokens, plain, witness);
   }
 
+  /** Returns the address of a dependency alone, for what goes by its name and its stripe. */
+  public static Address of(Dependency on) {
+    return new Address(on.stripe(), on.name(), List.of(), null);
+  }
+
   public String leaseKey() {
     return entry.lease().in(stripe);
   }
@@ -43,6 +49,14 @@ public record Address(
 
   public Name generation() {
     return tokens.get(0);
+  }
+
+  /** Returns the same as {@link #names}, for a value that is built from the entry. */
+  public List<Dependency> asDependencies() {
+    List<Dependency> all = new ArrayList<>(tokens.size() + 1);
+    tokens.forEach(token -> all.add(Dependency.of(token, stripe, generation())));
+    all.add(new Dependency(entry, stripe, generation(), false));
+    return all;
   }
 
   /** Returns every name whose invalidation reaches the entry. */

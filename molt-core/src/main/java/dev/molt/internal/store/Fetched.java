@@ -3,11 +3,15 @@ package dev.molt.internal.store;
 import org.jspecify.annotations.Nullable;
 
 /** The outcome of reading an entry. */
-public sealed interface Fetched permits Fetched.Found, Fetched.Loose, Fetched.Missing, Unavailable {
+public sealed interface Fetched
+    permits Fetched.Found, Fetched.Outdated, Fetched.Loose, Fetched.Missing, Unavailable {
   /** Returns what the plain key holds, with its entry, or null if it holds nothing. */
   default @Nullable Loose plainBytes() {
     if (this instanceof Found found && found.plain != null) {
       return new Loose(found.entry, found.plain);
+    }
+    if (this instanceof Outdated outdated) {
+      return outdated.found.plainBytes();
     }
     return this instanceof Loose loose ? loose : null;
   }
@@ -24,6 +28,9 @@ public sealed interface Fetched permits Fetched.Found, Fetched.Loose, Fetched.Mi
       this(entry, null, now);
     }
   }
+
+  /** An entry whose tokens are current, but something that it was built from has changed. */
+  record Outdated(Found found) implements Fetched {}
 
   /**
    * Bytes at a plain key that has no valid entry.

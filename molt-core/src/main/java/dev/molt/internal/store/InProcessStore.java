@@ -5,9 +5,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
+import dev.molt.internal.format.Dependencies;
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Stripes;
+import dev.molt.internal.format.Tokens;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +42,14 @@ public final class InProcessStore implements Store {
 
   /** The latest marks on a token, by entry. They count while {@code mark} is the token's. */
   private record Marks(long mark, long ofOthers, Map<String, Long> byEntry, long expiresAt)
-      implements Item {}
+      implements Item {
+    long of(Address address) {
+      return byEntry.getOrDefault(address.entryKey(), ofOthers);
+    }
+  }
+
+  /** Stands for an entry in the entries that were built from it. */
+  private record Anchor(long id, long created, long expiresAt) implements Item {}
 
   /** A lease that a put has ended, kept for other puts that follow the same miss. */
   private record Spent(long id, long expiresAt) implements Item {}
@@ -127,10 +137,10 @@ public final class InProcessStore implements Store {
         items.put(address.tokenKey(i), token);
       }
       stamp[i] = token.id;
+      long mark = i == 0 ? token.mark : token.created;
       since =
           Math.max(
-              since,
-              i == 0 && request.exactMark() ? exactMark(address, token, leaseExpiry) : token.mark);
+              since, i == 0 && request.exactMark() ? exactMark(address, token, leaseExpiry) : mark);
       created = i == 0 ? token.created : created;
     }
     byte[] entry = request.fresh() ? null : validEntry(address, stamp);
@@ -230,6 +240,82 @@ public final class InProcessStore implements Store {
   }
 
   @Override
+  public CompletableFuture<Settled> settle(List<Claim> claims, long lifeMillis) {
+    long until = now() + lifeMillis * 1000;
+    long[] ids =
+        claims.stream()
+            .mapToLong(claim -> locked(claim.on().stripe(), () -> settle(claim, until)).join())
+            .toArray();
+    return completedFuture(new Settled.Ids(ids));
+  }
+
+  private long settle(Claim claim, long until) {
+    Dependency on = claim.on();
+    String key = keyOf(on);
+    if (on.isEntry()) {
+      Anchor anchor =
+          items.getIfPresent(key) instanceof Anchor old
+              ? new Anchor(old.id, old.created, Math.max(old.expiresAt, until))
+              : new Anchor(scheduler.newId(), now(), until);
+      items.put(key, anchor);
+      long quiet = isWitnessed(claim) ? Long.MIN_VALUE : Math.min(anchor.created, markOf(on));
+      return claim.settle(anchor.id, quiet, clockOffset);
+    }
+    Token token =
+        items.getIfPresent(key) instanceof Token old
+            ? new Token(old.id, old.created, old.mark, Math.max(old.expiresAt, until))
+            : new Token(scheduler.newId(), now(), now(), until);
+    items.put(key, token);
+    long quiet = on.isMarked() ? Math.min(token.created, markOf(on)) : token.created;
+    return claim.settle(token.id, on.wide() ? token.mark : quiet, clockOffset);
+  }
+
+  private boolean isWitnessed(Claim claim) {
+    Address address = addressOf(claim.on().stripe(), claim.on().name(), claim.on().parent());
+    Held lease = lease(address);
+    return (lease != null && lease.id == claim.lease())
+        || (claim.loadedAt() != 0
+            && items.getIfPresent(address.entryKey()) instanceof Entry entry
+            && Entries.loadedAt(entry.bytes) == claim.loadedAt());
+  }
+
+  private long markOf(Dependency on) {
+    Address address = addressOf(on.stripe(), on.name(), on.parent());
+    Token parent = token(address.tokenKey(0));
+    return parent == null ? Long.MAX_VALUE : marksOn(address, parent, 0).of(address);
+  }
+
+  @Override
+  public CompletableFuture<Answer> areCurrent(Dependencies.Part dependencies) {
+    return completedFuture(
+        Answer.Given.of(
+            Arrays.equals(
+                dependencies.ids(), dependencies.all().stream().mapToLong(this::idOf).toArray())));
+  }
+
+  /** Returns the id that a dependency has now, or 0. */
+  public long idOf(Dependency on) {
+    Item item = items.getIfPresent(keyOf(on));
+    if (item instanceof Token token) {
+      return on.wide() ? Tokens.wideId(token.id, token.mark) : token.id;
+    }
+    return item instanceof Anchor anchor ? anchor.id : 0;
+  }
+
+  private static String keyOf(Dependency on) {
+    return on.isEntry() ? anchorKey(on.name().in(on.stripe())) : on.key();
+  }
+
+  /** An anchor has a key of its own here, which {@link #keys} shows. */
+  private static String anchorKey(String entryKey) {
+    return "anchor:" + entryKey;
+  }
+
+  private static Address addressOf(int stripe, Name name, Name parent) {
+    return new Address(stripe, name, List.of(parent), null);
+  }
+
+  @Override
   public void release(Address address, long holder, Lease.Ending ending) {
     change(
         address.stripe(),
@@ -247,12 +333,14 @@ public final class InProcessStore implements Store {
   public CompletableFuture<Invalidation.Result> invalidate(Invalidation invalidation) {
     Name name = invalidation.name();
     if (invalidation.kind() == Invalidation.Kind.EVICT) {
-      Address address =
-          new Address(invalidation.stripe(), name, List.of(invalidation.parent()), null);
+      Address address = addressOf(invalidation.stripe(), name, invalidation.parent());
       return locked(address.stripe(), () -> new Invalidation.Result(0, evict(address), 0));
     }
     if (invalidation.kind() != Invalidation.Kind.FOREIGN) {
+      // The mark comes last, so that it is later than every read of a token that has gone.
       Stripes.in(invalidation.stripes()).forEach(at -> change(at, () -> replace(invalidation, at)));
+      Stripes.in(invalidation.markedStripe())
+          .forEach(at -> change(at, () -> dropMarked(invalidation, at)));
     }
     return completedFuture(Invalidation.Result.DONE);
   }
@@ -262,6 +350,16 @@ public final class InProcessStore implements Store {
     items.invalidate(token.name().in(stripe));
     if (token.kind() == Invalidation.Kind.RENEW) {
       createGeneration(token.name(), stripe);
+    }
+  }
+
+  private void dropMarked(Invalidation drop, int stripe) {
+    Address address = addressOf(stripe, drop.name(), drop.parent());
+    items.invalidate(address.entryKey());
+    Token parent = token(address.tokenKey(0));
+    if (parent != null) {
+      items.put(marksKey(address), marksOn(address, parent, now() + MARKS_MILLIS * 1000));
+      mark(address);
     }
   }
 
@@ -292,6 +390,7 @@ public final class InProcessStore implements Store {
   }
 
   private void mark(Address address) {
+    items.invalidate(anchorKey(address.entryKey()));
     Token token = token(address.tokenKey(0));
     if (token == null) {
       return;
@@ -311,12 +410,16 @@ public final class InProcessStore implements Store {
   }
 
   private long exactMark(Address address, Token token, long expiry) {
-    Marks marks =
-        items.getIfPresent(marksKey(address)) instanceof Marks old && old.mark == token.mark
-            ? new Marks(old.mark, old.ofOthers, old.byEntry, expiry)
-            : new Marks(token.mark, token.mark, new LinkedHashMap<>(), expiry);
+    Marks marks = marksOn(address, token, expiry);
     items.put(marksKey(address), marks);
-    return marks.byEntry.getOrDefault(address.entryKey(), marks.ofOthers);
+    return marks.of(address);
+  }
+
+  /** Returns the list that counts for a token, with a new expiry. */
+  private Marks marksOn(Address address, Token token, long expiry) {
+    return items.getIfPresent(marksKey(address)) instanceof Marks old && old.mark == token.mark
+        ? new Marks(old.mark, old.ofOthers, old.byEntry, expiry)
+        : new Marks(token.mark, token.mark, new LinkedHashMap<>(), expiry);
   }
 
   private static String marksKey(Address address) {

@@ -118,6 +118,17 @@ public record Invalidation(
     return Long.numberOfTrailingZeros(stripes);
   }
 
+  /**
+   * Returns the stripe in which this token's invalidation leaves a mark on its parent, as a set. It
+   * is empty for a parent, whose own id changes.
+   */
+  public long markedStripe() {
+    if (kind != Kind.DROP || name.equals(parent)) {
+      return 0;
+    }
+    return Long.bitCount(stripes) == 1 ? stripes : Stripes.only(name.home());
+  }
+
   /** Returns an invalidation that covers this one and its siblings. A foreign key has none. */
   public Optional<Invalidation> widened() {
     if (sweptPrefix().isPresent()) {

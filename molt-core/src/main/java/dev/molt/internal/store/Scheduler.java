@@ -48,4 +48,9 @@ public interface Scheduler extends AutoCloseable {
 
   @Override
   void close();
+
+  /** Returns the earlier of two readings of {@link #nanos}. */
+  static long earlier(long a, long b) {
+    return a - b < 0 ? a : b;
+  }
 }

@@ -1,5 +1,6 @@
 package dev.molt.internal.store;
 
+import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.spi.StoreStats;
@@ -27,6 +28,9 @@ public interface Store extends AutoCloseable {
 
   /** How long a lease stays after a load has ended with no fill, for those who waited for it. */
   long UNUSED_LEASE_MILLIS = 5_000;
+
+  /** How long a token's list of marks lives after a name under it was last dropped. */
+  long MARKS_MILLIS = 300_000;
 
   /** How long after a clear or an outage leases say that the cache is still refilling. */
   long RECOVERY_MICROS = 10_000_000;
@@ -82,6 +86,15 @@ public interface Store extends AutoCloseable {
 
   /** Does what {@link #fill} does, and sets the mark. If refused, it evicts any other value. */
   CompletableFuture<Written> put(Address address, Lease lease, Content content, Contest contest);
+
+  /**
+   * Creates the missing tokens and anchors of a load's claims, keeps them for at least this long,
+   * and says which claims hold. Every later invalidation changes the id that it gives.
+   */
+  CompletableFuture<Settled> settle(List<Claim> claims, long lifeMillis);
+
+  /** Says whether each dependency still has its id. They need not be read at one moment. */
+  CompletableFuture<Answer> areCurrent(Dependencies.Part dependencies);
 
   /**
    * Takes note of plain bytes that no entry vouches for. If {@code wanted}, says whether they are

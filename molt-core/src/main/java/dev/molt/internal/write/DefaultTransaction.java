@@ -8,9 +8,12 @@ import dev.molt.adapter.Receipt;
 import dev.molt.adapter.Transaction;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.depend.Claims;
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Futures;
+import dev.molt.internal.store.Invalidation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -54,8 +57,10 @@ public final class DefaultTransaction implements Transaction {
    * A value for the transaction's own reads.
    *
    * @param fence the lease id that it was loaded under, and is current under; empty for a put
+   * @param claims what it was built from
    */
-  public record OwnValue(OpenCache cache, CacheKey key, Payload payload, OptionalLong fence) {}
+  public record OwnValue(
+      OpenCache cache, CacheKey key, Payload payload, OptionalLong fence, Claims claims) {}
 
   /**
    * A loaded value that waits for the commit.
@@ -63,7 +68,7 @@ public final class DefaultTransaction implements Transaction {
    * @param drop gives it up. After a rollback (true) that takes back what other clients can see.
    */
   public record HeldFill(
-      CacheKey key, Supplier<CompletableFuture<?>> send, Consumer<Boolean> drop) {}
+      CacheKey key, Claims claims, Supplier<CompletableFuture<?>> send, Consumer<Boolean> drop) {}
 
   private record Remembered(OwnValue value, int afterChanges) {}
 
@@ -76,6 +81,9 @@ public final class DefaultTransaction implements Transaction {
   /** For each name that it has invalidated, how many changes there were after the last to do so. */
   private final Map<Name, Integer> invalidated = new HashMap<>();
 
+  /** The same for the parents of those names, which wide dependencies go by. */
+  private final Map<Name, Integer> touched = new HashMap<>();
+
   private final List<PendingChange> changes = new ArrayList<>();
   private final Map<Object, PendingChange> widened = new LinkedHashMap<>();
   private final Map<Object, PendingChange> onCommit = new LinkedHashMap<>();
@@ -85,7 +93,7 @@ public final class DefaultTransaction implements Transaction {
   private volatile boolean ended;
   private volatile boolean committed;
   private int held;
-  private int changeCount;
+  private volatile int changeCount;
   private boolean overflowed;
 
   /** Takes since when the source may look unchanged to the transaction, if before each call. */
@@ -128,11 +136,31 @@ public final class DefaultTransaction implements Transaction {
             .anyMatch(name -> invalidated.getOrDefault(name, 0) > count);
   }
 
+  /** Says whether it has changed something that a value was built from. */
+  public synchronized boolean hasChanged(List<Dependency> dependencies) {
+    return isChangedAfter(0, dependencies);
+  }
+
+  public boolean hasChanges() {
+    return changeCount > 0;
+  }
+
+  private boolean isChangedAfter(int count, List<Dependency> dependencies) {
+    return !invalidated.isEmpty()
+        && dependencies.stream()
+            .anyMatch(on -> (on.wide() ? touched : invalidated).getOrDefault(on.name(), 0) > count);
+  }
+
   /** Returns the value that was put or loaded in this cache under the same tokens, if any. */
   public synchronized @Nullable OwnValue valueOf(OpenCache cache, CacheKey key) {
     Remembered own = values.get(key);
     boolean same = own != null && own.value.cache.equals(cache) && own.value.key.isSameEntry(key);
-    return own != null && same && !isChangedAfter(own.afterChanges, key) ? own.value : null;
+    return own != null
+            && same
+            && !isChangedAfter(own.afterChanges, key)
+            && !isChangedAfter(own.afterChanges, own.value.claims.dependencies())
+        ? own.value
+        : null;
   }
 
   @Override
@@ -212,8 +240,12 @@ public final class DefaultTransaction implements Transaction {
   }
 
   private void note(PendingChange change) {
-    changeCount++;
-    change.invalidations().forEach(one -> invalidated.put(one.name(), changeCount));
+    int count = changeCount + 1;
+    changeCount = count;
+    for (Invalidation one : change.invalidations()) {
+      invalidated.put(one.name(), count);
+      touched.put(one.parent(), count);
+    }
     if (change.value() != null && (held++ < MOST_VALUES || change.isOfStore())) {
       remember(change.value().forOwnReads());
     }
@@ -233,8 +265,7 @@ public final class DefaultTransaction implements Transaction {
         held++;
         Optional.ofNullable(fill).ifPresent(fills::add);
         // A change that came during the load has made its value old.
-        remember(
-            value.fence.isPresent() && (fill == null || !hasChanged(value.key)) ? value : null);
+        remember(value.fence.isPresent() && (fill == null || !supersedes(fill)) ? value : null);
         return;
       }
     }
@@ -243,6 +274,10 @@ public final class DefaultTransaction implements Transaction {
     } else if (fill != null) {
       fill.drop.accept(true);
     }
+  }
+
+  private boolean supersedes(HeldFill fill) {
+    return hasChanged(fill.key) || hasChanged(fill.claims.dependencies());
   }
 
   private void remember(@Nullable OwnValue value) {
@@ -292,13 +327,14 @@ public final class DefaultTransaction implements Transaction {
       due = allChanges(hasCommitted);
       if (hasCommitted) {
         // A fill of a key that changed later is a value from before the change.
-        fills.forEach(fill -> (hasChanged(fill.key()) ? superseded : filling).add(fill));
+        fills.forEach(fill -> (supersedes(fill) ? superseded : filling).add(fill));
         fills.clear();
       }
       changes.clear();
       onCommit.clear();
       widened.clear();
       invalidated.clear();
+      touched.clear();
     }
     superseded.forEach(fill -> fill.drop.accept(false));
     CompletableFuture<?> filled =

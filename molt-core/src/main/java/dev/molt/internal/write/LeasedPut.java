@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.adapter.Put;
+import dev.molt.adapter.Source;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.depend.Claims;
 import dev.molt.internal.format.Payload;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Answer;
@@ -56,8 +58,25 @@ public record LeasedPut(
 
   @Override
   public PendingChange of(@Nullable Object value) {
-    Payload payload = key.takesPuts() ? cache.payloads.encode(key, value, spec, true) : null;
-    return new PendingChange(cache.shared, cache, key.eviction(), new Value(value, payload), null);
+    return of(value, Claims.NONE);
+  }
+
+  /** Takes what the value was built from. */
+  public PendingChange of(@Nullable Object value, Claims claims) {
+    Payload payload =
+        key.takesPuts() && claims.canBeListed()
+            ? cache.payloads.encode(key, value, spec, true)
+            : null;
+    return new PendingChange(
+        cache.shared, cache, key.eviction(), new Value(value, payload, claims), null);
+  }
+
+  /**
+   * Says whether a cache's puts may go with what they were built from, because they can be loaded
+   * again.
+   */
+  public static boolean tracksNested(OpenCache cache) {
+    return cache.settings.trackNested() && cache.source.get() == Source.LOADER;
   }
 
   @Override
@@ -82,12 +101,14 @@ public record LeasedPut(
   public final class Value {
     private final @Nullable Object given;
     private final @Nullable Payload payload;
+    private final Claims claims;
     private final long madeAt = cache.scheduler.nanos();
     private volatile boolean sent;
     private volatile boolean stored;
 
-    private Value(@Nullable Object given, @Nullable Payload payload) {
+    private Value(@Nullable Object given, @Nullable Payload payload, Claims claims) {
       this.given = given;
+      this.claims = claims;
       this.payload = payload;
     }
 
@@ -99,11 +120,19 @@ public record LeasedPut(
           || cache.payloads.holds(key, payload, given, spec.type());
     }
 
-    /** A put that follows a miss holds a loaded value, which counts only while its fence stands. */
+    /**
+     * A put that follows a miss holds a loaded value, which counts only while its fence stands. One
+     * with dependencies would have to be checked, so its key is loaded instead.
+     */
     @Nullable OwnValue forOwnReads() {
-      return payload == null || (missFence != null && missFence.isEmpty())
+      return payload == null || !claims.isEmpty() || (missFence != null && missFence.isEmpty())
           ? null
-          : new OwnValue(cache, key, payload, requireNonNullElse(missFence, OptionalLong.empty()));
+          : new OwnValue(
+              cache,
+              key,
+              payload,
+              requireNonNullElse(missFence, OptionalLong.empty()),
+              Claims.NONE);
     }
 
     /** Makes the put. A repeat evicts, unless the put has stored its value. */
@@ -128,6 +157,23 @@ public record LeasedPut(
         return cache.store.invalidate(evict);
       }
       Payload timed = value.timed(own.timeAt(madeAt), 0);
+      if (claims.isEmpty()) {
+        return put(timed, own, evict);
+      }
+      return claims
+          .settle(cache, key, timed)
+          .thenCompose(
+              outcome -> {
+                if (outcome instanceof Claims.Listed listed) {
+                  return put(timed.with(listed.list()), own, evict);
+                }
+                return outcome == Claims.Refused.UNANSWERED
+                    ? completedFuture(failed)
+                    : cache.store.invalidate(evict);
+              });
+    }
+
+    private CompletableFuture<Result> put(Payload timed, Lease own, Invalidation evict) {
       return cache
           .store
           .put(key.address(), own, cache.payloads.content(key, own.stamp(), timed, null), contest)
@@ -140,7 +186,7 @@ public record LeasedPut(
                     : completedFuture(
                         answer instanceof Answer.Given
                             ? Result.after(written.waitNanos())
-                            : failed);
+                            : Result.failedIn(evict.stripes()));
               });
     }
   }

@@ -1,6 +1,6 @@
--- Comes before the scripts that invalidate entries.
+-- Comes before the scripts that invalidate.
 
--- Readers with a source-lag keep a list of the keys behind a token's marks. It counts while its mark is the token's.
+-- Marks a token for KEYS[1]. If there is a list of the keys behind its marks, that key is added.
 local function setMark(key, token, listKey, list)
   if token and #token == 32 then
     local mark = struct.pack('>i8', now)

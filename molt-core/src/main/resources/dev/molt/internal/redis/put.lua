@@ -5,7 +5,7 @@
 -- Returns {now, 1 if it was stored, 2 if the same value was there, else 0, how long to wait (us)}.
 local stored = redis.call('MGET', KEYS[#KEYS - 2], KEYS[#KEYS - 1], unpack(KEYS, 2, last))
 local marks, holds = table.remove(stored, 1), table.remove(stored, 1)
-local lease, rule = stored[1] or '', ARGV[9]
+local lease, rule = split(stored[1]) or '', ARGV[9]
 local spent = rule == 'AFTER_MISS' and string.rep('\0', 32) .. id
 local own = lease:sub(1, 8) == id or rule == 'LAST_WINS' or lease == spent
 local current = own and isCurrent(stored)

@@ -23,9 +23,6 @@ local function store()
     place(plain, ARGV[6], ARGV[7], life)
   end
   for i = 3, last do
-    -- Tokens outlive their entries. The margin spares most fills the write.
-    if redis.call('PTTL', KEYS[i]) < life then
-      redis.call('PEXPIRE', KEYS[i], math.ceil(life * 1.25))
-    end
+    outlive(KEYS[i], life)
   end
 end

@@ -14,6 +14,7 @@ for i = 3, last do
     redis.call('SET', KEYS[i], stored[i], 'KEEPTTL')
   end
   stamp = stamp .. stored[i]:sub(1, 8)
-  others = i == 3 and 0 or math.max(others, (struct.unpack('>i8', stored[i], 25)))
+  -- The marks on the other tokens are those of other names.
+  others = i == 3 and 0 or math.max(others, createdAt(stored[i]))
 end
 local created, mark = struct.unpack('>i8i8', stored[3], 17)

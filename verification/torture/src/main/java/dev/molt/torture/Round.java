@@ -90,6 +90,7 @@ final class Round implements AutoCloseable {
         assignment.mode() != Mode.COMPACT && assignment.subject() != Subject.REDIS_CACHE_MANAGER;
     return ledger.count(Count.WRITES) > 0
         && 2 * recoveries > struck.size()
+        && (!assignment.readsPages() || ledger.count(Count.PAGE_HITS) > 0)
         && (!ownBytes || ledger.count(Count.DECODED) > 0)
         && (!assignment.usesAllStacks()
             || (ledger.count(Count.JPA) > 0

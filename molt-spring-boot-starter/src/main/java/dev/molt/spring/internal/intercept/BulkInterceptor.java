@@ -8,6 +8,7 @@ import dev.molt.spring.CacheableAll;
 import dev.molt.spring.internal.cache.SpringCache;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
+import org.springframework.expression.Expression;
 
 /** Runs the methods that have {@link CacheableAll}. */
 record BulkInterceptor(Interception interception) implements MethodInterceptor {
@@ -42,7 +44,21 @@ record BulkInterceptor(Interception interception) implements MethodInterceptor {
     Map<@Nullable Object, Key> keys = keysOf(ids, invoked, bulk, cache);
     IdentityHashMap<Object, @Nullable Object> idsByKey = new IdentityHashMap<>();
     keys.forEach((id, key) -> idsByKey.put(key.user(), id));
-    ValueSpec spec = invoked.method().specIn(cache, false);
+    List<Expression> valueTags = invoked.method().valueTags();
+    ValueSpec spec =
+        invoked
+            .method()
+            .specIn(
+                cache,
+                false,
+                valueTags.isEmpty()
+                    ? null
+                    : (key, value) ->
+                        interception.expressions.tags(
+                            valueTags,
+                            invoked,
+                            Collections.singletonMap("id", idsByKey.get(key)),
+                            value));
     Transaction transaction = interception.transactionOf(invoked);
     Function<Set<Object>, Map<?, ?>> loader = missing -> load(missing, idsByKey, invoked, bulk);
     Map<Key, @Nullable Object> values;
@@ -70,7 +86,12 @@ record BulkInterceptor(Interception interception) implements MethodInterceptor {
       if (key == null) {
         throw invoked.method().mistake("the key of @CacheableAll is null.");
       }
-      List<String> tags = expressions.tags(invoked.method().tags(), invoked, "id", id);
+      List<String> tags =
+          expressions.tags(
+              invoked.method().keyTags(),
+              invoked,
+              Collections.singletonMap("id", id),
+              Expressions.NO_RESULT);
       keys.put(id, cache.engine().key(key, scopeValues, tags));
     }
     return keys;

@@ -2,7 +2,6 @@ package dev.molt.spring.internal.intercept;
 
 import dev.molt.adapter.Source;
 import dev.molt.spring.CacheableAll;
-import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.cache.Adopted;
 import dev.molt.spring.internal.cache.SpringCache;
 import java.lang.reflect.Method;
@@ -57,20 +56,12 @@ record BulkMethod(
    * Returns the one manager's cache, or that of the primary manager; null if Molt cannot read it.
    */
   @Nullable SpringCache cacheIn(Interception interception, CachedMethod method) {
-    List<MoltCacheManager> managers = interception.managers();
-    MoltCacheManager manager =
-        managers.size() == 1 ? managers.get(0) : interception.beans.getBean(MoltCacheManager.class);
-    Cache found = manager.getCache(cacheName);
-    if (found != null) {
-      SpringCache cache = Adopted.behind(found, false);
-      if (cache != null) {
-        cache.engine().allow(stored);
-        cache.engine().learn(Source.LOADER);
-      }
-      return cache;
+    Cache found = interception.cacheOfBulk(cacheName, method);
+    SpringCache cache = found == null ? null : Adopted.behind(found, false);
+    if (cache != null) {
+      cache.engine().allow(stored);
+      cache.engine().learn(Source.LOADER);
     }
-    throw method.mistake(
-        "there is no cache '%s'. The caches are fixed: %s."
-            .formatted(cacheName, manager.getCacheNames()));
+    return cache;
   }
 }

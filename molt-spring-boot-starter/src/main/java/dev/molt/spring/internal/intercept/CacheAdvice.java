@@ -44,7 +44,7 @@ final class CacheAdvice implements Advice {
     CacheOperation definition = operation.definition();
     if (definition instanceof CacheableOperation && operation.applies(null)) {
       Object key = operation.key(null);
-      List<String> tags = tags(Expressions.NO_RESULT);
+      List<String> tags = interception.tagsOf(invoked);
       forEachTarget(operation, target -> reads.add(wanted(target, key, tags)));
     } else if (definition instanceof CachePutOperation) {
       forEachTarget(operation, puts::add);
@@ -70,8 +70,8 @@ final class CacheAdvice implements Advice {
         cache -> action.accept(interception.targetOf(invoked, operation, cache)));
   }
 
-  List<String> tags(@Nullable Object result) {
-    return interception.tagsOf(invoked, result);
+  List<String> tags(Target put, @Nullable Object result) {
+    return interception.tagsOf(invoked, put, result);
   }
 
   /** Says whether an annotation's condition can hold, without the method's result. */

@@ -96,9 +96,9 @@ final class CacheRun extends Advice.Run {
     ran = true;
     startNanos = System.nanoTime();
     for (Target target : expectedPuts) {
-      target.engine().beforePut();
+      target.engine().beforePut(call);
       target
-          .keyWithoutResult(() -> advice.tags(Expressions.NO_RESULT))
+          .keyWithoutResult(() -> advice.tags(target, Expressions.NO_RESULT))
           .ifPresent(key -> leased.add(new Leased(target, key, beginPut(target, key))));
     }
     return call.run(
@@ -153,7 +153,7 @@ final class CacheRun extends Advice.Run {
 
   /** Spring evaluates the key after the method, which may be what gives an entity its id. */
   private Put putOf(Target target, @Nullable Object value) {
-    Key key = target.key(target.operation().key(value), advice.tags(value));
+    Key key = target.key(target.operation().key(value), advice.tags(target, value));
     Optional<Leased> early =
         leased.stream()
             .filter(one -> one.target.equals(target) && one.key.isSameEntry(key))

@@ -1,6 +1,7 @@
 package dev.molt.spring.internal.intercept;
 
 import dev.molt.adapter.ValueSpec;
+import dev.molt.spring.CacheEvictAll;
 import dev.molt.spring.CacheTags;
 import dev.molt.spring.CacheTtl;
 import dev.molt.spring.CacheableAll;
@@ -13,9 +14,11 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
@@ -27,20 +30,24 @@ import org.springframework.util.ClassUtils;
  * What Molt's annotations say of a method. A mistake in one is found here, at start-up.
  *
  * @param method the method as the target class has it
- * @param tags the tags of its entries
+ * @param keyTags the tags of its entries that do not use the result
+ * @param valueTags those that do
  * @param invalidatedTags the tags that it invalidates
  * @param clearedScope its {@code ClearScope}, if any
  * @param bulk its {@code CacheableAll}, if any
+ * @param bulkEvict its {@code CacheEvictAll}, if any
  */
 record CachedMethod(
     Method method,
     Class<?> targetClass,
     Returned returned,
     @Nullable Duration ttl,
-    List<Expression> tags,
+    List<Expression> keyTags,
+    List<Expression> valueTags,
     List<Expression> invalidatedTags,
     @Nullable String clearedScope,
-    @Nullable BulkMethod bulk) {
+    @Nullable BulkMethod bulk,
+    @Nullable BulkEvict bulkEvict) {
 
   static CachedMethod of(Method called, Class<?> targetClass, Interception interception) {
     Method method =
@@ -63,15 +70,19 @@ record CachedMethod(
       InvalidateTags invalidated = find(InvalidateTags.class, method, called);
       ClearScope cleared = find(ClearScope.class, method, called);
       CacheableAll bulk = find(CacheableAll.class, method, called);
+      CacheEvictAll bulkEvict = find(CacheEvictAll.class, method, called);
+      List<Expression> allTags = tags == null ? List.of() : expressions.parseTags(tags.value());
       return new CachedMethod(
           method,
           targetClass,
           returned,
           ttl == null ? null : duration(interception.beans.resolveEmbeddedValue(ttl.value())),
-          tags == null ? List.of() : expressions.parseTags(tags.value()),
+          allTags.stream().filter(tag -> !Expressions.needsResult(tag)).toList(),
+          allTags.stream().filter(Expressions::needsResult).toList(),
           invalidated == null ? List.of() : expressions.parseTags(invalidated.value()),
           cleared == null ? null : cleared.value().strip().toLowerCase(Locale.ROOT),
-          bulk == null ? null : BulkMethod.of(bulk, method, returned, expressions));
+          bulk == null ? null : BulkMethod.of(bulk, method, returned, expressions),
+          bulkEvict == null ? null : BulkEvict.of(bulkEvict, method, expressions));
     } catch (IllegalArgumentException e) {
       throw new IllegalStateException(
           ClassUtils.getQualifiedMethodName(method) + " cannot be cached: " + e.getMessage(), e);
@@ -80,13 +91,27 @@ record CachedMethod(
 
   /** Says whether a method has one of the annotations that only Molt reads. */
   static boolean hasMoltAnnotation(Method method) {
-    return Stream.of(CacheTtl.class, CacheTags.class, InvalidateTags.class, CacheableAll.class)
+    return Stream.of(
+            CacheTtl.class,
+            CacheTags.class,
+            InvalidateTags.class,
+            CacheableAll.class,
+            CacheEvictAll.class)
         .anyMatch(type -> AnnotatedElementUtils.hasAnnotation(method, type));
   }
 
   /** Returns what this method's annotations and return type say of its values in a cache. */
-  ValueSpec specIn(SpringCache cache, boolean asStore) {
-    return new ValueSpec(stored(), ttl == null ? cache.spec().ttl() : ttl, asStore);
+  ValueSpec specIn(
+      SpringCache cache,
+      boolean asStore,
+      @Nullable BiFunction<Object, @Nullable Object, Collection<String>> tagsOfValue) {
+    return new ValueSpec(stored(), ttl == null ? cache.spec().ttl() : ttl, asStore, tagsOfValue);
+  }
+
+  List<Expression> tags() {
+    return valueTags.isEmpty()
+        ? keyTags
+        : Stream.concat(keyTags.stream(), valueTags.stream()).toList();
   }
 
   Type stored() {

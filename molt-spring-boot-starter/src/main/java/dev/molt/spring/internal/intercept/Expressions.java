@@ -3,8 +3,8 @@ package dev.molt.spring.internal.intercept;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -21,6 +21,7 @@ import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.expression.EvaluationException;
 import org.springframework.expression.Expression;
 import org.springframework.expression.ParseException;
+import org.springframework.expression.spel.SpelEvaluationException;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
@@ -68,12 +69,15 @@ final class Expressions {
     return expression != null && RESULT.matcher(expression).find();
   }
 
+  static boolean needsResult(Expression expression) {
+    return needsResult(expression.getExpressionString());
+  }
+
   /** Says whether a condition can hold, as far as that is known before the method runs. */
   boolean mayHold(String condition, Invoked invoked) {
     try {
       Expression expression = conditions.computeIfAbsent(condition, parser::parseExpression);
-      return Boolean.TRUE.equals(
-          expression.getValue(context(invoked, "result", NO_RESULT), Boolean.class));
+      return Boolean.TRUE.equals(expression.getValue(context(invoked, Map.of()), Boolean.class));
     } catch (EvaluationException needsResult) {
       return true;
     }
@@ -82,21 +86,49 @@ final class Expressions {
   /** Evaluates an expression with one variable beside the arguments. */
   @Nullable Object value(
       Expression expression, Invoked invoked, String name, @Nullable Object value) {
-    return expression.getValue(context(invoked, name, value));
+    return expression.getValue(context(invoked, Collections.singletonMap(name, value)));
+  }
+
+  /**
+   * Evaluates an expression that may use the result. If it cannot do without a result that is null,
+   * it gives null.
+   */
+  @Nullable Object ofResult(
+      Expression expression,
+      Invoked invoked,
+      Map<String, @Nullable Object> others,
+      @Nullable Object result) {
+    Map<String, @Nullable Object> variables = new HashMap<>(others);
+    if (!NO_RESULT.equals(result)) {
+      variables.put("result", result);
+    }
+    try {
+      return expression.getValue(context(invoked, variables));
+    } catch (SpelEvaluationException e) {
+      if (result == null && needsResult(expression)) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  /** Takes a collection, an array or a single value. */
+  static Iterable<?> elementsOf(@Nullable Object found) {
+    return found instanceof Iterable<?> many
+        ? many
+        : ObjectUtils.isArray(found)
+            ? Arrays.asList(ObjectUtils.toObjectArray(found))
+            : Collections.singleton(found);
   }
 
   List<String> tags(
-      List<Expression> expressions, Invoked invoked, String name, @Nullable Object value) {
+      List<Expression> expressions,
+      Invoked invoked,
+      Map<String, @Nullable Object> others,
+      @Nullable Object result) {
     List<String> tags = new ArrayList<>(expressions.size());
     for (Expression expression : expressions) {
-      Object found = value(expression, invoked, name, value);
-      Iterable<?> each =
-          found instanceof Collection<?> many
-              ? many
-              : ObjectUtils.isArray(found)
-                  ? Arrays.asList(ObjectUtils.toObjectArray(found))
-                  : Collections.singleton(found);
-      for (Object tag : each) {
+      for (Object tag : elementsOf(ofResult(expression, invoked, others, result))) {
         if (tag instanceof CharSequence
             || tag instanceof Number
             || tag instanceof Enum
@@ -115,7 +147,7 @@ final class Expressions {
   }
 
   private MethodBasedEvaluationContext context(
-      Invoked invoked, String extra, @Nullable Object value) {
+      Invoked invoked, Map<String, @Nullable Object> variables) {
     Method method = invoked.method().method();
     @Nullable Object[] arguments = invoked.invocation().getArguments();
     Root root =
@@ -129,8 +161,8 @@ final class Expressions {
         new MethodBasedEvaluationContext(root, method, arguments, names) {
           @Override
           public @Nullable Object lookupVariable(String name) {
-            if (name.equals(extra) && !NO_RESULT.equals(value)) {
-              return value;
+            if (variables.containsKey(name)) {
+              return variables.get(name);
             }
             Object found = super.lookupVariable(name);
             if (found == null && !isArgument(name, method)) {

@@ -1,6 +1,7 @@
 package dev.molt.spring.internal.intercept;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.molt.adapter.Hit;
 import dev.molt.spring.internal.cache.Waiting;
@@ -38,10 +39,8 @@ final class FutureDriver {
           lookup.isDone() && !lookup.isCompletedExceptionally()
               ? proceed(lookup.join(), run, invoked)
               : lookup.thenCompose(hit -> result.isDone() ? result : proceed(hit, run, invoked));
-      unused =
-          value
-              .thenApply(result::complete)
-              .exceptionally(failure -> result.completeExceptionally(Invoked.unwrap(failure)));
+      run.call.relay(
+          value.exceptionallyCompose(failure -> failedFuture(Invoked.unwrap(failure))), result);
       return result;
     } catch (RuntimeException | Error failure) {
       run.call.close();

@@ -7,6 +7,7 @@ import dev.molt.adapter.ValueSpec;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.cache.SpringCache;
+import dev.molt.spring.internal.compat.ClassPath;
 import dev.molt.spring.internal.compat.Fields;
 import dev.molt.spring.internal.intercept.MoltCacheInterceptor.Operation;
 import dev.molt.spring.internal.tx.Transactions;
@@ -20,16 +21,19 @@ import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
+import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.MethodClassKey;
 import org.springframework.expression.Expression;
 import org.springframework.util.function.SingletonSupplier;
 
 /** What the interceptors of one application context share. */
-final class Interception {
+final class Interception implements DisposableBean {
   final ConfigurableListableBeanFactory beans;
   final Transactions transactions;
   final Expressions expressions;
@@ -38,6 +42,8 @@ final class Interception {
   private final Map<MethodClassKey, CachedMethod> methods = new ConcurrentHashMap<>();
   private final Supplier<Adoptions> adoptions;
 
+  private final Runnable unhook =
+      ClassPath.has("reactor.core.publisher.Flux") ? Carrying.hookSchedulers() : () -> {};
   private volatile @Nullable List<MoltCacheManager> managers;
 
   Interception(ConfigurableListableBeanFactory beans, Transactions transactions) {
@@ -72,6 +78,29 @@ final class Interception {
         .toList();
   }
 
+  /**
+   * Returns a cache of Molt's one or primary manager, or else of the application's. With no manager
+   * it is null.
+   */
+  @Nullable Cache cacheOfBulk(String name, CachedMethod method) {
+    CacheManager manager =
+        managers().isEmpty()
+            ? beans.getBeanProvider(CacheManager.class).getIfAvailable()
+            : managers().size() == 1 ? managers().get(0) : beans.getBean(MoltCacheManager.class);
+    Cache cache = manager == null ? null : manager.getCache(name);
+    if (manager != null && cache == null) {
+      throw method.mistake(
+          "there is no cache '%s'. The caches are fixed: %s."
+              .formatted(name, manager.getCacheNames()));
+    }
+    return cache;
+  }
+
+  @Override
+  public void destroy() {
+    unhook.run();
+  }
+
   /** Fixes the managers, once no bean is in creation. */
   void settle() {
     managers = managers();
@@ -96,13 +125,38 @@ final class Interception {
     if (!(operation.definition() instanceof CacheEvictOperation)) {
       cache.engine().allow(method.stored());
     }
-    ValueSpec spec = method.specIn(cache, sources.usesAsStore(method, cache.engine().source()));
+    boolean tagsValue =
+        !method.valueTags().isEmpty()
+            && (operation.definition() instanceof CacheableOperation
+                || sources.hasValueTags(operation.definition().getCacheNames()));
+    ValueSpec spec =
+        method.specIn(
+            cache,
+            sources.usesAsStore(method, cache.engine().source()),
+            tagsValue
+                ? (key, value) -> expressions.tags(method.valueTags(), invoked, Map.of(), value)
+                : null);
     return new Target(operation, cache, spec, cache.scopes().onThisThread(), method.clearedScope());
   }
 
-  List<String> tagsOf(Invoked invoked, @Nullable Object result) {
-    List<Expression> tags = invoked.method().tags();
-    return tags.isEmpty() ? List.of() : expressions.tags(tags, invoked, "result", result);
+  /** Returns the tags that follow from a read's key. */
+  List<String> tagsOf(Invoked invoked) {
+    return tagsOf(invoked.method().keyTags(), invoked, Expressions.NO_RESULT);
+  }
+
+  /**
+   * A put's tags of {@code #result} stand for its readers' tags of the key, unless those tag their
+   * values.
+   */
+  List<String> tagsOf(Invoked invoked, Target put, @Nullable Object result) {
+    return tagsOf(
+        put.spec().tags() == null ? invoked.method().tags() : invoked.method().keyTags(),
+        invoked,
+        result);
+  }
+
+  private List<String> tagsOf(List<Expression> tags, Invoked invoked, @Nullable Object result) {
+    return tags.isEmpty() ? List.of() : expressions.tags(tags, invoked, Map.of(), result);
   }
 
   Invoked invoked(MethodInvocation invocation) {

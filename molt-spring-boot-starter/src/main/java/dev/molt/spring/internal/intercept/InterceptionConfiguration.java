@@ -1,5 +1,6 @@
 package dev.molt.spring.internal.intercept;
 
+import dev.molt.spring.CacheEvictAll;
 import dev.molt.spring.CacheableAll;
 import dev.molt.spring.InvalidateTags;
 import dev.molt.spring.internal.tx.Transactions;
@@ -53,6 +54,12 @@ public class InterceptionConfiguration {
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
   Advisor moltBulkAdvisor(Interception interception) {
     return advisor(CacheableAll.class, new BulkInterceptor(interception));
+  }
+
+  @Bean
+  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+  Advisor moltBulkEvictAdvisor(Interception interception) {
+    return advisor(CacheEvictAll.class, call -> BulkEvictAdvice.intercept(interception, call));
   }
 
   private static Advisor advisor(

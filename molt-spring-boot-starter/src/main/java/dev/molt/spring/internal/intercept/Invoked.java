@@ -2,6 +2,7 @@ package dev.molt.spring.internal.intercept;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.molt.Adapters;
 import java.util.concurrent.CompletionException;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,11 @@ record Invoked(CachedMethod method, Object target, MethodInvocation invocation) 
    * @throws ThrowableWrapper around whatever they throw
    */
   @Nullable Object proceed() {
-    return proceedWith(invocation.getArguments());
+    @Nullable Object[] arguments = invocation.getArguments();
+    return proceedWith(
+        Returned.suspends(method.method())
+            ? CoroutineCarrier.carrying(Adapters.currentCall(), arguments)
+            : arguments);
   }
 
   @Nullable Object proceedWith(@Nullable Object[] arguments) {

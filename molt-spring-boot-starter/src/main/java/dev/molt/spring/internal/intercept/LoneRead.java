@@ -29,7 +29,7 @@ final class LoneRead {
       return interception.drive(new CacheAdvice(invoked, List.of(), interception), invoked);
     }
     Object userKey = operation.key(null);
-    List<String> tags = interception.tagsOf(invoked, Expressions.NO_RESULT);
+    List<String> tags = interception.tagsOf(invoked);
     Target target = interception.targetOf(invoked, operation, operation.caches.get(0));
     Key key = target.key(userKey, tags);
     Transaction transaction = interception.transactionOf(invoked);

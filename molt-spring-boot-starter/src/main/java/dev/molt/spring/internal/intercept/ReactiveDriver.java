@@ -60,10 +60,12 @@ final class ReactiveDriver {
     Transaction transaction =
         transactions.of(invoked.invocation(), transactions.ofSubscriber(subscriber::getOrEmpty));
     Advice.Run run = advice.start(transaction, around, entries);
-    return Mono.fromFuture(run::lookUpAsync, true)
-        .flatMapMany(hit -> hit.isPresent() ? serve(run, hit.get()) : proceed(run))
-        .doOnTerminate(run.call::close)
-        .doOnCancel(run.call::close);
+    return Carrying.signalledIn(
+        around,
+        Mono.fromFuture(run::lookUpAsync, true)
+            .flatMapMany(hit -> hit.isPresent() ? serve(run, hit.get()) : proceed(run))
+            .doOnTerminate(run.call::close)
+            .doOnCancel(run.call::close));
   }
 
   private Flux<Object> serve(Advice.Run run, Hit hit) {
@@ -78,7 +80,7 @@ final class ReactiveDriver {
     }
     AtomicBoolean ended = new AtomicBoolean();
     Flux<Object> source =
-        Flux.defer(() -> Flux.from(adapter.<Object>toPublisher(run.proceed(invoked))))
+        Flux.defer(() -> Carrying.subscribedIn(run.call, adapter.toPublisher(run.proceed(invoked))))
             .onErrorMap(ThrowableWrapper.class, ThrowableWrapper::getOriginal)
             .contextWrite(context -> context.put(SourceCall.class, run.call))
             .doOnError(failure -> outcomes.accept(run.call))

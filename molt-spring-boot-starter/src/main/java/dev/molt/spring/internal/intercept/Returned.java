@@ -42,7 +42,7 @@ record Returned(Kind kind, Class<?> wrapper, Type stored) {
             new MethodParameter(method, -1).getGenericParameterType(), targetClass);
     ResolvableType type = ResolvableType.forType(declared);
     Class<?> raw = type.toClass();
-    if (COROUTINES && KotlinDetector.isSuspendingFunction(method)) {
+    if (suspends(method)) {
       // Spring's proxies turn a suspend function into a Mono, or into a Flux if it gives a Flow.
       return raw.getName().equals("kotlinx.coroutines.flow.Flow")
           ? new Returned(Kind.PUBLISHER, Flux.class, listOf(type.getGeneric()))
@@ -60,6 +60,10 @@ record Returned(Kind kind, Class<?> wrapper, Type stored) {
           adapter.isMultiValue() ? listOf(type.getGeneric()) : known(type.getGeneric()));
     }
     return new Returned(Kind.VALUE, raw, known(raw == Optional.class ? type.getGeneric() : type));
+  }
+
+  static boolean suspends(Method method) {
+    return COROUTINES && KotlinDetector.isSuspendingFunction(method);
   }
 
   /** Returns a blocking method's result for a stored value. */

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CachePutOperation;
@@ -23,12 +24,15 @@ final class Sources {
     LOAD,
     /** A {@code CachePut} that only returns its argument. */
     PUT_WITHOUT_WRITE,
-    MOLTS_ANNOTATION
+    MOLTS_ANNOTATION,
+    /** A read whose tags use its result. */
+    VALUE_TAGS
   }
 
   private final Map<String, Set<Sign>> signs = new HashMap<>();
   private final Set<Method> sourceless = ConcurrentHashMap.newKeySet();
   private volatile Map<String, Source> byCache = Map.of();
+  private volatile Set<String> withValueTags = Set.of();
 
   /** Runs for each annotation at start-up. */
   void note(CacheOperation definition, CachedMethod method) {
@@ -39,6 +43,9 @@ final class Sources {
           body.returnsNoLoadedValue()
               ? Sign.READ_WITHOUT_LOAD
               : body.reachesOut() ? Sign.LOAD : Sign.READ);
+      if (!method.valueTags().isEmpty()) {
+        own.add(Sign.VALUE_TAGS);
+      }
     } else if (definition instanceof CachePutOperation) {
       MethodBody body = bodyOf(method);
       if (body.returnsNoLoadedValue() && !body.reachesOut()) {
@@ -69,7 +76,10 @@ final class Sources {
     return source.isNone() || (source == Source.PARTLY && sourceless.contains(method.method()));
   }
 
-  void note(BulkMethod bulk) {
+  void note(BulkMethod bulk, CachedMethod method) {
+    if (!method.valueTags().isEmpty()) {
+      signsOf(bulk.cacheName()).add(Sign.VALUE_TAGS);
+    }
     signsOf(bulk.cacheName()).addAll(Set.of(Sign.LOAD, Sign.MOLTS_ANNOTATION));
   }
 
@@ -82,6 +92,15 @@ final class Sources {
     Map<String, Source> settled = new HashMap<>();
     signs.forEach((cache, own) -> settled.put(cache, sourceOf(own)));
     byCache = settled;
+    withValueTags =
+        signs.keySet().stream()
+            .filter(cache -> signsOf(cache).contains(Sign.VALUE_TAGS))
+            .collect(Collectors.toSet());
+  }
+
+  /** Says whether a method that reads one of these caches takes tags from its result. */
+  boolean hasValueTags(Collection<String> names) {
+    return names.stream().anyMatch(withValueTags::contains);
   }
 
   private static Source sourceOf(Set<Sign> signs) {

@@ -31,6 +31,7 @@ import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
 import org.springframework.cache.support.CompositeCacheManager;
 import org.springframework.cache.support.NoOpCacheManager;
+import org.springframework.expression.Expression;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -132,12 +133,7 @@ final class StartUpScan implements SmartInitializingSingleton {
       for (CacheOperation definition : interceptor.definitions(method, target)) {
         CachedMethod described = interception.describe(method, target);
         stores |= !(definition instanceof CacheEvictOperation);
-        if (definition instanceof CacheableOperation
-            && described.tags().stream()
-                .anyMatch(tag -> Expressions.needsResult(tag.getExpressionString()))) {
-          throw described.mistake(
-              "the tags of a read are needed before it loads, so @CacheTags cannot use #result.");
-        }
+
         interception.sources.note(definition, described);
         interceptor
             .managerOf(definition)
@@ -210,6 +206,13 @@ final class StartUpScan implements SmartInitializingSingleton {
   }
 
   private void check(CachedMethod method, boolean stores, List<MoltCacheInterceptor> interceptors) {
+    BulkEvict evict = method.bulkEvict();
+    if (evict != null) {
+      evict
+          .cacheNames()
+          .forEach(name -> openings.add(() -> interception.cacheOfBulk(name, method)));
+      checkKey(evict.key(), "@CacheEvictAll", method, interceptors);
+    }
     BulkMethod bulk = method.bulk();
     if (bulk == null) {
       if (!stores && !method.tags().isEmpty()) {
@@ -218,15 +221,24 @@ final class StartUpScan implements SmartInitializingSingleton {
       }
       return;
     }
-    interception.sources.note(bulk);
+    interception.sources.note(bulk, method);
     if (!interception.managers().isEmpty()) {
       openings.add(() -> bulk.cacheIn(interception, method));
     }
-    if (bulk.key() == null
+    checkKey(bulk.key(), "@CacheableAll", method, interceptors);
+  }
+
+  private static void checkKey(
+      @Nullable Expression key,
+      String annotation,
+      CachedMethod method,
+      List<MoltCacheInterceptor> interceptors) {
+    if (key == null
         && interceptors.stream()
             .anyMatch(own -> own.getKeyGenerator().getClass() != SimpleKeyGenerator.class)) {
       throw method.mistake(
-          "the application has its own KeyGenerator, so evicts would miss these entries. Give @CacheableAll the key that the generator makes for one id.");
+          "the application has its own KeyGenerator, so evicts would miss their entries. Give %s the key that the generator makes for one id."
+              .formatted(annotation));
     }
   }
 }

@@ -30,8 +30,7 @@ record TagAdvice(Invoked invoked, List<Engine> engines, Expressions expressions)
 
   @Override
   public boolean needsResult() {
-    return invoked.method().invalidatedTags().stream()
-        .anyMatch(tag -> Expressions.needsResult(tag.getExpressionString()));
+    return invoked.method().invalidatedTags().stream().anyMatch(Expressions::needsResult);
   }
 
   @Override
@@ -71,7 +70,7 @@ record TagAdvice(Invoked invoked, List<Engine> engines, Expressions expressions)
   }
 
   private List<Change> changes(List<Expression> tags, @Nullable Object result) {
-    List<String> texts = expressions.tags(tags, invoked, "result", result);
+    List<String> texts = expressions.tags(tags, invoked, Map.of(), result);
     return engines.stream().flatMap(engine -> texts.stream().map(engine::tagInvalidation)).toList();
   }
 }

@@ -27,6 +27,8 @@ import org.springframework.util.unit.DataSize;
  * @param outageCopy How long a last good value may be served from memory while Redis is down.
  * @param onOutage What a read does when Redis does not answer.
  * @param sourceLag How far behind the source's reads may be, as with read replicas.
+ * @param trackNested Whether a value goes when a cached value that its method has read is
+ *     invalidated.
  * @param version Schema version of the values. Another version is a miss.
  * @param versionRollout Share of the keys that no longer accept the previous version.
  * @param maxWait Longest wait for another caller's load.
@@ -59,6 +61,7 @@ public record CacheProperties(
     Duration outageCopy,
     OnOutage onOutage,
     @DefaultValue("0s") Duration sourceLag,
+    @DefaultValue("true") Boolean trackNested,
     @DefaultValue("1") Integer version,
     @DefaultValue("1") Double versionRollout,
     @DefaultValue("60s") Duration maxWait,

@@ -155,6 +155,11 @@ class Application {
   }
 
   @Bean
+  Pages pages() {
+    return new Pages();
+  }
+
+  @Bean
   Demarcated demarcated(Database database) {
     return new Demarcated(database);
   }

@@ -44,6 +44,11 @@ public record Assignment(
     return subject == Subject.MOLT && mode != Mode.MIXED;
   }
 
+  /** A plain process's invalidations end no dependency, so a mixed fleet has no pages. */
+  public boolean readsPages() {
+    return mode != Mode.MIXED && (subject == Subject.MOLT || subject.concernsPages());
+  }
+
   boolean hasMolt() {
     return subject != Subject.REDIS_CACHE_MANAGER && !isPlainProcess();
   }

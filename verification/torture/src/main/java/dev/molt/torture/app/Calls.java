@@ -115,11 +115,11 @@ final class Calls {
   }
 
   /** A statement on another thread would not be part of this one's transaction. */
-  private boolean mayChangeThreads() {
+  boolean mayChangeThreads() {
     return !blockingOnly && !database.isInTransaction();
   }
 
-  private static Row join(CompletableFuture<Row> row) {
+  static <T> T join(CompletableFuture<T> row) {
     try {
       return row.join();
     } catch (CompletionException e) {

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
@@ -58,6 +59,7 @@ final class Client {
   private final @Nullable Propagations propagations;
   private final @Nullable Requests requests;
   private final @Nullable ReactiveCalls reactive;
+  private final @Nullable PageCalls pages;
 
   private long writtenInTurn;
 
@@ -71,6 +73,8 @@ final class Client {
     plainProcess = beans.getBean(Assignment.class).isPlainProcess();
     process = beans.getBean(Assignment.class).process();
     calls = new Calls(beans, random);
+    pages =
+        beans.getBean(Assignment.class).readsPages() ? new PageCalls(beans, calls, random) : null;
     propagations =
         beans.getBean(Assignment.class).usesAllStacks() ? new Propagations(beans, random) : null;
     requests = propagations == null ? null : new Requests(beans, random);
@@ -185,7 +189,17 @@ final class Client {
             : (int) (Math.pow(random.nextDouble(), 4) * Table.ROWS_EACH));
   }
 
+  /** Returns the way to read a row's page in place of the row, a third of the time. */
+  private @Nullable PageCalls drawPage(int id) {
+    return Table.of(id) != Table.BRIEF && random.nextInt(3) == 0 ? pages : null;
+  }
+
   private void read(int id) {
+    PageCalls page = drawPage(id);
+    if (page != null) {
+      page.read(id, Supplier::get);
+      return;
+    }
     Reading reading = witness.begin(id);
     Reader reader = drawReader(id);
     witness.end(reading, reader, find(id, reader));
@@ -208,10 +222,19 @@ final class Client {
 
   /** The reader may get what its snapshot holds, but must not leave that in the cache. */
   private void readInSnapshot(int id) {
+    PageCalls page = drawPage(id);
+    if (page != null) {
+      page.read(id, read -> inSnapshot(id, read));
+      return;
+    }
     Reading reading = witness.begin(id);
     Reader reader = drawReader(id);
+    witness.end(reading, reader, inSnapshot(id, () -> find(id, reader)));
+  }
+
+  private <T> T inSnapshot(int id, Supplier<T> read) {
     snapshot.setReadOnly(random.nextBoolean());
-    Row row =
+    return Objects.requireNonNull(
         snapshot.execute(
             status -> {
               database.takeSnapshot();
@@ -219,9 +242,8 @@ final class Client {
                 witness.write(
                     () -> Objects.requireNonNull(apart.execute(own -> calls.update(id, false))));
               }
-              return find(id, reader);
-            });
-    witness.end(reading, reader, row);
+              return read.get();
+            }));
   }
 
   /** Has a whole write overtake a load or another write, which chance alone seldom arranges. */
@@ -273,7 +295,8 @@ final class Client {
               }
               Row row = calls.update(id, doomed);
               if (random.nextBoolean()) {
-                witness.endOwnRead(row, find(id, drawReader(id)));
+                PageCalls page = drawPage(id);
+                witness.endOwnRead(row, page == null ? find(id, drawReader(id)) : page.find(id));
               }
               Database.dawdle();
               if (doomed) {

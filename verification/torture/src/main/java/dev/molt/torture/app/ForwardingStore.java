@@ -1,10 +1,12 @@
 package dev.molt.torture.app;
 
+import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Claim;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Fetched;
@@ -12,6 +14,7 @@ import dev.molt.internal.store.Held;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
+import dev.molt.internal.store.Settled;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
 import dev.molt.internal.store.Window;
@@ -61,6 +64,16 @@ abstract class ForwardingStore implements Store {
   public CompletableFuture<Written> put(
       Address address, Lease lease, Content content, Contest contest) {
     return real.put(address, lease, content, contest);
+  }
+
+  @Override
+  public CompletableFuture<Settled> settle(List<Claim> claims, long lifeMillis) {
+    return real.settle(claims, lifeMillis);
+  }
+
+  @Override
+  public CompletableFuture<Answer> areCurrent(Dependencies.Part dependencies) {
+    return real.areCurrent(dependencies);
   }
 
   @Override

@@ -23,13 +23,15 @@ final class OwnManager {
             .entryTtl(Table.PLAIN.ttl())
             .computePrefixWith(name -> name.equals(Table.NESTED.cache()) ? "role:7:" : name + ":")
             .serializeValuesWith(SerializationPair.fromSerializer(serializer));
+    RedisCacheConfiguration anyValue =
+        defaults.serializeValuesWith(SerializationPair.fromSerializer(RedisSerializer.java()));
     RedisCacheWriter writer = RedisCacheWriter.nonLockingRedisCacheWriter(factory);
     return RedisCacheManager.builder(
             assignment.isPlainProcess() ? WatchedWriter.of(writer, ledger.arrivals()) : writer)
         .cacheDefaults(defaults)
-        .withCacheConfiguration(
-            Table.ENTITY.cache(),
-            defaults.serializeValuesWith(SerializationPair.fromSerializer(RedisSerializer.java())))
+        .withCacheConfiguration(Table.ENTITY.cache(), anyValue)
+        .withCacheConfiguration("pages", anyValue)
+        .withCacheConfiguration("sections", anyValue)
         .withCacheConfiguration(Table.BRIEF.cache(), defaults.entryTtl(Table.BRIEF.ttl()))
         .build();
   }

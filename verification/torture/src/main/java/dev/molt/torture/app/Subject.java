@@ -32,7 +32,20 @@ public enum Subject {
   /** Entries do not depend on the tokens of the shorter prefixes that their keys start with. */
   NO_PREFIX_TOKENS,
   /** A valid voucher is a hit, even if its plain key has been deleted or replaced. */
-  NO_BYTE_CHECK;
+  NO_BYTE_CHECK,
+  /** A hit does not need its dependencies to be current. */
+  NO_DEPENDENCY_CHECK,
+  /** A page is stored although an entry that it has read was invalidated during its load. */
+  NO_ENTRY_CLAIMS,
+  /** The same for a tag that comes from its value. */
+  NO_TAG_CLAIMS,
+  /** The near cache does not hear of changes to the entries that a copy was built from. */
+  NO_ANCHOR_TRACKING;
+
+  /** Says whether only pages show what the subject lacks. The other controls do without them. */
+  boolean concernsPages() {
+    return compareTo(NO_DEPENDENCY_CHECK) >= 0;
+  }
 
   /** Returns the modes in which the subject can show what it lacks. */
   public List<Mode> modes() {
@@ -40,7 +53,7 @@ public enum Subject {
       case REDIS_CACHE_MANAGER -> List.of(Mode.IN_PLACE);
       case NO_PREFIX_TOKENS -> List.of(Mode.IN_PLACE, Mode.MIXED);
       case NO_BYTE_CHECK -> List.of(Mode.MIXED);
-      default -> List.of(Mode.values());
+      default -> concernsPages() ? List.of(Mode.COMPACT, Mode.IN_PLACE) : List.of(Mode.values());
     };
   }
 

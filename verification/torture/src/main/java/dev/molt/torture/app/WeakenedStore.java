@@ -2,6 +2,7 @@ package dev.molt.torture.app;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Payload;
@@ -10,6 +11,7 @@ import dev.molt.internal.format.Voucher;
 import dev.molt.internal.store.Acquired;
 import dev.molt.internal.store.Address;
 import dev.molt.internal.store.Answer;
+import dev.molt.internal.store.Claim;
 import dev.molt.internal.store.Content;
 import dev.molt.internal.store.Contest;
 import dev.molt.internal.store.Fetched;
@@ -17,6 +19,7 @@ import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.LeaseRequest;
 import dev.molt.internal.store.Scheduler;
+import dev.molt.internal.store.Settled;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Tracker;
 import dev.molt.internal.store.Window;
@@ -56,6 +59,12 @@ final class WeakenedStore extends ForwardingStore {
         tokens,
         address.plain(),
         address.witness());
+  }
+
+  private Claim weakened(Claim claim) {
+    return subject == (claim.on().isEntry() ? Subject.NO_ENTRY_CLAIMS : Subject.NO_TAG_CLAIMS)
+        ? Claim.byId(claim.on(), claim.id(), claim.sinceNanos())
+        : claim;
   }
 
   private boolean isHistory(Address address, Name token) {
@@ -128,7 +137,15 @@ final class WeakenedStore extends ForwardingStore {
       return Content.of(Entries.write(lease.stamp(), List.of(late)), late.expiresAt());
     }
     long expiresAt = now + voucher.expiresAt() - voucher.loadedAt();
-    Voucher late = new Voucher(now, expiresAt, 0, voucher.put(), voucher.hash(), voucher.readers());
+    Voucher late =
+        new Voucher(
+            now,
+            expiresAt,
+            0,
+            voucher.put(),
+            voucher.hash(),
+            voucher.readers(),
+            voucher.dependencies());
     return new Content(
         late.toBytes(lease.stamp()),
         expiresAt,
@@ -173,7 +190,41 @@ final class WeakenedStore extends ForwardingStore {
 
   @Override
   public void track(Tracker tracker) {
-    real.track(subject == Subject.NO_TRACKING ? new Deaf() : tracker);
+    real.track(
+        subject == Subject.NO_TRACKING
+            ? new Deaf()
+            : subject == Subject.NO_ANCHOR_TRACKING ? new DeafToAnchors(tracker) : tracker);
+  }
+
+  @Override
+  public CompletableFuture<Answer> areCurrent(Dependencies.Part dependencies) {
+    return subject == Subject.NO_DEPENDENCY_CHECK
+        ? completedFuture(Answer.Given.YES)
+        : real.areCurrent(dependencies);
+  }
+
+  @Override
+  public CompletableFuture<Settled> settle(List<Claim> claims, long lifeMillis) {
+    return real.settle(claims.stream().map(this::weakened).toList(), lifeMillis);
+  }
+
+  private record DeafToAnchors(Tracker real) implements Tracker {
+    @Override
+    public void changed(String key) {
+      if (!key.contains("}:l:")) {
+        real.changed(key);
+      }
+    }
+
+    @Override
+    public void plainKeyChanged(String voucherKey) {
+      real.plainKeyChanged(voucherKey);
+    }
+
+    @Override
+    public void tokenIs(String key, long id, Window window) {
+      real.tokenIs(key, id, window);
+    }
   }
 
   private static final class Deaf implements Tracker {

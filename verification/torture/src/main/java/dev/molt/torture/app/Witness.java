@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ sealed class Witness permits PlainWitness {
   private final Queue<Written> unacknowledged = new ConcurrentLinkedQueue<>();
 
   private long nearHits;
+  private long nearPages;
 
   /** Without Molt, an invalidation that returns has been acknowledged. */
   Witness(Ledger ledger, @Nullable Molt molt) {
@@ -110,14 +112,21 @@ sealed class Witness permits PlainWitness {
 
   /** Only one thread calls this. */
   void countNearHits() {
-    long all =
-        molt == null
-            ? 0
-            : molt.caches().stream()
-                .mapToLong(cache -> cache.stats().count(CacheEvent.NEAR_HIT))
-                .sum();
+    long all = nearHitsOf(name -> true);
     ledger.add(Count.NEAR_HITS, all - nearHits);
     nearHits = all;
+    long pages = nearHitsOf("pages"::equals);
+    ledger.add(Count.NEAR_PAGES, pages - nearPages);
+    nearPages = pages;
+  }
+
+  private long nearHitsOf(Predicate<String> names) {
+    return molt == null
+        ? 0
+        : molt.caches().stream()
+            .filter(cache -> names.test(cache.name()))
+            .mapToLong(cache -> cache.stats().count(CacheEvent.NEAR_HIT))
+            .sum();
   }
 
   private boolean hasEmptyJournal() {

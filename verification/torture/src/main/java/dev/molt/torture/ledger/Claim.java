@@ -14,6 +14,8 @@ public record Claim(
   /** Allows for the whole milliseconds of the ledger and of Redis, and for their two clocks. */
   static final long CLOCK_MILLIS = 20;
 
+  static final int PAGE_LEVELS = 3;
+
   public static Claim of(Ledger ledger, int id, long own) {
     return new Claim(
         id,
@@ -27,6 +29,11 @@ public record Claim(
 
   /** Judges the value that the read returned, perhaps by way of a deposed primary. */
   public Count verdict(Ledger ledger, Row row, boolean deposed) {
+    return verdict(ledger, row, deposed, 0);
+  }
+
+  /** Each level of values above the row may add a TTL of its own. */
+  Count verdict(Ledger ledger, Row row, boolean deposed, int levels) {
     if (row.id() != id) {
       return Count.OTHER;
     }
@@ -37,7 +44,7 @@ public record Claim(
       return Count.CURRENT;
     }
     long age = start - ledger.supersededAt(row, Stage.COMMITTED).orElse(start);
-    if (age > Table.of(id).ttl().toMillis() + CLOCK_MILLIS) {
+    if (age > (1 + levels) * Table.of(id).ttl().toMillis() + CLOCK_MILLIS) {
       return Count.P7;
     }
     if (row.version() < acknowledged) {

@@ -17,6 +17,8 @@ public record MixedClaim(Claim claim, long failed, long doubtful, long acknowled
     ANNOTATED,
     /** Molt, for {@code Cache.get} with no loader. */
     BARE,
+    /** Molt, for a page that was built from the row. */
+    PAGE,
     PLAIN
   }
 
@@ -29,7 +31,8 @@ public record MixedClaim(Claim claim, long failed, long doubtful, long acknowled
   }
 
   public Count verdict(Ledger ledger, Row row, Reader reader, boolean deposed) {
-    Count amongMolts = claim.verdict(ledger, row, deposed);
+    Count amongMolts =
+        claim.verdict(ledger, row, deposed, reader == Reader.PAGE ? Claim.PAGE_LEVELS : 0);
     if (amongMolts == Count.OTHER || row.doomed()) {
       return amongMolts;
     }
