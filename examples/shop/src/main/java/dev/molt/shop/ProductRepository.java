@@ -25,6 +25,11 @@ interface ProductRepository extends JpaRepository<Product, Long> {
       """)
   List<Long> findSimilar(long id);
 
+  @Query("select id from Product where category = :category order by id limit 20")
+  List<Long> findFirstIds(String category);
+
+  List<Product> findTop10ByNameStartingWithOrderById(String start);
+
   @Modifying
   @Query("update Product set priceCents = :cents where id = :id")
   int setPrice(long id, long cents);

@@ -26,9 +26,23 @@ class Storefront {
     this.caches = caches;
   }
 
-  /** One entry for each locale. The tags let the catalogue reach them without knowing of them. */
+  /** Nothing evicts a category's page. It goes with any product that it shows. */
+  @Cacheable("categories")
+  public List<ProductView> category(String name) {
+    return List.copyOf(catalog.findAll(products.findFirstIds(name)).values());
+  }
+
+  /** Read past the products' cache, so the tags say which products it shows. */
+  @Cacheable("searches")
+  @CacheTags({"#result.!['product:' + id]", "'catalog'"})
+  public List<ProductView> search(String start) {
+    return products.findTop10ByNameStartingWithOrderById(start).stream()
+        .map(Product::view)
+        .toList();
+  }
+
+  /** One entry for each locale, all of which go with the product. */
   @Cacheable("labels")
-  @CacheTags({"'product:' + #id", "'catalog'"})
   @CacheTtl("5m")
   public Optional<String> label(long id) {
     NumberFormat euros = NumberFormat.getCurrencyInstance(LocaleContextHolder.getLocale());

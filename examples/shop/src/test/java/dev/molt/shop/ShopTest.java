@@ -9,6 +9,7 @@ import dev.molt.spring.MoltCacheManager;
 import dev.molt.testkit.FaultyProxy;
 import dev.molt.testkit.RedisServer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -95,6 +96,20 @@ class ShopTest {
     assertThat(http.put().uri("/products/5/price?cents=1250")).hasStatus(204);
     assertThat(label(5, Locale.ENGLISH)).bodyText().contains("12.50");
     assertThat(label(5, Locale.GERMAN)).bodyText().contains("12,50");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/categories/toys, 75", "/search?name=Product, 9"})
+  void pageWithNoEvictOfItsOwnIsCachedUntilAProductOnItChanges(String uri, long id) {
+    String path = "$[?(@.id == " + id + ")].priceCents";
+    Object cached = assertThat(get(uri)).bodyJson().extractingPath(path).actual();
+    importPrice(id, 1);
+    assertThat(http.put().uri("/products/500/price?cents=2")).hasStatus(204);
+    assertThat(get(uri)).bodyJson().extractingPath(path).isEqualTo(cached);
+
+    assertThat(http.put().uri("/products/" + id + "/price?cents=3")).hasStatus(204);
+
+    assertThat(get(uri)).bodyJson().extractingPath(path).isEqualTo(List.of(3));
   }
 
   @Test
