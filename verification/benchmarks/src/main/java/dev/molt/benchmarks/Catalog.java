@@ -1,13 +1,18 @@
 package dev.molt.benchmarks;
 
 import java.util.List;
+import java.util.stream.LongStream;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 
 /** The bean behind the {@code @Cacheable} loads, as in {@code catalog.product(42L)}. */
 public class Catalog {
+  static final int PARTS = 20;
+
   private final Source source;
+
+  private Catalog self = this;
 
   Catalog(Source source) {
     this.source = source;
@@ -25,6 +30,18 @@ public class Catalog {
 
   @CacheEvict("products")
   public void evictProduct(Long id) {}
+
+  /** Each summary has parts of its own. */
+  @Cacheable("summaries")
+  public Product summary(Long id) {
+    LongStream.range(id * PARTS, (id + 1) * PARTS).forEach(self::product);
+    return (Product) source.load(id);
+  }
+
+  /** Takes Spring's proxy of this bean. */
+  public void callThrough(Catalog proxy) {
+    self = proxy;
+  }
 
   @Cacheable("entities")
   public ProductEntity entity(Long id) {

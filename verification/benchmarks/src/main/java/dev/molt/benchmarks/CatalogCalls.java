@@ -3,9 +3,14 @@ package dev.molt.benchmarks;
 /** Picks the {@link Catalog}'s methods for a kind of value, from outside Spring's proxy. */
 record CatalogCalls(Catalog catalog, Value value) {
 
+  CatalogCalls {
+    catalog.callThrough(catalog);
+  }
+
   Object get(Long key) {
     return switch (value) {
-      case RECORD -> catalog.product(key);
+      case RECORD, ALONE -> catalog.product(key);
+      case BUILT -> catalog.summary(key);
       case ENTITY -> catalog.entity(key);
       case LIST -> catalog.page(key);
     };
@@ -20,7 +25,7 @@ record CatalogCalls(Catalog catalog, Value value) {
 
   void evict(Long key) {
     switch (value) {
-      case RECORD -> catalog.evictProduct(key);
+      case RECORD, ALONE, BUILT -> catalog.evictProduct(key);
       case ENTITY -> catalog.evictEntity(key);
       case LIST -> catalog.evictPage(key);
     }

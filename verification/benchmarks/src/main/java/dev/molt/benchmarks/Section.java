@@ -7,6 +7,7 @@ enum Section {
   NEAR,
   MILLION,
   EVICTS,
+  DEPENDENCIES,
   HITS,
   CACHEABLE,
   ALLOCATION,
@@ -27,6 +28,7 @@ enum Section {
       case NEAR -> Near.zipf(arena);
       case MILLION -> Near.million(arena);
       case EVICTS -> Evicts.run(arena);
+      case DEPENDENCIES -> Dependents.run(arena);
       case HITS -> Hits.onLoopback(arena);
       case CACHEABLE -> Annotated.hits(arena);
       case ALLOCATION -> Allocation.run(arena);

@@ -12,7 +12,13 @@ import org.springframework.core.ResolvableType;
 enum Value {
   RECORD("record", "products", 10_000),
   LIST("list", "pages", 1_000),
-  ENTITY("mutable entity", "entities", 10_000);
+  ENTITY("mutable entity", "entities", 10_000),
+
+  /**
+   * As many records as there are of the next kind, few enough for the near cache to hold them all.
+   */
+  ALONE("record with no dependencies", "products", 200),
+  BUILT("record with " + Catalog.PARTS + " dependencies", "summaries", 200);
 
   private static final int LIST_SIZE = 100;
 
@@ -35,7 +41,7 @@ enum Value {
 
   Object of(long key, int version) {
     return switch (this) {
-      case RECORD -> Product.of(key, version);
+      case RECORD, ALONE, BUILT -> Product.of(key, version);
       case ENTITY -> ProductEntity.of(Product.of(key, version));
       case LIST ->
           LongStream.range(key, key + LIST_SIZE)
@@ -46,7 +52,7 @@ enum Value {
 
   Type type() {
     return switch (this) {
-      case RECORD -> Product.class;
+      case RECORD, ALONE, BUILT -> Product.class;
       case ENTITY -> ProductEntity.class;
       case LIST -> ResolvableType.forClassWithGenerics(List.class, Product.class).getType();
     };
