@@ -179,10 +179,10 @@ class DependenciesTest {
     for (Runnable invalidation :
         List.<Runnable>of(
             () -> prices.evict(1), prices::clear, () -> shop.molt.clearScope("tenant", "a"))) {
-      page.get();
+      assertThat(page.get()).isEqualTo(query(1));
       int loads = pageLoads.get();
       shop.molt.clearScope("tenant", "b");
-      page.get();
+      assertThat(page.get()).isEqualTo(query(1));
       assertThat(pageLoads).hasValue(loads);
       change(1);
       invalidation.run();
@@ -284,9 +284,11 @@ class DependenciesTest {
 
   private void loseEntry(Address address) {
     if (setup.backend == Backend.CLUSTER) {
-      Backend.cluster()
-          .primaries()
-          .forEach(node -> catchThrowable(() -> node.call("DEL", address.entryKey())));
+      // Only the slot's owner takes the command.
+      assertThat(
+              Backend.cluster().primaries().stream()
+                  .map(node -> catchThrowable(() -> node.call("DEL", address.entryKey()))))
+          .containsNull();
     } else {
       fleet.lose(address.entryKey());
     }
@@ -300,13 +302,14 @@ class DependenciesTest {
         List.of(
             id -> shop.rows.get(id, none -> null),
             id ->
-                catchThrowable(
-                    () ->
-                        shop.rows.get(
-                            id,
-                            same -> {
-                              throw new IllegalStateException();
-                            })),
+                assertThatThrownBy(
+                        () ->
+                            shop.rows.get(
+                                id,
+                                same -> {
+                                  throw new IllegalStateException("down");
+                                }))
+                    .hasMessage("down"),
             shop.rows::getIfPresent,
             id -> shop.rows.bypass(id, this::query),
             id -> shop.rows.getAll(List.of(id, "other"), ids -> Map.of()));
@@ -330,7 +333,7 @@ class DependenciesTest {
   void aTagThatALoaderNamesReachesItsValueAndThoseBuiltFromIt(Setup chosen) {
     Shop shop = start(chosen);
     Supplier<String> outer = () -> shop.sections.get("outer", key -> shop.search(() -> {}));
-    outer.get();
+    assertThat(outer.get()).isEqualTo("[0]");
     shop.molt.invalidateTag("row:2");
     shop.search(() -> {});
     assertThat(pageLoads).hasValue(1);
@@ -404,7 +407,7 @@ class DependenciesTest {
                           CurrentLoad.dependOnTag("reports");
                           return shop.row(1);
                         }));
-    page.get();
+    assertThat(page.get()).isEqualTo("[0]");
     shop.update(1);
     assertThat(page.get()).isEqualTo("[0]");
     assertThat(pageLoads).hasValue(1);
@@ -448,7 +451,7 @@ class DependenciesTest {
                             .thenCompose(first -> row.apply(2).thenApply(first::concat))
                             .thenApplyAsync(both -> both + shop.row(3), elsewhere))
                 .join();
-    page.get();
+    assertThat(page.get()).isEqualTo("[0][0][0]");
     for (int id = 1; id <= 3; id++) {
       assertThat(shop.pages.getIfPresent("p")).isNotNull();
       shop.update(id);
@@ -554,9 +557,9 @@ class DependenciesTest {
                   IntStream.range(0, count).forEach(id -> CurrentLoad.dependOnTag("row:" + id));
                   return query(10);
                 });
-    page.get();
+    assertThat(page.get()).isEqualTo("[0]");
     shop.sections.evict("unrelated");
-    page.get();
+    assertThat(page.get()).isEqualTo("[0]");
     assertThat(pageLoads).hasValue(1);
     assertThat(count(CacheEvent.WIDENED, shop.pages)).isOne();
     var stored = (Fetched.Found) Fleet.store(shop.molt).read(Fleet.address(shop.pages, "p")).join();
@@ -574,8 +577,8 @@ class DependenciesTest {
     try (Molt other = Molt.builder("other").build()) {
       var prices = Fleet.open(other, "prices", c -> {});
       Supplier<String> page = () -> shop.page("p", () -> prices.get(1, this::query));
-      page.get();
-      page.get();
+      assertThat(page.get()).isEqualTo("[0]");
+      assertThat(page.get()).isEqualTo("[0]");
       assertThat(pageLoads).hasValue(1);
       change(1);
       prices.evict(1);

@@ -365,7 +365,9 @@ final class RemoteStore implements Store {
     Supplier<Held> hold =
         () -> {
           server.track(address.entry().alarm().in(address.stripe()), connection);
-          server.holds.hold(address, window.lengthNanos(), names);
+          if (setup.removed() != Safeguard.DEPENDENCY_HOLDS || !address.tokens().isEmpty()) {
+            server.holds.hold(address, window.lengthNanos(), names);
+          }
           return Held.THESE;
         };
     return connection.window.equals(window)

@@ -35,5 +35,7 @@ enum Safeguard {
   /** A dependency whose token or anchor was lost counts as invalidated. */
   LOST_TOKEN,
   /** The near cache hears of changes to a copy's dependencies. */
-  DEPENDENCY_TRACKING
+  DEPENDENCY_TRACKING,
+  /** The writers of those dependencies wait. */
+  DEPENDENCY_HOLDS
 }

@@ -129,7 +129,7 @@ final class Simulation {
     } else if (kind == 1) {
       readers.inTransaction(at, key, DefaultTransaction.Kind.READ_WRITE);
     } else if (kind >= 10 && viewsAreExact()) {
-      readers.page(at, key, Readers.Page.values()[kind - 10]);
+      readers.page(at, key, time.oneOf(List.of(Readers.Page.values())));
     } else if (kind < 5 && viewsAreExact()) {
       readers.view(at, key);
     } else {

@@ -245,7 +245,7 @@ class DependenciesTest {
     products.find(other);
     for (String missedOrHit : List.of(id, other)) {
       int before = pages.loads();
-      page.apply(pages, missedOrHit);
+      assertThat(page.apply(pages, missedOrHit)).isEqualTo("old");
       assertThat(page.apply(pages, missedOrHit)).isEqualTo("old");
       assertThat(pages.loads()).isEqualTo(before + 1);
       products.update(missedOrHit);
