@@ -68,8 +68,8 @@ class FootprintTest {
       assertThat(tenant.getIfPresent(entries - 1)).isEqualTo("v");
       assertThat(ways)
           .extracting(this::commandsOf)
-          .as("one script, and the three calls in it")
-          .containsOnly(4L);
+          .as("one script, and the seven calls in it")
+          .containsOnly(8L);
       assertThat(tenant.getIfPresent(entries - 1)).isNull();
     }
   }
@@ -107,7 +107,7 @@ class FootprintTest {
       IntStream.range(0, 3).forEach(key -> fleet.read(cache, key));
       assertThat(redis.commands().dbsize())
           .as("tokens, records of holds, entries and the note of the history")
-          .isEqualTo(2 * Stripes.COUNT + 3 + 1);
+          .isEqualTo(3 * Stripes.COUNT + 3 + 1);
     }
     assertThat(fleet.source.loads()).isEqualTo(3000);
   }

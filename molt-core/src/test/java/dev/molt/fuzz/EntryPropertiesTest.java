@@ -2,8 +2,12 @@ package dev.molt.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.molt.internal.format.Dependencies;
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Entries;
+import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Payload;
+import dev.molt.internal.format.Stripes;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -109,7 +113,10 @@ class EntryPropertiesTest {
                         p.loadMicros(),
                         p.version(),
                         p.codec(),
-                        p.flags())
+                        p.flags(),
+                        p.dependencies().parts().stream()
+                            .map(part -> part.keys() + Arrays.toString(part.ids()))
+                            .toList())
                     + HexFormat.of().formatHex(p.bytes(), p.offset(), p.offset() + p.length()))
         .toList();
   }
@@ -123,8 +130,21 @@ class EntryPropertiesTest {
     Generated(int seed) {
       random = new SplittableRandom(seed);
       stamp = random.longs(random.nextInt(20) == 0 ? 255 : random.nextInt(1, 6)).toArray();
-      payloads = Stream.generate(this::payload).limit(random.nextInt(1, 3)).toList();
+      payloads =
+          Stream.generate(() -> payload().with(dependencies()))
+              .limit(random.nextInt(1, 3))
+              .toList();
       bytes = Entries.write(stamp, payloads);
+    }
+
+    private Dependencies dependencies() {
+      Name parent = new Name("molt:app:", "g:products");
+      return Dependencies.of(
+          Stream.generate(() -> new Name(parent.head(), "e:products:" + random.nextInt()))
+              .limit(Math.max(0, random.nextInt(-3, 3)))
+              .map(name -> Dependency.of(name, random.nextInt(Stripes.COUNT), parent))
+              .map(on -> new Dependencies.Item(Dependencies.OWN, on, random.nextLong()))
+              .toList());
     }
 
     private Payload payload() {
@@ -138,7 +158,7 @@ class EntryPropertiesTest {
           random.nextInt(),
           random.nextInt(),
           (short) random.nextInt(),
-          random.nextInt(256) & ~16, // That flag says whether there is a fingerprint.
+          random.nextInt(256) & ~48, // Those flags say which optional parts follow.
           random.nextBoolean() ? 0 : random.nextLong(),
           around,
           offset,

@@ -60,6 +60,9 @@ final class Copy {
   volatile long goodAt;
   volatile boolean removed;
 
+  /** Whether its dependencies have been found current since it was made. */
+  volatile boolean wasCurrent;
+
   /** Null once nothing needs the bytes any more. */
   volatile Fetched.@Nullable Found bytes;
 
@@ -91,6 +94,7 @@ final class Copy {
     seenAt = nanos;
     usedAt = nanos;
     goodAt = nanos;
+    wasCurrent = ingredients.isEmpty();
   }
 
   long heapBytes() {

@@ -8,7 +8,9 @@ import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.store.Address;
+import dev.molt.internal.store.Answer;
 import dev.molt.internal.store.Fetched;
+import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Window;
 import dev.molt.internal.store.Witness;
 import dev.molt.spi.CacheEvent;
@@ -112,14 +114,21 @@ public final class LocalCache implements Witness {
     if ((tracked != null || cache.settings.outageCopy() != null)
         && pool.hasRoomFor(Copy.sizeOf(found))) {
       Copy copy = add(address, found, tracked, nanos);
-      if (copy != null && !copy.ingredients.isEmpty()) {
-        // Its dependencies have not been checked yet.
-        copy.goodAt = nanos - 1000 * Math.max(0, found.now() - copy.loadedAt);
+      if (copy != null && !copy.ingredients.isEmpty() && cache.settings.outageCopy() != null) {
+        checkFirst(copy);
       }
       if (copy != null && tracked != null) {
         siblings.holds.cover(copy, tracked.entry());
       }
     }
+  }
+
+  /** A dependency may have changed before the copy was there to hear of it. */
+  private void checkFirst(Copy copy) {
+    Futures.onValue(
+        cache.shared.journal.checkBehind(
+            copy.ingredients.list.parts().get(0), cache.shared.readTimeoutNanos()),
+        answer -> copy.wasCurrent = answer == Answer.Given.YES);
   }
 
   /** Returns null for an entry whose dependencies a copy cannot follow. */
@@ -364,6 +373,7 @@ public final class LocalCache implements Witness {
         || copy == null
         || bytes == null
         || !copy.hasCurrentTokens(null)
+        || !copy.wasCurrent
         || !copy.ingredients.seemCurrent()) {
       return Optional.empty();
     }
@@ -378,11 +388,15 @@ public final class LocalCache implements Witness {
     Address address = key.address();
     if (Entries.hasHeader(saved.entry)
         && Entries.stamp(saved.entry).length == address.tokens().size()) {
-      add(
-          address,
-          new Fetched.Found(saved.entry, saved.plain, 0),
-          null,
-          cache.scheduler.nanos() - saved.ageNanos);
+      Copy copy =
+          add(
+              address,
+              new Fetched.Found(saved.entry, saved.plain, 0),
+              null,
+              cache.scheduler.nanos() - saved.ageNanos);
+      if (copy != null) {
+        copy.wasCurrent = true;
+      }
     }
   }
 }
