@@ -20,6 +20,7 @@
   <modules>
     <module>verification/testkit</module>
     <module>molt-core</module>
+    <module>molt-jdbc</module>
     <module>molt-spring-boot-starter</module>
     <module>molt-cli</module>
     <module>examples/shop</module>
@@ -37,6 +38,7 @@
     <shop.spring-boot.version>3.5.16</shop.spring-boot.version>
     <lettuce.version>6.8.2.RELEASE</lettuce.version>
     <fory.version>1.7.8</fory.version>
+    <jsqlparser.version>5.4</jsqlparser.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
     <awaitility.version>4.3.0</awaitility.version>

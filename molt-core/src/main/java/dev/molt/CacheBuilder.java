@@ -63,6 +63,7 @@ public final class CacheBuilder<K, V> {
   private OnOutage onOutage = OnOutage.LOAD;
   private Duration sourceLag = Duration.ZERO;
   private boolean trackNested = true;
+  private boolean autoEvict;
   private int version = 1;
   private double versionRollout = 1;
   private Duration maxWait = Duration.ofSeconds(60);
@@ -233,6 +234,15 @@ public final class CacheBuilder<K, V> {
   public CacheBuilder<K, V> trackNested(boolean value) {
     own.add("track-nested");
     trackNested = value;
+    return this;
+  }
+
+  /**
+   * Sets whether a value goes when SQL changes what its loader has read. It needs {@code molt-jdbc}
+   * to watch the {@code DataSource}, and does nothing for a store. The default is false.
+   */
+  public CacheBuilder<K, V> autoEvict(boolean value) {
+    autoEvict = value;
     return this;
   }
 
@@ -485,6 +495,7 @@ public final class CacheBuilder<K, V> {
         policy,
         sourceLag,
         trackNested || rules.unlessStrict(strict, "track-nested", false) == null,
+        autoEvict && !store,
         version,
         versionRollout,
         maxWait,

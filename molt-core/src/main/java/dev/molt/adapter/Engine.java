@@ -30,6 +30,14 @@ public interface Engine {
    */
   Runnable beginOtherWrite(byte @Nullable [] key);
 
+  /**
+   * Has a watcher see the loads of the caches with {@code auto-evict}, and returns the group's
+   * facts.
+   *
+   * @throws IllegalStateException if there is a watcher already
+   */
+  Facts watch(String group, Watcher watcher);
+
   /** Closes every connection to Redis. Until {@link #resume}, calls fare as in an outage. */
   void suspend();
 

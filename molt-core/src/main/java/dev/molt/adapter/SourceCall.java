@@ -87,6 +87,11 @@ public interface SourceCall extends AutoCloseable {
    */
   void distrust();
 
+  /**
+   * Returns what the innermost load with {@code auto-evict} has read, or null outside such loads.
+   */
+  Watcher.@Nullable Reading reading();
+
   /** Keeps the result of this call alone from being stored by its reads. */
   void storeNothing();
 

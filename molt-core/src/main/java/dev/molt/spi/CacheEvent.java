@@ -45,6 +45,10 @@ public enum CacheEvent {
   OUTDATED,
   /** A value had too many dependencies to list, so it depends on whole caches. */
   WIDENED,
+  /**
+   * A loaded value was not stored, because its key's last entries were all outdated before a hit.
+   */
+  FUTILE,
   /** A value was put. */
   PUT,
   /** A key was evicted. */

@@ -30,6 +30,7 @@ public record CacheSettings(
     OnOutage onOutage,
     Duration sourceLag,
     boolean trackNested,
+    boolean autoEvict,
     int version,
     double versionRollout,
     Duration maxWait,

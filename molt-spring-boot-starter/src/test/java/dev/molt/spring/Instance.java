@@ -27,6 +27,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.TestInfo;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
@@ -184,6 +185,10 @@ public final class Instance implements AutoCloseable {
 
   static void closeShared(TestInfo test) {
     Shared.INSTANCES.remove(test.getTestClass().orElseThrow()).forEach(Instance::close);
+  }
+
+  BeanFactory beans() {
+    return context;
   }
 
   public static RedisServer redis() {

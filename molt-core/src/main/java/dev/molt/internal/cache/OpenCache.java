@@ -2,6 +2,7 @@ package dev.molt.internal.cache;
 
 import dev.molt.adapter.Source;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.internal.format.Namespace;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Witness;
@@ -35,6 +36,9 @@ public final class OpenCache {
   /** The values of a caller that says nothing of its own. */
   public final ValueSpec declared;
 
+  /** The fact by which an entry shows that its load was watched. Nothing invalidates it. */
+  public final String seal;
+
   /** The local cache, which sees what the store holds. */
   public volatile @Nullable Witness witness;
 
@@ -52,6 +56,7 @@ public final class OpenCache {
     store = shared.store;
     scheduler = shared.scheduler;
     settings = spec.settings();
+    seal = "~cache/" + Namespace.escape(settings.name());
     source = new AtomicReference<>(settings.store() ? Source.NONE : Source.UNKNOWN);
     report = new Report(settings.name(), shared.observer, scheduler.workers());
     lifetimes = new Lifetimes(spec, scheduler);
@@ -72,6 +77,11 @@ public final class OpenCache {
               .formatted(settings.name()));
     }
     return loader;
+  }
+
+  /** Says whether its values depend on the SQL of their loaders. A store has no loader. */
+  public boolean autoEvicts() {
+    return settings.autoEvict() && !Objects.requireNonNull(source.get()).isNone();
   }
 
   /** Says whether a put that evicted might lose a value that the plain cache would keep (P8). */

@@ -5,7 +5,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.adapter.Surroundings;
+import dev.molt.internal.depend.Watching;
 import dev.molt.internal.format.Dependencies;
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Hashes;
 import dev.molt.internal.format.KeyText;
 import dev.molt.internal.format.Name;
@@ -22,6 +24,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the caches of one Molt share: the store, the journal, the threads and the tags. */
@@ -69,6 +73,9 @@ public final class SharedParts implements AutoCloseable {
 
   /** The framework whose transactions the API follows, if any. */
   public volatile @Nullable Surroundings surroundings;
+
+  /** Is empty until a watcher sees the source. */
+  public final AtomicReference<@Nullable Watching> watching = new AtomicReference<>();
 
   final Observer observer;
   final KeyText keyText;
@@ -146,9 +153,22 @@ public final class SharedParts implements AutoCloseable {
    */
   public @Nullable SharedParts ownerOf(Dependencies.Part listed) {
     SharedParts molt = listed.molt() == Dependencies.OWN ? this : peers.get(listed.molt());
-    return molt != null && molt.store.isOpen() && molt.namespaces.containsAll(listed.namespaces())
+    return molt != null && molt.store.isOpen() && listed.namespaces().stream().allMatch(molt::uses)
         ? molt
         : null;
+  }
+
+  /** A value's facts count even here, if another service or release has watched its load. */
+  private boolean uses(Namespace other) {
+    return namespaces.contains(other) || other.isOfFacts();
+  }
+
+  /**
+   * Returns the dependencies that this thread has changed in the source and not committed, or null.
+   */
+  public @Nullable Predicate<Dependency> uncommitted() {
+    Watching current = watching.get();
+    return current == null ? null : current.uncommitted();
   }
 
   void usePrefix(Prefix prefix) {

@@ -1,6 +1,9 @@
 package dev.molt.internal.depend;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.molt.adapter.ValueSpec;
+import dev.molt.adapter.Watcher;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.SharedParts;
@@ -56,6 +59,12 @@ public final class Gathering {
   private volatile boolean oldView;
   private volatile @Nullable Claims ended;
 
+  /** The caches with {@code auto-evict}, and what their watcher has seen. */
+  private List<OpenCache> watched = List.of();
+
+  private volatile Watcher.@Nullable Reading reading;
+  private boolean isSequel;
+
   /**
    * Begins before the loader runs.
    *
@@ -85,6 +94,67 @@ public final class Gathering {
       one = one.outer;
     }
     return one;
+  }
+
+  /**
+   * Has the value depend on what its loader reads from the source. The loader is about to start on
+   * this thread.
+   */
+  public synchronized void watch(List<OpenCache> own) {
+    Watcher.Reading begun = null;
+    for (OpenCache cache : own) {
+      Watching watching = cache.shared.watching.get();
+      if (watching == null) {
+        cache.report.warnOnce(
+            "has auto-evict and stores nothing, because no DataSource is watched. Set molt.sql.watch=true, or without Spring start an AutoEvict.");
+        distrust();
+        return;
+      }
+      begun =
+          begun != null
+              ? begun
+              : watching.watcher.beforeLoad(
+                  viewNanos, isSequel ? Watcher.Session.EMPTY : watching.session());
+      if (!isSequel) {
+        add(cache.shared, List.of(Claim.byId(watching.dependencyOn(cache.seal), 0, viewNanos)));
+      }
+    }
+    watched = own;
+    reading = begun;
+  }
+
+  /** Returns one for what is read while the value is encoded. */
+  public Gathering sequel(OpenCache cache) {
+    Gathering more = new Gathering(outer, List.of(cache), viewNanos, 1, false);
+    more.isSequel = true;
+    more.watch(List.of(cache));
+    return more;
+  }
+
+  /** Returns what the innermost watched load that has not ended has read. */
+  public Watcher.@Nullable Reading reading() {
+    Gathering next = open(outer);
+    return reading != null || next == null ? reading : next.reading();
+  }
+
+  /** What a loader has read counts for the loads around it, even if it has failed. */
+  private void takeReads() {
+    Watcher.Reading own = reading;
+    if (own == null) {
+      return;
+    }
+    boolean usedCaches = isSequel || size > watched.size();
+    for (OpenCache cache : watched) {
+      FactClaims needs = new FactClaims(cache, requireNonNull(cache.shared.watching.get()));
+      own.tell(needs, usedCaches);
+      if (needs.refused) {
+        distrust();
+      }
+      add(cache.shared, needs.claims);
+      if (outer != null) {
+        outer.nested(cache.shared, needs.claims);
+      }
+    }
   }
 
   public boolean tracksNested() {
@@ -272,8 +342,9 @@ public final class Gathering {
   }
 
   /** Returns what it has been told so far, and takes no more. */
-  private synchronized Claims end() {
+  public synchronized Claims end() {
     if (ended == null) {
+      takeReads();
       Map<SharedParts, List<Claim>> all = new LinkedHashMap<>();
       Function<Family, List<Claim>> listOf =
           family -> all.computeIfAbsent(family.molt, first -> new ArrayList<>());

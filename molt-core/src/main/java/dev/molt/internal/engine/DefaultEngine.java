@@ -2,15 +2,19 @@ package dev.molt.internal.engine;
 
 import dev.molt.adapter.Change;
 import dev.molt.adapter.Engine;
+import dev.molt.adapter.Facts;
 import dev.molt.adapter.Mailbox;
 import dev.molt.adapter.Surroundings;
+import dev.molt.adapter.Watcher;
 import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.depend.Watching;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.local.LocalCaches;
 import dev.molt.internal.read.ReadPath;
+import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.write.DefaultMailbox;
 import dev.molt.internal.write.PendingChange;
@@ -60,6 +64,17 @@ public record DefaultEngine(SharedParts shared, LocalCaches locals) implements E
   @Override
   public Runnable beginOtherWrite(byte @Nullable [] key) {
     return key == null || shared.mayBePlain(key) ? locals.beginOtherWrite() : () -> {};
+  }
+
+  @Override
+  public Facts watch(String group, Watcher watcher) {
+    Watching watching = new Watching(shared, Namespace.ofFacts(group), watcher);
+    if (!shared.watching.compareAndSet(null, watching)) {
+      throw new IllegalStateException(
+          "This Molt has an AutoEvict already. Let that one watch every DataSource.");
+    }
+    Futures.detach(shared.keepTags(watching.namespace));
+    return watching;
   }
 
   @Override

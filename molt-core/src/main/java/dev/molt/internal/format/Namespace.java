@@ -13,7 +13,17 @@ public record Namespace(String head) {
   /** Holds the vouchers, leases and tokens of plain keys, which all services share. */
   public static final Namespace IN_PLACE = new Namespace("molt:");
 
+  private static final String FACTS = "molt:sql:";
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9._-]*");
+
+  /** Returns the one that holds the facts of a database, which a group of services shares. */
+  public static Namespace ofFacts(String group) {
+    return new Namespace(FACTS + escape(group) + ':');
+  }
+
+  public boolean isOfFacts() {
+    return head.startsWith(FACTS);
+  }
 
   public static Namespace of(@Nullable String environment, String service) {
     String middle = environment == null ? "" : escape(environment) + ':';

@@ -4,6 +4,7 @@ import dev.molt.adapter.Hit;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.depend.Gathering;
+import dev.molt.internal.depend.Watching;
 import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Entries;
@@ -137,7 +138,7 @@ public final class LocalCache implements Witness {
     Dependencies list =
         cache.shared.sameAsKnown(address.entryKey(), Entries.dependencies(found.entry()));
     Dependencies.Part part = list.isEmpty() ? null : Ingredients.followable(cache.shared, list);
-    if (part == null && !list.isEmpty()) {
+    if ((part == null && !list.isEmpty()) || !Watching.accepts(cache, found.entry(), list)) {
       return null;
     }
     TokenViews.View[] tokens =

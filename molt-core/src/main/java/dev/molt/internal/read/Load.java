@@ -145,7 +145,7 @@ public final class Load {
       if (!origin.uncached
           && claims.canBeListed()
           && (held || !destination.equals(Destination.NOWHERE))) {
-        payload = cache.payloads.encode(origin.key, value, origin.spec, asPut);
+        payload = encode(value, asPut);
       }
     } finally {
       if (payload == null) {
@@ -159,6 +159,24 @@ public final class Load {
     return held
         ? hold(payload, readAt(), took)
         : destination.deliver(payload, claims, readAt(), took);
+  }
+
+  /** A serializer can run SQL too, when it comes to a lazy association. */
+  private @Nullable Payload encode(@Nullable Object value, boolean asPut) {
+    Gathering own = gathering;
+    if (own == null || !isWatchedIn(cache)) {
+      return cache.payloads.encode(origin.key, value, origin.spec, asPut);
+    }
+    Gathering more = own.sequel(cache);
+    Payload payload =
+        RunningCall.within(
+            more, () -> cache.payloads.encode(origin.key, value, origin.spec, asPut));
+    claims = claims.and(more.end());
+    return claims.canBeListed() ? payload : null;
+  }
+
+  boolean isWatchedIn(OpenCache other) {
+    return cache.equals(other) && cache.autoEvicts() && !origin.spec.sourceless();
   }
 
   private long readAt() {

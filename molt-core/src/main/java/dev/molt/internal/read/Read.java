@@ -12,7 +12,9 @@ import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.Vouchers;
 import dev.molt.internal.depend.DependencyCheck;
 import dev.molt.internal.depend.Gathering;
+import dev.molt.internal.depend.Watching;
 import dev.molt.internal.format.Dependencies;
+import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Entries;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Payload;
@@ -40,6 +42,7 @@ import dev.molt.spi.Observer;
 import dev.molt.spi.OnOutage;
 import dev.molt.spi.SourceOverloadedException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -114,7 +117,7 @@ public final class Read implements Glance {
   private final ValueSpec spec;
   private final DefaultTransaction transaction;
   private RunningCall around;
-  private final Role role;
+  private Role role;
   private final Mode mode;
   private Executor executor = Runnable::run;
 
@@ -131,6 +134,11 @@ public final class Read implements Glance {
   private boolean changed;
 
   private @Nullable OwnValue own;
+
+  /** What the caller has changed in the source and not committed, if anything. */
+  private @Nullable Predicate<Dependency> uncommitted;
+
+  private boolean outdated;
   private boolean looked;
 
   /** What follows a fetch that has not settled the read. */
@@ -280,7 +288,15 @@ public final class Read implements Glance {
       return Optional.empty();
     }
     Optional<Hit> hit =
-        nearCopy(path.local, cache, key, spec, transaction, around.tracking(), true);
+        nearCopy(
+            path.local,
+            cache,
+            key,
+            spec,
+            transaction,
+            cache.shared.uncommitted() != null,
+            around.tracking(),
+            true);
     hit.ifPresent(found -> cache.listener.read(key));
     return hit;
   }
@@ -291,6 +307,7 @@ public final class Read implements Glance {
       CacheKey key,
       ValueSpec spec,
       DefaultTransaction transaction,
+      boolean writing,
       @Nullable Gathering outerLoad,
       boolean mayDecode) {
     // What a transaction puts is fenced by its start, so it must have heard of all before that.
@@ -299,7 +316,8 @@ public final class Read implements Glance {
             ? transaction.snapshotNanos()
             : null;
     Optional<Hit> hit =
-        local.near(key, spec.type(), heardUpTo, transaction.hasChanges(), outerLoad, mayDecode);
+        local.near(
+            key, spec.type(), heardUpTo, writing || transaction.hasChanges(), outerLoad, mayDecode);
     if (hit.isPresent()) {
       cache.report.hit(hit.get().value());
       cache.report.count(CacheEvent.NEAR_HIT);
@@ -316,6 +334,10 @@ public final class Read implements Glance {
       cache.listener.read(key);
     }
     outerLoad = OuterLoad.of(around, cache, key);
+    uncommitted = cache.shared.uncommitted();
+    if (uncommitted != null && !role.isBare()) {
+      role = Role.READ_WRITE_TX;
+    }
     if (transaction.isActive() && !skipsStore()) {
       changed = transaction.hasChanged(key);
       own = transaction.valueOf(cache, key);
@@ -341,6 +363,7 @@ public final class Read implements Glance {
             key,
             spec,
             transaction,
+            uncommitted != null,
             outerLoad == null ? null : outerLoad.gathering(),
             mayDecode);
     counted = hit.isPresent();
@@ -421,13 +444,27 @@ public final class Read implements Glance {
         fetched instanceof Fetched.Found found
             ? path.dependencies.of(key.address(), found, sent)
             : Dependencies.NONE;
+    if (fetched instanceof Fetched.Found found && !Watching.accepts(cache, found.entry(), listed)) {
+      return completedFuture(Answer.Given.NO);
+    }
     if (listed.isEmpty()) {
       return null;
     }
-    return transaction.hasChanges()
-            && listed.parts().stream().anyMatch(part -> transaction.hasChanged(part.all()))
+    return isChanging() && listed.parts().stream().anyMatch(part -> hasChanged(part.all()))
         ? completedFuture(Answer.Given.NO)
         : path.dependencies.areCurrent(listed, sent);
+  }
+
+  private boolean isChanging() {
+    return uncommitted != null || transaction.hasChanges();
+  }
+
+  private boolean hasChanged(List<Dependency> all) {
+    return transaction.hasChanged(all) || isUncommitted(all);
+  }
+
+  private boolean isUncommitted(List<Dependency> all) {
+    return uncommitted != null && all.stream().anyMatch(uncommitted);
   }
 
   private Fetched checked(Fetched fetched, Answer current) {
@@ -529,9 +566,13 @@ public final class Read implements Glance {
       if (rejected == null && outerLoad != null) {
         outerLoad.hit(found.entry(), listed);
       }
-    } else if (fetched instanceof Fetched.Outdated outdated) {
+      if (path.futility != null) {
+        path.futility.hit(key.address());
+      }
+    } else if (fetched instanceof Fetched.Outdated old) {
+      outdated = !isChanging();
       decoded = new Decoded.Unusable(null, null);
-      rejected = Entries.signature(outdated.found().entry());
+      rejected = Entries.signature(old.found().entry());
     }
     return decoded;
   }
@@ -773,7 +814,10 @@ public final class Read implements Glance {
     }
     Destination view = sameView(lease);
     Kept earlier = view instanceof SameView same ? same.earlier() : null;
-    if (earlier == null && !isTooOld(lease)) {
+    boolean futile = outdated && path.futility != null && path.futility.skips(key.address());
+    if (futile) {
+      cache.report.count(CacheEvent.FUTILE);
+    } else if (earlier == null && !isTooOld(lease)) {
       return load(fill(lease, holding));
     }
     cache.store.release(
@@ -805,7 +849,7 @@ public final class Read implements Glance {
       @Nullable Kept kept,
       Destination destination,
       Supplier<CompletableFuture<Optional<Hit>>> otherwise) {
-    if (kept == null) {
+    if (kept == null || isUncommitted(kept.claims().dependencies())) {
       return otherwise.get();
     }
     return then(
@@ -959,7 +1003,7 @@ public final class Read implements Glance {
     Optional<Hit> copy =
         path.local == null || goesPastEntry()
             ? Optional.empty()
-            : path.local.outageCopy(key, spec.type(), transaction.hasChanges());
+            : path.local.outageCopy(key, spec.type(), isChanging());
     copy.ifPresent(hit -> degraded(CacheEvent.OUTAGE_COPY));
     return copy;
   }

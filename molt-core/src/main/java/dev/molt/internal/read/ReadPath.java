@@ -5,6 +5,7 @@ import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.depend.DependencyCheck;
+import dev.molt.internal.depend.Futility;
 import dev.molt.internal.guard.Strain;
 import dev.molt.internal.local.LocalCache;
 import dev.molt.internal.write.DefaultTransaction;
@@ -22,6 +23,7 @@ public final class ReadPath {
   final Map<CacheKey, Destination.Followers> queued = new ConcurrentHashMap<>();
   final MissRate missRate = new MissRate();
   final DependencyCheck dependencies;
+  final @Nullable Futility futility;
   final Refresh refresh;
   final Audit audit;
 
@@ -31,6 +33,7 @@ public final class ReadPath {
     strain = new Strain(cache.scheduler);
     flights = new Flights(cache.store, cache.scheduler);
     dependencies = new DependencyCheck(cache);
+    futility = cache.settings.autoEvict() ? new Futility() : null;
     refresh = new Refresh(cache);
     audit = new Audit(cache, dependencies);
   }

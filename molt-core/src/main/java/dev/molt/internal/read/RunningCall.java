@@ -12,6 +12,7 @@ import dev.molt.adapter.Put;
 import dev.molt.adapter.Receipt;
 import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.adapter.Watcher;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.depend.Claims;
@@ -127,6 +128,19 @@ public final class RunningCall implements SourceCall {
     if (current != null) {
       current.tag(tag);
     }
+  }
+
+  @Override
+  public Watcher.@Nullable Reading reading() {
+    Gathering current = Gathering.open(gathering);
+    return current == null ? null : current.reading();
+  }
+
+  /** Runs code whose reads on this thread count for a gathering. */
+  static <T extends @Nullable Object> T within(Gathering own, Supplier<T> code) {
+    RunningCall call = new RunningCall(DefaultTransaction.NONE, onThisThread());
+    call.gathering = own;
+    return call.run(code);
   }
 
   /** Says that the result will be put in this cache. */
@@ -356,6 +370,10 @@ public final class RunningCall implements SourceCall {
             || putCaches.stream().anyMatch(LeasedPut::tracksNested);
     Gathering own = new Gathering(Gathering.open(gathering), caches, view, loads.size(), tracks);
     loads.forEach(load -> load.gatherIn(own));
+    own.watch(
+        caches.stream()
+            .filter(cache -> loads.stream().anyMatch(load -> load.isWatchedIn(cache)))
+            .toList());
     ownGathering = own;
     gathering = own;
   }

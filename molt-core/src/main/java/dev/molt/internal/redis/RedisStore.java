@@ -232,6 +232,11 @@ public final class RedisStore implements Store {
   }
 
   @Override
+  public CompletableFuture<Settled> propose(Claim claim, long lifeMillis, long id) {
+    return dependencies.settle(List.of(claim), lifeMillis, id);
+  }
+
+  @Override
   public CompletableFuture<Answer> areCurrent(Dependencies.Part listed) {
     return dependencies.areCurrent(listed);
   }

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -244,19 +245,29 @@ public final class InProcessStore implements Store {
     long until = now() + lifeMillis * 1000;
     long[] ids =
         claims.stream()
-            .mapToLong(claim -> locked(claim.on().stripe(), () -> settle(claim, until)).join())
+            .mapToLong(
+                claim ->
+                    locked(claim.on().stripe(), () -> settle(claim, until, scheduler::newId))
+                        .join())
             .toArray();
     return completedFuture(new Settled.Ids(ids));
   }
 
-  private long settle(Claim claim, long until) {
+  @Override
+  public CompletableFuture<Settled> propose(Claim claim, long lifeMillis, long id) {
+    return locked(
+        claim.on().stripe(),
+        () -> new Settled.Ids(new long[] {settle(claim, now() + lifeMillis * 1000, () -> id)}));
+  }
+
+  private long settle(Claim claim, long until, LongSupplier newId) {
     Dependency on = claim.on();
     String key = keyOf(on);
     if (on.isEntry()) {
       Anchor anchor =
           items.getIfPresent(key) instanceof Anchor old
               ? new Anchor(old.id, old.created, Math.max(old.expiresAt, until))
-              : new Anchor(scheduler.newId(), now(), until);
+              : new Anchor(newId.getAsLong(), now(), until);
       items.put(key, anchor);
       long quiet = isWitnessed(claim) ? Long.MIN_VALUE : Math.min(anchor.created, markOf(on));
       return claim.settle(anchor.id, quiet, clockOffset);
@@ -264,7 +275,7 @@ public final class InProcessStore implements Store {
     Token token =
         items.getIfPresent(key) instanceof Token old
             ? new Token(old.id, old.created, old.mark, Math.max(old.expiresAt, until))
-            : new Token(scheduler.newId(), now(), now(), until);
+            : new Token(newId.getAsLong(), now(), now(), until);
     items.put(key, token);
     long quiet = on.isMarked() ? Math.min(token.created, markOf(on)) : token.created;
     return claim.settle(token.id, on.wide() ? token.mark : quiet, clockOffset);

@@ -93,6 +93,11 @@ public interface Store extends AutoCloseable {
    */
   CompletableFuture<Settled> settle(List<Claim> claims, long lifeMillis);
 
+  /** Settles one claim on a token, which gets this id if it is missing. */
+  default CompletableFuture<Settled> propose(Claim claim, long lifeMillis, long id) {
+    return CompletableFuture.completedFuture(Unavailable.DECLINED);
+  }
+
   /** Says whether each dependency still has its id. They need not be read at one moment. */
   CompletableFuture<Answer> areCurrent(Dependencies.Part dependencies);
 

@@ -81,8 +81,9 @@ public record DefaultMailbox(SharedParts shared, String name) implements Mailbox
     return Stream.concat(Stream.of(ownNamespace()), compact).toList();
   }
 
+  /** Facts count too, because all services share them as well. */
   private static boolean isInPlace(String head) {
-    return head.equals(Namespace.IN_PLACE.head());
+    return head.startsWith(Namespace.IN_PLACE.head());
   }
 
   private String ownNamespace() {

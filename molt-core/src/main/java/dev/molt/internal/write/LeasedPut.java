@@ -61,10 +61,12 @@ public record LeasedPut(
     return of(value, Claims.NONE);
   }
 
-  /** Takes what the value was built from. */
+  /**
+   * Takes what the value was built from. With {@code auto-evict} that is not known, so it evicts.
+   */
   public PendingChange of(@Nullable Object value, Claims claims) {
     Payload payload =
-        key.takesPuts() && claims.canBeListed()
+        key.takesPuts() && claims.canBeListed() && (!cache.autoEvicts() || cache.mayBeStore())
             ? cache.payloads.encode(key, value, spec, true)
             : null;
     return new PendingChange(

@@ -2,6 +2,7 @@ package dev.molt.spring.internal.actuator;
 
 import dev.molt.MoltCache;
 import dev.molt.spring.internal.cache.Adoptions;
+import dev.molt.spring.internal.sql.SqlWatch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,11 +50,17 @@ public final class MoltEndpoint {
   @ReadOperation
   public Map<String, Object> all() {
     Map<String, Object> caches = new LinkedHashMap<>();
-    caches().forEach((name, cache) -> caches.put(name, Reports.of(cache)));
+    caches().forEach((name, cache) -> caches.put(name, reportOf(cache)));
     Map<String, Object> report = new LinkedHashMap<>();
     MoltInUse.in(beans).ifPresent(molt -> report.put("store", Reports.fields(molt.stats())));
     report.put("managers", CacheTable.of(beans).rows().stream().map(Reports::fields).toList());
     report.put("caches", caches);
+    SqlWatch.in(beans)
+        .ifPresent(
+            sql ->
+                report.put(
+                    "statementsNotUnderstood",
+                    sql.explain().notUnderstood().stream().map(Reports::fields).toList()));
     return report;
   }
 
@@ -61,7 +68,15 @@ public final class MoltEndpoint {
   @ReadOperation
   public @Nullable Map<String, Object> one(@Selector String cache) {
     MoltCache<Object, Object> found = find(cache);
-    return found == null ? null : Reports.of(found);
+    return found == null ? null : reportOf(found);
+  }
+
+  private Map<String, Object> reportOf(MoltCache<?, ?> cache) {
+    Map<String, Object> report = Reports.of(cache);
+    SqlWatch.in(beans)
+        .map(sql -> sql.explain().caches().get(cache.name()))
+        .ifPresent(own -> report.put("sql", Reports.fields(own)));
+    return report;
   }
 
   /** Evicts a key, or without one clears the cache or a scope of it. */

@@ -10,6 +10,7 @@ import dev.molt.spring.internal.existing.ExistingCaching;
 import dev.molt.spring.internal.intercept.InterceptionConfiguration;
 import dev.molt.spring.internal.metrics.MetricsConfiguration;
 import dev.molt.spring.internal.settings.MoltSettings;
+import dev.molt.spring.internal.sql.SqlConfiguration;
 import dev.molt.spring.internal.web.WebConfiguration;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -38,6 +39,7 @@ import org.springframework.core.env.Environment;
   InterceptionConfiguration.class,
   ActuatorConfiguration.class,
   MetricsConfiguration.class,
+  SqlConfiguration.class,
   WebConfiguration.class
 })
 public class MoltAutoConfiguration {

@@ -11,6 +11,7 @@ import dev.molt.spring.internal.connection.ApplicationRedis;
 import dev.molt.spring.internal.existing.ExistingCaching;
 import dev.molt.spring.internal.settings.BadSettingException;
 import dev.molt.spring.internal.settings.MoltSettings;
+import dev.molt.spring.internal.sql.SqlWatch;
 import dev.molt.spring.internal.tx.Transactions;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,7 @@ record MoltFactory(
     try {
       rules.checkThenAdd(molt, customizers);
       context.getBeanProvider(Transactions.class).ifAvailable(Adapters.engineOf(molt)::follow);
+      context.getBeanProvider(SqlWatch.class).ifAvailable(watch -> watch.attach(molt));
       return molt;
     } catch (RuntimeException e) {
       molt.close();

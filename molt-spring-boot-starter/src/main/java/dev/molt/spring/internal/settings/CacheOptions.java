@@ -83,6 +83,7 @@ public final class CacheOptions {
       case "on-outage" -> cache.onOutage(given.as(OnOutage.class));
       case "source-lag" -> cache.sourceLag(given.as(Duration.class));
       case "track-nested" -> cache.trackNested(given.as(Boolean.class));
+      case "auto-evict" -> cache.autoEvict(given.as(Boolean.class));
       case "version" -> cache.version(given.as(Integer.class));
       case "version-rollout" -> cache.versionRollout(given.as(Double.class));
       case "max-wait" -> cache.maxWait(given.as(Duration.class));

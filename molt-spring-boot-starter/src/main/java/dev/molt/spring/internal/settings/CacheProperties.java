@@ -29,6 +29,7 @@ import org.springframework.util.unit.DataSize;
  * @param sourceLag How far behind the source's reads may be, as with read replicas.
  * @param trackNested Whether a value goes when a cached value that its method has read is
  *     invalidated.
+ * @param autoEvict Whether a value goes when SQL changes what its method has read.
  * @param version Schema version of the values. Another version is a miss.
  * @param versionRollout Share of the keys that no longer accept the previous version.
  * @param maxWait Longest wait for another caller's load.
@@ -62,6 +63,7 @@ public record CacheProperties(
     OnOutage onOutage,
     @DefaultValue("0s") Duration sourceLag,
     @DefaultValue("true") Boolean trackNested,
+    @DefaultValue("false") Boolean autoEvict,
     @DefaultValue("1") Integer version,
     @DefaultValue("1") Double versionRollout,
     @DefaultValue("60s") Duration maxWait,

@@ -28,6 +28,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     keys too, and compact entries live 5 seconds at most.
  * @param warmUpTimeout Longest time that readiness waits for the hot sets to be warmed.
  * @param outbox Delivery of invalidations through a table, for instances that die after a commit.
+ * @param sql Watching of SQL, for caches with auto-evict.
  * @param defaults Settings for every cache.
  * @param caches Settings for single caches, by name.
  */
@@ -43,6 +44,7 @@ public record MoltProperties(
     @DefaultValue("false") Boolean migrating,
     @DefaultValue("30s") Duration warmUpTimeout,
     Outbox outbox,
+    Sql sql,
     @NestedConfigurationProperty CacheProperties defaults,
     Map<String, CacheProperties> caches) {
 
@@ -64,6 +66,15 @@ public record MoltProperties(
       @Nullable Duration readTimeout,
       @Nullable Duration writeTimeout,
       @DefaultValue("false") Boolean trustFailover) {}
+
+  /**
+   * The watching of SQL.
+   *
+   * @param watch Whether to watch even if no property gives a cache auto-evict, as in a service
+   *     that only writes.
+   * @param group Name that the services on one database and one Redis have in common.
+   */
+  public record Sql(@DefaultValue("false") Boolean watch, @DefaultValue("default") String group) {}
 
   /**
    * The outbox.

@@ -50,6 +50,16 @@ public final class MoltSettings {
         .findFirst();
   }
 
+  /** Returns a property that has the application's SQL watched. */
+  public Optional<Given> watchingSql() {
+    Stream<Given> perCache =
+        Stream.concat(Stream.of(defaults), caches.stream().map(entry -> forCache(entry.cache())))
+            .flatMap(options -> options.get("auto-evict").stream());
+    return Stream.concat(get("sql.watch").stream(), perCache)
+        .filter(given -> given.as(Boolean.class))
+        .findFirst();
+  }
+
   /** Returns a global setting, such as {@code redis.url}. */
   public Optional<Given> get(String setting) {
     return Optional.ofNullable(global.get(setting));

@@ -22,10 +22,7 @@ final class BoundConnections {
           ? others.connection().view(Listening.longAgo())
           : others.connection();
     }
-    // Such a session answers a repeated query with the rows that it got the first time.
-    return resource.getClass().getName().equals("org.mybatis.spring.SqlSessionHolder")
-        ? others.view(Listening.longAgo())
-        : others;
+    return Held.isOfMyBatis(resource) ? others.view(Listening.longAgo()) : others;
   }
 
   /** Says whether it goes on seeing the database as it was at its first statement. */

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 record Held(@Nullable Long snapshotNanos, boolean connected) {
   static final Held NOTHING = new Held(null, false);
 
+  /** Such a session answers a repeated query with the rows that it got the first time. */
+  static boolean isOfMyBatis(Object resource) {
+    return resource.getClass().getName().equals("org.mybatis.spring.SqlSessionHolder");
+  }
+
   Held connection() {
     return new Held(snapshotNanos, true);
   }

@@ -90,6 +90,11 @@ final class HibernateSessions {
     }
   }
 
+  static boolean holdsEntities(EntityManager manager) {
+    return !(manager.getDelegate() instanceof SessionImplementor session)
+        || session.getStatistics().getEntityCount() > 0;
+  }
+
   static boolean holdsConnection(EntityManager manager) {
     return manager.getDelegate() instanceof SessionImplementor session
         && session.getJdbcCoordinator().getLogicalConnection().isPhysicallyConnected();

@@ -67,6 +67,12 @@ final class PersistenceContexts {
         manager.getProperties().get(OPENED_AT) instanceof Long stamp ? stamp : Listening.longAgo());
   }
 
+  boolean mayHoldEntities(Object resource) {
+    return resource instanceof EntityManagerHolder holder
+        && holder.getEntityManager().isOpen()
+        && (!hibernate || HibernateSessions.holdsEntities(holder.getEntityManager()));
+  }
+
   boolean holdsChanges(Object resource) {
     return hibernate
         && resource instanceof EntityManagerHolder holder

@@ -4,10 +4,12 @@ import dev.molt.Adapters;
 import dev.molt.adapter.Outbox;
 import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.Transaction;
+import dev.molt.adapter.Watcher;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.reactive.TransactionContext;
 
 /** Spring's two kinds of transaction: bound to a thread, and reactive. */
@@ -46,6 +48,21 @@ final class SpringTransactions implements Transactions {
     if (threads.holdsUnsavedChanges()) {
       Adapters.currentCall().storeNothing();
     }
+  }
+
+  @Override
+  public Watcher.Session session() {
+    return threads.session();
+  }
+
+  @Override
+  public boolean holdsUnflushedChanges() {
+    return threads.holdsUnflushedChanges();
+  }
+
+  @Override
+  public @Nullable Outbox outboxOfThisThread() {
+    return threads.outbox();
   }
 
   @Override

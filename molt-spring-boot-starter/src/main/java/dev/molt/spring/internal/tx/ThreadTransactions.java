@@ -3,6 +3,7 @@ package dev.molt.spring.internal.tx;
 import dev.molt.Adapters;
 import dev.molt.adapter.Outbox;
 import dev.molt.adapter.Transaction;
+import dev.molt.adapter.Watcher;
 import dev.molt.spring.internal.compat.ClassPath;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -92,13 +93,39 @@ final class ThreadTransactions extends Listening {
 
   /** A read-write transaction saves its changes, and what it loads waits for that. */
   boolean holdsUnsavedChanges() {
-    boolean saves =
-        TransactionSynchronizationManager.isActualTransactionActive()
-            && !TransactionSynchronizationManager.isCurrentTransactionReadOnly();
+    return !isWriting() && holdsChanges();
+  }
+
+  boolean holdsUnflushedChanges() {
+    return isWriting() && holdsChanges();
+  }
+
+  private static boolean isWriting() {
+    return TransactionSynchronizationManager.isActualTransactionActive()
+        && !TransactionSynchronizationManager.isCurrentTransactionReadOnly();
+  }
+
+  private boolean holdsChanges() {
     return persistence != null
-        && !saves
         && TransactionSynchronizationManager.getResourceMap().values().stream()
             .anyMatch(persistence::holdsChanges);
+  }
+
+  Watcher.Session session() {
+    if (holdsUnflushedChanges()) {
+      return Watcher.Session.CHANGED;
+    }
+    boolean repeats =
+        TransactionSynchronizationManager.getResourceMap().values().stream()
+            .anyMatch(
+                resource ->
+                    Held.isOfMyBatis(resource)
+                        || (persistence != null && persistence.mayHoldEntities(resource)));
+    return repeats ? Watcher.Session.REPEATS : Watcher.Session.EMPTY;
+  }
+
+  @Nullable Outbox outbox() {
+    return isWriting() ? outbox : null;
   }
 
   void use(Outbox chosen) {

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.PriorityOrdered;
 
@@ -56,6 +57,11 @@ public interface Transactions extends Surroundings, BeanPostProcessor, PriorityO
 
   /** Has each read-write transaction write its changes to the outbox before it commits. */
   default void use(Outbox outbox) {}
+
+  /** Returns the outbox if there is one and the thread is in a read-write transaction. */
+  default @Nullable Outbox outboxOfThisThread() {
+    return null;
+  }
 
   @Override
   default int getOrder() {

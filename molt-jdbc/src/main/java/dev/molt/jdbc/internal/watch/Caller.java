@@ -1,0 +1,45 @@
+package dev.molt.jdbc.internal.watch;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What one thread has lately done to the databases. Only that thread uses it. */
+final class Caller {
+  final Trail reads = new Trail();
+
+  /** How many scopes say that it does no work for another thread's load. */
+  int apart;
+
+  private final Set<Link> writing = new HashSet<>(2);
+  private boolean hasBlindSpot;
+  private long blindAt;
+
+  /** Notes that its session may now hold data that no read in the trail accounts for. */
+  void noteBlindSpot() {
+    hasBlindSpot = true;
+    blindAt = System.nanoTime();
+  }
+
+  boolean hasBlindSpotSince(long nanos) {
+    return hasBlindSpot && blindAt - nanos >= 0;
+  }
+
+  void wroteOn(Link link) {
+    writing.removeIf(other -> other.pending() == null);
+    writing.add(link);
+  }
+
+  /** Returns the facts that it has changed and not committed, or null. */
+  @Nullable Predicate<String> uncommitted() {
+    if (writing.isEmpty()) {
+      return null;
+    }
+    writing.removeIf(link -> link.pending() == null);
+    List<Changed> all = writing.stream().map(Link::pending).filter(Objects::nonNull).toList();
+    return all.isEmpty() ? null : fact -> all.stream().anyMatch(changed -> changed.reaches(fact));
+  }
+}
