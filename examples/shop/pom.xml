@@ -62,6 +62,13 @@
       <scope>runtime</scope>
     </dependency>
 
+    <!-- For a build that runs molt-jdbc from its classes, which lack the jar's copy. -->
+    <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>${jsqlparser.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.molt</groupId>
       <artifactId>molt-testkit</artifactId>

@@ -1,7 +1,5 @@
 package dev.molt.jdbc;
 
-import java.util.concurrent.Callable;
-import org.awaitility.Awaitility;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.molt.Molt;
 import dev.molt.MoltBuilder;
@@ -13,8 +11,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.StringJoiner;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
+import org.awaitility.Awaitility;
 
 /** One instance of an application with no evict, whose cache is keyed by the text of a query. */
 final class Shop implements AutoCloseable {
@@ -93,7 +93,12 @@ final class Shop implements AutoCloseable {
     pool.close();
   }
 
-static void until(String what, Callable<Boolean> condition) {
-    Awaitility.await(what).pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5)).atMost(Duration.ofSeconds(30)).until(condition);
+  static void until(String what, Callable<Boolean> condition) {
+    Awaitility.await(what)
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(5))
+        .atMost(Duration.ofSeconds(30))
+        .until(condition);
   }
 }

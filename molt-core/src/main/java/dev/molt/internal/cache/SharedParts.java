@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.adapter.Surroundings;
-import dev.molt.internal.depend.Watching;
 import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Hashes;
@@ -168,7 +167,7 @@ public final class SharedParts implements AutoCloseable {
    */
   public @Nullable Predicate<Dependency> uncommitted() {
     Watching current = watching.get();
-    return current == null ? null : current.uncommitted();
+    return current == null ? null : current.uncommitted(surroundings);
   }
 
   void usePrefix(Prefix prefix) {

@@ -3,6 +3,7 @@ package dev.molt.internal.depend;
 import dev.molt.adapter.Facts;
 import dev.molt.adapter.Needs;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.cache.Watching;
 import dev.molt.internal.format.Dependency;
 import dev.molt.internal.store.Claim;
 import java.util.ArrayList;
@@ -29,13 +30,13 @@ final class FactClaims implements Needs {
 
   @Override
   public Facts facts() {
-    return watching;
+    return watching.facts();
   }
 
   /** The parent is what "everything" renews, and what a full journal drops. */
   @Override
   public void add(String fact, long sinceNanos, long id) {
-    Dependency on = watching.dependencyOn(fact);
+    Dependency on = watching.namespace().fact(fact);
     long since = sinceNanos - lagNanos;
     claims.add(new Claim(on, id, true, since, 0, 0));
     claims.add(Claim.byTime(new Dependency(on.parent(), on.stripe(), on.parent(), false), since));
@@ -44,7 +45,7 @@ final class FactClaims implements Needs {
   @Override
   public void addAll(long sinceNanos) {
     claims.add(
-        Claim.byTime(Dependency.wide(watching.namespace.allTags(), 0), sinceNanos - lagNanos));
+        Claim.byTime(Dependency.wide(watching.namespace().allTags(), 0), sinceNanos - lagNanos));
   }
 
   @Override

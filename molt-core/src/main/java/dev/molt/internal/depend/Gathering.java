@@ -2,11 +2,13 @@ package dev.molt.internal.depend;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.molt.adapter.Surroundings;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.adapter.Watcher;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.SharedParts;
+import dev.molt.internal.cache.Watching;
 import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Name;
@@ -110,17 +112,20 @@ public final class Gathering {
         distrust();
         return;
       }
-      begun =
-          begun != null
-              ? begun
-              : watching.watcher.beforeLoad(
-                  viewNanos, isSequel ? Watcher.Session.EMPTY : watching.session());
+      begun = begun != null ? begun : watching.watcher().beforeLoad(viewNanos, sessionOf(cache));
       if (!isSequel) {
-        add(cache.shared, List.of(Claim.byId(watching.dependencyOn(cache.seal), 0, viewNanos)));
+        add(cache.shared, List.of(Claim.byId(watching.namespace().fact(cache.seal), 0, viewNanos)));
       }
     }
     watched = own;
     reading = begun;
+  }
+
+  private Watcher.Session sessionOf(OpenCache cache) {
+    Surroundings framework = cache.shared.surroundings;
+    return isSequel
+        ? Watcher.Session.EMPTY
+        : framework == null ? Watcher.Session.UNKNOWN : framework.session();
   }
 
   /** Returns one for what is read while the value is encoded. */

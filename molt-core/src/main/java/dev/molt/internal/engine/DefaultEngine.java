@@ -9,13 +9,14 @@ import dev.molt.adapter.Watcher;
 import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.SharedParts;
-import dev.molt.internal.depend.Watching;
+import dev.molt.internal.cache.Watching;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.local.LocalCaches;
 import dev.molt.internal.read.ReadPath;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
+import dev.molt.internal.write.DefaultFacts;
 import dev.molt.internal.write.DefaultMailbox;
 import dev.molt.internal.write.PendingChange;
 import java.util.function.Function;
@@ -68,13 +69,14 @@ public record DefaultEngine(SharedParts shared, LocalCaches locals) implements E
 
   @Override
   public Facts watch(String group, Watcher watcher) {
-    Watching watching = new Watching(shared, Namespace.ofFacts(group), watcher);
+    Namespace namespace = Namespace.ofFacts(group);
+    Watching watching = new Watching(namespace, new DefaultFacts(shared, namespace), watcher);
     if (!shared.watching.compareAndSet(null, watching)) {
       throw new IllegalStateException(
           "This Molt has an AutoEvict already. Let that one watch every DataSource.");
     }
-    Futures.detach(shared.keepTags(watching.namespace));
-    return watching;
+    Futures.detach(shared.keepTags(namespace));
+    return watching.facts();
   }
 
   @Override

@@ -21,6 +21,16 @@ public record Namespace(String head) {
     return new Namespace(FACTS + escape(group) + ':');
   }
 
+  public Dependency fact(String fact) {
+    Name name = tag(fact);
+    return new Dependency(name, name.home(), allTags(), false);
+  }
+
+  /** Undoes {@link #tag}. */
+  public String tagOf(Name token) {
+    return token.tail().substring("t:::".length());
+  }
+
   public boolean isOfFacts() {
     return head.startsWith(FACTS);
   }

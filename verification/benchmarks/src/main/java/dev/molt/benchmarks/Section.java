@@ -8,6 +8,7 @@ enum Section {
   MILLION,
   EVICTS,
   DEPENDENCIES,
+  AUTO_EVICT,
   HITS,
   CACHEABLE,
   ALLOCATION,
@@ -29,6 +30,7 @@ enum Section {
       case MILLION -> Near.million(arena);
       case EVICTS -> Evicts.run(arena);
       case DEPENDENCIES -> Dependents.run(arena);
+      case AUTO_EVICT -> Watched.run(arena);
       case HITS -> Hits.onLoopback(arena);
       case CACHEABLE -> Annotated.hits(arena);
       case ALLOCATION -> Allocation.run(arena);

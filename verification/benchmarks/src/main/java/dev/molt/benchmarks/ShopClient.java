@@ -32,7 +32,7 @@ final class ShopClient implements Client {
   private final boolean molt;
   private final JavaProcess shop;
 
-  ShopClient(CacheSetup setup) {
+  ShopClient(CacheSetup setup, String... arguments) {
     // The JDK keeps five connections by default, and the other threads would connect each time.
     System.setProperty("http.maxConnections", "1000");
     molt = setup.contender() == Contender.SHOP;
@@ -44,6 +44,7 @@ final class ShopClient implements Client {
             jar().toString(),
             "--server.port=" + port,
             "--spring.data.redis.url=" + setup.url()));
+    command.addAll(List.of(arguments));
     if (!molt) {
       command.add("--molt.enabled=false");
     }
@@ -92,7 +93,14 @@ final class ShopClient implements Client {
         molt ? requiredMetric("molt.events?tag=event:near_hit") : 0);
   }
 
-  private long requiredMetric(String name) {
+  /** Changes a price, by the method with the evict or by the one without. */
+  void write(long key, boolean evicts, long cents) {
+    var unused =
+        fetch("PUT", "/products/" + (key + 1) + (evicts ? "/price" : "/offer") + "?cents=" + cents)
+            .orElseThrow();
+  }
+
+  long requiredMetric(String name) {
     return metric(name)
         .orElseThrow(() -> new IllegalStateException("The shop has no meter " + name));
   }
@@ -111,9 +119,14 @@ final class ShopClient implements Client {
 
   /** Returns nothing for a 404, and throws for any other failure. */
   private Optional<String> fetch(String path) {
+    return fetch("GET", path);
+  }
+
+  private Optional<String> fetch(String method, String path) {
     try {
       URL url = URI.create("http://127.0.0.1:" + port + path).toURL();
       HttpURLConnection http = (HttpURLConnection) url.openConnection(Proxy.NO_PROXY);
+      http.setRequestMethod(method);
       http.setRequestProperty("Accept", "application/json");
       http.setConnectTimeout(TIMEOUT_MILLIS);
       http.setReadTimeout(TIMEOUT_MILLIS);

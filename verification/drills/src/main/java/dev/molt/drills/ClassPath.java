@@ -2,6 +2,7 @@ package dev.molt.drills;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.Molt;
+import dev.molt.jdbc.AutoEvict;
 import dev.molt.spring.MoltCacheManager;
 import java.io.File;
 import java.io.IOException;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 final class ClassPath {
   /** A class from each of Molt's jars, and from the libraries that the shop gets only with them. */
   private static final List<Class<?>> DEPENDENCY =
-      List.of(MoltCacheManager.class, Molt.class, Caffeine.class);
+      List.of(MoltCacheManager.class, Molt.class, AutoEvict.class, Caffeine.class);
 
   private ClassPath() {}
 

@@ -1,5 +1,7 @@
 package dev.molt.drills;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.molt.testkit.RedisServer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -75,6 +77,16 @@ public final class Demo {
       console.progress("  racing updates against slow readers");
       figures.add(measures.race());
       results.put(contender, figures);
+    }
+    console.progress("  restarting with auto-evict, and updating with no evict");
+    List<String> watching = List.of(cache, "--spring.profiles.active=auto-evict");
+    try (Shops shops = new Shops(instances, contender, Pace.FULL, Database.start(), watching)) {
+      results.put(
+          contender,
+          Stream.concat(
+                  requireNonNull(results.get(contender)).stream(),
+                  Stream.of(new DemoMeasures(shops).forgottenEvict()))
+              .toList());
     }
   }
 

@@ -83,6 +83,20 @@ final class DemoMeasures {
     return Figure.count("Stale reads after " + RACES + " racing updates", stale);
   }
 
+  /** Changes cached products by a method whose author forgot the evict. */
+  Figure forgottenEvict() {
+    int stale = 0;
+    for (long id = 1; id <= RACES; id++) {
+      succeeded(shops.get(0).read(id));
+      if (!succeeded(shops.get(0).read(id)).hit()) {
+        throw new IllegalStateException("A product was not cached");
+      }
+      succeeded(shops.get(1).offer(id));
+      stale += succeeded(shops.get(0).read(id)).wrong() ? 1 : 0;
+    }
+    return Figure.count("Stale reads after " + RACES + " updates with no evict", stale);
+  }
+
   private static double longestPingUntil(CompletableFuture<?> done, RedisServer redis) {
     long longest = 0;
     do {

@@ -62,8 +62,17 @@ final class Shop implements AutoCloseable {
 
   /** Raises a product's price. Callers take turns, so that prices reach the database in order. */
   Call update(long product) {
+    return update(product, "price");
+  }
+
+  /** Does the same by a method that has no evict. It needs the profile {@code auto-evict}. */
+  Call offer(long product) {
+    return update(product, "offer");
+  }
+
+  private Call update(long product, String way) {
     long cents = prices.next();
-    Call call = send("PUT", "/" + product + "/price?cents=" + cents, product, body -> false);
+    Call call = send("PUT", "/" + product + "/" + way + "?cents=" + cents, product, body -> false);
     if (!call.failed()) {
       prices.confirm(product, cents);
     }

@@ -76,6 +76,19 @@ public final class Catalogue {
     if (sql.length() > LONGEST) {
       return new Sql(Plan.notUnderstood("(a very long text)", "it is longer than 4 MB"), List.of());
     }
+    try {
+      known = plan(sql);
+    } catch (RuntimeException | StackOverflowError beyondMolt) {
+      known =
+          new Sql(
+              Plan.notUnderstood("(a text that Molt failed on)", beyondMolt.getClass().getName()),
+              List.of());
+    }
+    byText.put(sql, known);
+    return known;
+  }
+
+  private Sql plan(String sql) {
     Text text = Text.of(sql, dialect);
     String tokens = text.plain() + " " + Text.join(text.tokens());
     Plan plan =
@@ -84,9 +97,7 @@ public final class Catalogue {
       plan = Planner.plan(text, this);
       byTokens.put(tokens, plan);
     }
-    known = new Sql(plan, text.slots());
-    byText.put(sql, known);
-    return known;
+    return new Sql(plan, text.slots());
   }
 
   /** Returns nothing for a text that is not known, or that cannot be split with certainty. */

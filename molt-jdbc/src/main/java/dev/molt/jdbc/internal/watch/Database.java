@@ -1,13 +1,10 @@
 package dev.molt.jdbc.internal.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.jdbc.internal.sql.Catalogue;
 import dev.molt.jdbc.internal.sql.CatalogueReader;
 import dev.molt.jdbc.internal.sql.Dialect;
 import dev.molt.jdbc.internal.sql.Plan;
-import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;

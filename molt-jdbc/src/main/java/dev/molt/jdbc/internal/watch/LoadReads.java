@@ -6,7 +6,6 @@ import dev.molt.jdbc.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -59,7 +58,8 @@ final class LoadReads implements Watcher.Reading {
 
   @Override
   public synchronized void tell(Needs needs, boolean usedCaches) {
-    Set<Execution> all = new LinkedHashSet<>(reads);
+    Set<Execution> own = new HashSet<>(reads);
+    Set<Execution> all = new HashSet<>(own);
     String everyWrite =
         watch.strays.reads.since(startNanos, all)
             ? wide
@@ -76,9 +76,11 @@ final class LoadReads implements Watcher.Reading {
     Map<Shape, Long> shapes = new HashMap<>(2);
     String refusal = refused;
     for (Execution read : all) {
-      long since = earlier(viewNanos, read.viewNanos);
+      // A transaction that another thread began before this load is not working for it.
+      long since = own.contains(read) ? earlier(viewNanos, read.viewNanos) : viewNanos;
       shapes.merge(read.shape, since, LoadReads::earlier);
-      refusal = read.dirty ? "it read changes that were not committed" : refusal;
+      refusal =
+          read.dirty && own.contains(read) ? "it read changes that were not committed" : refusal;
       if (read.sql.plan.readsAnyTable()) {
         everyWrite = "a statement was not understood";
       } else {

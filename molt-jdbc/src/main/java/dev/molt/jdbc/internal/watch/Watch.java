@@ -1,7 +1,5 @@
 package dev.molt.jdbc.internal.watch;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.Adapters;
@@ -126,7 +124,7 @@ public final class Watch implements Watcher {
     Optional<Database> known = databases.getIfPresent(url);
     if (known == null) {
       String product = about.getDatabaseProductName();
-      
+
       known =
           databases.get(
               url, first -> Dialect.of(product).map(dialect -> new Database(url, dialect, this)));
@@ -146,7 +144,7 @@ public final class Watch implements Watcher {
     LoadReads load = load();
     if (load != null) {
       load.add(read);
-    } else if (caller.apart == 0 && !read.dirty) {
+    } else if (caller.apart == 0) {
       strays.reads.add(read);
     }
     for (Facts facts : molts) {

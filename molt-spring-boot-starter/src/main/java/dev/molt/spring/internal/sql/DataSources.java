@@ -1,5 +1,4 @@
 package dev.molt.spring.internal.sql;
-import org.springframework.aop.framework.ProxyFactory;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.jdbc.AutoEvict;
@@ -12,6 +11,7 @@ import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
