@@ -148,15 +148,11 @@ final class Words {
           own.add(at(open - 1).name());
         }
       } else if (expected
-          && BEFORE_TABLE.contains(token.sign())
-          && (at(i + 1).isName() || at(i + 1).is("("))) {
-        continue;
-      } else if (expected
           && !AFTER_TABLES.contains(token.sign())
           && !token.is("with")
           && !isWrite(i)) {
-        i = place(i);
-        expected = false;
+        expected = BEFORE_TABLE.contains(token.sign()) && (at(i + 1).isName() || at(i + 1).is("("));
+        i = expected ? i : place(i);
       } else {
         if (isDefinitionAfter(i)) {
           own.add(token.name());
