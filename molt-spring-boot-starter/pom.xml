@@ -267,6 +267,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Each JVM starts one application after another, which keeps one core busy. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <!-- Most applications have no native transport. The test of Unix sockets starts its own JVM. -->
             <io.lettuce.core.epoll>false</io.lettuce.core.epoll>

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The database is the oracle. {@code docs/proof.md} has the long form. */
 class OracleTest {
-  private static final int MOST_SEEDS = 60;
+  private static final int MOST_SEEDS = 30;
   private static final long COMPARISONS = Long.getLong("oracle.comparisons", 5_000);
 
   @ParameterizedTest

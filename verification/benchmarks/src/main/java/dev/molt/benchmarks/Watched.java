@@ -86,7 +86,7 @@ final class Watched {
               WRITES,
               row -> write(watched, row),
               row -> write(bare, row),
-              plain::getIfPresent,
+              row -> plain.get(1L, key -> "value"),
               false);
       arena.report.ratio(
           "`auto-evict`, Redis round trips added to a transaction that updates two rows",
