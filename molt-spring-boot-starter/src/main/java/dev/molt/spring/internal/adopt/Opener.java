@@ -14,9 +14,11 @@ import dev.molt.spring.internal.existing.ExistingCaching;
 import dev.molt.spring.internal.existing.ManagerConfiguration;
 import dev.molt.spring.internal.existing.RedisCacheAccess;
 import dev.molt.spring.internal.settings.BadSettingException;
+import dev.molt.spring.internal.settings.Given;
 import dev.molt.spring.internal.settings.MoltSettings;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -107,6 +109,14 @@ final class Opener {
                       ? "has the setting '" + setting + "'"
                       : "has no Redis connection factory",
                   why));
+    }
+    Optional<Given> watched = settings.get().autoEvicting(cache);
+    if (watched.isPresent()) {
+      throw watched
+          .get()
+          .rejected(
+              "cannot evict for the cache '%s', which Molt does not run: %s. Set auto-evict=false for that cache, and evict it yourself."
+                  .formatted(cache, why));
     }
     return new LeftAlone(why);
   }

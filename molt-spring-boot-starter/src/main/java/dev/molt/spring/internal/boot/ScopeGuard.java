@@ -7,6 +7,7 @@ import dev.molt.spring.internal.actuator.CacheTable;
 import dev.molt.spring.internal.actuator.MoltInUse;
 import dev.molt.spring.internal.cache.Adoptions.Row;
 import dev.molt.spring.internal.settings.BadSettingException;
+import dev.molt.spring.internal.settings.CacheOptions;
 import dev.molt.spring.internal.settings.Given;
 import dev.molt.spring.internal.settings.MoltSettings;
 import java.util.Collection;
@@ -21,7 +22,8 @@ import org.springframework.context.SmartLifecycle;
 
 /**
  * Stops start-up if scopes are set but would not be applied, so that one tenant would get another's
- * values. It also runs where Molt is switched off, and before the web server takes requests.
+ * values. So it does for {@code auto-evict}, whose caches have no other evicts. It also runs where
+ * Molt is switched off, and before the web server takes requests.
  */
 @AutoConfiguration
 public final class ScopeGuard implements SmartLifecycle {
@@ -60,6 +62,14 @@ public final class ScopeGuard implements SmartLifecycle {
     if (scope.isPresent()) {
       throw scope.get().rejected(problem);
     }
+    Optional<Given> autoEvict = settings.anyAutoEvict();
+    if (autoEvict.isPresent()) {
+      throw autoEvict
+          .get()
+          .rejected(
+              "leaves the evicts to Molt, but Molt does not run the caches of the manager '%s', so they would be stale. To cache nothing, set spring.cache.type=none."
+                  .formatted(manager.manager()));
+    }
     if (beans.getBeanNamesForType(ScopeResolver.class, false, false).length > 0) {
       throw new BadSettingException("A ScopeResolver bean " + problem);
     }
@@ -72,7 +82,9 @@ public final class ScopeGuard implements SmartLifecycle {
             .distinct()
             .toList();
     for (String name : settings.namesBeyond(known)) {
-      Optional<Given> protecting = settings.forCache(name).protecting();
+      CacheOptions own = settings.forCache(name);
+      Optional<Given> protecting =
+          own.protecting().or(() -> own.get("auto-evict").filter(given -> given.as(Boolean.class)));
       if (protecting.isPresent()) {
         throw protecting
             .get()

@@ -160,6 +160,13 @@ final class StartUpScan implements SmartInitializingSingleton {
             "the cache '%s' has scopes or secrets that only Molt keeps, but another manager runs it."
                 .formatted(name));
       }
+      if (settings != null
+          && definition instanceof CacheableOperation
+          && settings.autoEvicting(name).isPresent()) {
+        throw method.mistake(
+            "the cache '%s' has auto-evict, but another manager runs it. Set auto-evict=false for it and evict it yourself, or spring.cache.type=none to cache nothing."
+                .formatted(name));
+      }
     }
   }
 

@@ -52,12 +52,32 @@ public final class MoltSettings {
 
   /** Returns a property that has the application's SQL watched. */
   public Optional<Given> watchingSql() {
-    Stream<Given> perCache =
-        Stream.concat(Stream.of(defaults), caches.stream().map(entry -> forCache(entry.cache())))
-            .flatMap(options -> options.get("auto-evict").stream());
-    return Stream.concat(get("sql.watch").stream(), perCache)
-        .filter(given -> given.as(Boolean.class))
+    return get("sql.watch").filter(MoltSettings::isTrue).or(this::anyAutoEvict);
+  }
+
+  /** Returns a property that gives some cache {@code auto-evict}. */
+  public Optional<Given> anyAutoEvict() {
+    return Stream.concat(Stream.of(defaults), caches.stream().map(entry -> forCache(entry.cache())))
+        .flatMap(options -> options.get("auto-evict").filter(MoltSettings::isTrue).stream())
         .findFirst();
+  }
+
+  /** Returns the property that leaves a cache's evicts to Molt. */
+  public Optional<Given> autoEvicting(String cache) {
+    CacheOptions own = forCache(cache);
+    return own.get("auto-evict")
+        .or(() -> defaults.get("auto-evict"))
+        .filter(MoltSettings::isTrue)
+        .filter(
+            given ->
+                own.get("store")
+                    .or(() -> defaults.get("store"))
+                    .filter(MoltSettings::isTrue)
+                    .isEmpty());
+  }
+
+  private static boolean isTrue(Given given) {
+    return given.as(Boolean.class);
   }
 
   /** Returns a global setting, such as {@code redis.url}. */

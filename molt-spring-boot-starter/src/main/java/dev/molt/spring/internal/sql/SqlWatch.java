@@ -71,6 +71,10 @@ public final class SqlWatch
       return bean;
     }
     if (bean instanceof Molt molt) {
+      if (!attached.contains(molt) && reason != null && !reason.setting().equals("sql.watch")) {
+        throw reason.rejected(
+            "is not applied, because the application builds its own Molt. Set autoEvict there, and molt.sql.watch=true in its place.");
+      }
       attach(molt);
     } else if (bean instanceof DataSource source) {
       watched.add(name);

@@ -7,6 +7,7 @@ import dev.molt.Molt;
 import dev.molt.spring.Instance;
 import dev.molt.spring.MoltCacheManager;
 import dev.molt.spring.ScopeResolver;
+import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -18,6 +19,7 @@ import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
+import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
@@ -69,6 +71,39 @@ class UnsafeSettingsTest {
         shop().withPropertyValues(other).withBean(ScopeResolver.class, () -> name -> "acme"),
         "ScopeResolver");
     starts(shop().withPropertyValues(other, "molt.caches.prices.scopes=off"));
+  }
+
+  @Test
+  void autoEvictThatWouldNotBeAppliedStopsStartUp() {
+    String on = "molt.defaults.auto-evict=true";
+    stops(shop().withPropertyValues(on, "molt.enabled=false"), "so they would be stale");
+    stops(shop().withPropertyValues(on, "spring.cache.type=simple"), "so they would be stale");
+    stops(
+        shop().withPropertyValues(on).withBean(Molt.class, () -> Molt.builder("own").build()),
+        "builds its own Molt");
+    stops(
+        shop().withPropertyValues("molt.caches.price.auto-evict=true"),
+        "is for no cache of Molt's");
+    stops(
+        Apps.on(Instance.redis())
+            .withUserConfiguration(Prices.class)
+            .withBean(
+                RedisCacheConfiguration.class,
+                () ->
+                    RedisCacheConfiguration.defaultCacheConfig()
+                        .entryTtl(Duration.ofMinutes(1))
+                        .enableTimeToIdle())
+            .withPropertyValues(on),
+        "cannot evict for the cache 'prices'");
+    stops(
+        shop().withUserConfiguration(TwoManagers.class).withPropertyValues(on),
+        "another manager runs it");
+    starts(shop().withPropertyValues(on));
+    starts(shop().withPropertyValues(on, "spring.cache.type=none"));
+    starts(
+        shop()
+            .withUserConfiguration(TwoManagers.class)
+            .withPropertyValues(on, "molt.caches.prices.auto-evict=off"));
   }
 
   @Test
