@@ -3,6 +3,7 @@ package dev.molt.jdbc.internal.sql;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -75,14 +76,19 @@ final class ReadAnalysis {
         .forEach(whole::add);
 
     List<Access> all = new ArrayList<>();
+    // A routine may be given a whole row, and any column may be the one that picks a partition.
     boolean namesColumns =
-        !words.selectsAll && words.all.stream().allMatch(ORDINARY_NAME.asMatchPredicate());
+        !words.selectsAll
+            && Collections.disjoint(words.called, catalogue.routines.keySet())
+            && !words.all.contains("partition")
+            && words.all.stream().allMatch(ORDINARY_NAME.asMatchPredicate());
     sources.forEach(
         (source, kind) -> {
           Table table = source.table;
           if (table != null && tables.contains(table) && !whole.contains(table)) {
             boolean some =
                 namesColumns
+                    && table.name.equals(Token.fold(source.name))
                     && (source.alias.isEmpty() || !unseen.containsKey(Token.fold(source.alias)));
             all.add(new Access(table, kind, source.slots, some ? columnsOf(table, words) : null));
           }

@@ -1,6 +1,5 @@
 package dev.molt.jdbc.internal.watch;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.molt.jdbc.internal.sql.Catalogue;
 import dev.molt.jdbc.internal.sql.CatalogueReader;
 import dev.molt.jdbc.internal.sql.Dialect;
@@ -8,7 +7,6 @@ import dev.molt.jdbc.internal.sql.Plan;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
@@ -30,10 +28,6 @@ final class Database {
 
   private static final int SHARE = 20;
   private static final int DISAGREEMENTS_OF_A_MIGRATION = 10;
-
-  /** Tenants with the same schema share one catalogue and its plans. */
-  private static final Map<Long, Catalogue> KNOWN =
-      Caffeine.newBuilder().weakValues().<Long, Catalogue>build().asMap();
 
   /** The fact whose id says which catalogue is in force. */
   final String fact;
@@ -123,7 +117,7 @@ final class Database {
               ? connection.setSavepoint()
               : null;
       try {
-        return CatalogueReader.read(connection, dialect, KNOWN);
+        return CatalogueReader.read(connection, dialect, watch.catalogues);
       } finally {
         if (before != null) {
           connection.rollback(before);

@@ -10,12 +10,14 @@ import dev.molt.adapter.Outbox;
 import dev.molt.adapter.Receipt;
 import dev.molt.adapter.Transaction;
 import dev.molt.adapter.Watcher;
+import dev.molt.jdbc.internal.sql.Catalogue;
 import dev.molt.jdbc.internal.sql.Dialect;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -28,15 +30,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Joins the watched connections to the Molts: loads on one side, and commits on the other. */
-@SuppressWarnings("ThreadLocalUsage") // Each application has its own, so two share nothing.
 public final class Watch implements Watcher {
   private static final Logger log = LoggerFactory.getLogger(Watch.class);
   private static final int MOST_DATABASES = 10_000;
 
   public final Statistics statistics = new Statistics();
   final Strays strays = new Strays();
+
+  /** Tenants with the same schema share one catalogue and its plans. */
+  final Map<Long, Catalogue> catalogues =
+      Caffeine.newBuilder().executor(Runnable::run).weakValues().<Long, Catalogue>build().asMap();
+
   private final String group;
-  private final ThreadLocal<Caller> callers = ThreadLocal.withInitial(Caller::new);
+
+  /** A thread-local would keep a closed application alive for as long as its threads. */
+  private final Cache<Thread, Caller> callers =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
   private final Cache<String, Optional<Database>> databases =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_DATABASES).build();
   private final List<Facts> molts = new CopyOnWriteArrayList<>();
@@ -74,7 +84,7 @@ public final class Watch implements Watcher {
   }
 
   Caller caller() {
-    return callers.get();
+    return callers.get(Thread.currentThread(), first -> new Caller());
   }
 
   /** Returns what ends the scope. */

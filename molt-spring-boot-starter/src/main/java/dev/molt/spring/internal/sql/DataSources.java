@@ -17,62 +17,68 @@ import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.util.ReflectionUtils;
 
-/** Has a data source's connections watched, and keeps the type of its bean. */
-final class DataSources implements MethodInterceptor {
+/** Has data sources' connections watched, and keeps the types of their beans. */
+final class DataSources {
   private static final boolean SPRING_JDBC =
       ClassPath.has("org.springframework.jdbc.datasource.DelegatingDataSource");
 
-  /** All that were replaced or changed, by identity. */
-  private static final Map<DataSource, Boolean> WATCHED =
-      Caffeine.newBuilder().weakKeys().<DataSource, Boolean>build().asMap();
-
-  private final DataSource target;
   private final AutoEvict autoEvict;
-  private volatile boolean started;
 
-  private DataSources(DataSource target, AutoEvict autoEvict) {
-    this.target = target;
+  /** All that were made or changed here, by identity. */
+  private final Map<DataSource, Boolean> done =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().<DataSource, Boolean>build().asMap();
+
+  DataSources(AutoEvict autoEvict) {
     this.autoEvict = autoEvict;
   }
 
-  static DataSource watched(DataSource source, AutoEvict autoEvict) {
-    if (WATCHED.containsKey(source)) {
+  DataSource watched(DataSource source) {
+    if (done.containsKey(source)) {
       return source;
     }
     DataSource result =
-        SPRING_JDBC && Delegating.watchTargets(source, autoEvict)
-            ? source
-            : proxy(source, autoEvict);
-    WATCHED.put(result, true);
+        SPRING_JDBC && Delegating.watchTargets(source, this) ? source : proxy(source);
+    done.put(result, true);
     return result;
   }
 
-  private static DataSource proxy(DataSource source, AutoEvict autoEvict) {
+  private DataSource proxy(DataSource source) {
     ProxyFactory factory = new ProxyFactory(source);
     int modifiers = source.getClass().getModifiers();
     factory.setProxyTargetClass(!Modifier.isFinal(modifiers) && Modifier.isPublic(modifiers));
-    factory.addAdvice(new DataSources(source, autoEvict));
+    factory.addAdvice(new Watching(source));
     return (DataSource) factory.getProxy(source.getClass().getClassLoader());
   }
 
-  @Override
-  public @Nullable Object invoke(MethodInvocation call) throws Throwable {
-    Object proxy = ((ProxyMethodInvocation) call).getProxy();
-    if (call.getMethod().getName().equals("unwrap")
-        && call.getArguments()[0] instanceof Class<?> type
-        && type.isInstance(proxy)) {
-      return proxy;
+  private final class Watching implements MethodInterceptor {
+    private final DataSource target;
+    private volatile boolean started;
+
+    Watching(DataSource target) {
+      this.target = target;
     }
-    Object result = call.proceed();
-    if (!(result instanceof Connection connection)) {
-      return result;
+
+    @Override
+    public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+      Object proxy = ((ProxyMethodInvocation) call).getProxy();
+      if (call.getMethod().getName().equals("unwrap")
+          && call.getArguments()[0] instanceof Class<?> type
+          && type.isInstance(proxy)) {
+        return proxy;
+      }
+      Object result = call.proceed();
+      if (!(result instanceof Connection connection)) {
+        return result;
+      }
+      if (!started) {
+        started = true;
+        if (target.getClass().isInstance(proxy) && !AopUtils.isAopProxy(target)) {
+          // Boot's metrics read the pool from a field of the bean.
+          ReflectionUtils.shallowCopyFieldState(target, proxy);
+        }
+      }
+      return autoEvict.watch(connection);
     }
-    if (!started && target.getClass().isInstance(proxy) && !AopUtils.isAopProxy(target)) {
-      // Boot's metrics read the pool from a field of the bean.
-      ReflectionUtils.shallowCopyFieldState(target, proxy);
-    }
-    started = true;
-    return autoEvict.watch(connection);
   }
 
   /**
@@ -80,16 +86,16 @@ final class DataSources implements MethodInterceptor {
    * behind them.
    */
   private static final class Delegating {
-    static boolean watchTargets(DataSource source, AutoEvict autoEvict) {
+    static boolean watchTargets(DataSource source, DataSources all) {
       if (!(source instanceof DelegatingDataSource wrapper)
           || wrapper.getTargetDataSource() == null) {
         return false;
       }
-      wrapper.setTargetDataSource(watched(wrapper.getTargetDataSource(), autoEvict));
+      wrapper.setTargetDataSource(all.watched(wrapper.getTargetDataSource()));
       DirectFieldAccessor fields = new DirectFieldAccessor(wrapper);
       if (fields.isReadableProperty("readOnlyDataSource")
           && fields.getPropertyValue("readOnlyDataSource") instanceof DataSource replica) {
-        fields.setPropertyValue("readOnlyDataSource", watched(replica, autoEvict));
+        fields.setPropertyValue("readOnlyDataSource", all.watched(replica));
       }
       return true;
     }

@@ -30,6 +30,7 @@ public final class SqlWatch
   private final ConfigurableListableBeanFactory beans;
   private final @Nullable Given reason;
   private final @Nullable AutoEvict autoEvict;
+  private final @Nullable DataSources dataSources;
   private final Set<Molt> attached = ConcurrentHashMap.newKeySet();
   private final Set<String> watched = ConcurrentHashMap.newKeySet();
 
@@ -41,6 +42,7 @@ public final class SqlWatch
         reason == null
             ? null
             : AutoEvict.beforeMolt(settings.text("sql.group").orElse(AutoEvict.DEFAULT_GROUP));
+    dataSources = autoEvict == null ? null : new DataSources(autoEvict);
   }
 
   /** Returns the application's, if it is on. */
@@ -67,7 +69,7 @@ public final class SqlWatch
 
   @Override
   public Object postProcessAfterInitialization(Object bean, String name) {
-    if (autoEvict == null) {
+    if (autoEvict == null || dataSources == null) {
       return bean;
     }
     if (bean instanceof Molt molt) {
@@ -82,7 +84,7 @@ public final class SqlWatch
       for (String molt : beans.getBeanNamesForType(Molt.class, false, false)) {
         beans.registerDependentBean(molt, name);
       }
-      return DataSources.watched(source, autoEvict);
+      return dataSources.watched(source);
     } else if (ClassPath.has("org.apache.ibatis.session.SqlSessionFactory")) {
       MyBatisCaches.watch(bean, autoEvict);
     }
