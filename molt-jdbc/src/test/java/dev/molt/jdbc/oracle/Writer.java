@@ -41,7 +41,7 @@ final class Writer {
       } else if (way < 5) {
         throughResult(connection);
       } else if (way < 12) {
-        batch(connection);
+        batch(connection, inside);
       } else if (way < 15) {
         run(connection, new Grammar.Sql("begin", List.of()));
         run(connection, grammar.next("update"));
@@ -73,7 +73,7 @@ final class Writer {
     }
   }
 
-  private void batch(Connection connection) {
+  private void batch(Connection connection, Inside inside) {
     String pattern = grammar.pattern(random.nextBoolean() ? "update" : "insert");
     try (PreparedStatement statement = grammar.fill(pattern, true).prepare(connection)) {
       for (int i = 0; i < 3; i++) {
@@ -84,6 +84,7 @@ final class Writer {
       }
       if (random.nextBoolean()) {
         run(connection, new Grammar.Sql("select 1", List.of()));
+        inside.check(null);
       }
       statement.executeBatch();
     } catch (SQLException refused) {

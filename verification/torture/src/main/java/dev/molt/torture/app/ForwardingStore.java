@@ -72,6 +72,11 @@ abstract class ForwardingStore implements Store {
   }
 
   @Override
+  public CompletableFuture<Settled> propose(Claim claim, long lifeMillis, long id) {
+    return real.propose(claim, lifeMillis, id);
+  }
+
+  @Override
   public CompletableFuture<Answer> areCurrent(Dependencies.Part dependencies) {
     return real.areCurrent(dependencies);
   }
