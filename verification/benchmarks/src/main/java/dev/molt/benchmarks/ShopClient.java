@@ -38,6 +38,8 @@ final class ShopClient implements Client {
     molt = setup.contender() == Contender.SHOP;
     List<String> command =
         new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    // The shop would take the benchmark's own properties for mistyped settings.
+    command.removeIf(argument -> argument.startsWith("-Dmolt."));
     command.addAll(
         List.of(
             "-jar",
