@@ -1,6 +1,7 @@
 package dev.molt.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.molt.Molt;
 import dev.molt.MoltCache;
@@ -491,6 +492,45 @@ class AutoEvictTest {
     DataSource other = reader.autoEvict.watch(renamed(DataSource.class, reader.pool));
     assertThat(reader.cache.get(LAMP, query -> Shop.run(other, query))).isEqualTo("old");
     assertThat(reader.has(LAMP)).isFalse();
+  }
+
+  @Test
+  void aFailureBeforeAStatementLetsItRunAndInvalidatesEverything() {
+    DataSource faulty = reader.autoEvict.watch(withoutMetaData(DataSource.class, reader.pool));
+    reader.warm(LAMP);
+    Shop.run(faulty, "update product set name = 'new' where id = 1");
+    assertThat(reader.cache.get(LAMP, query -> Shop.run(faulty, query))).isEqualTo("new");
+    assertThat(reader.has(LAMP)).isFalse();
+  }
+
+  @Test
+  void aFailureAfterAWriteDoesNotReachTheApplication() throws SQLException {
+    reader.warm(LAMP);
+    reader.autoEvict.follow(
+        () -> {
+          throw new IllegalStateException("No transaction manager");
+        },
+        () -> null);
+    try (Connection connection = reader.database.getConnection()) {
+      connection.setAutoCommit(false);
+      Shop.run(connection, "update product set name = 'new' where id = 1");
+      assertThatCode(connection::close).doesNotThrowAnyException();
+    }
+    assertThat(reader.has(LAMP)).isFalse();
+  }
+
+  private static <T> T withoutMetaData(Class<T> type, Object real) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            AutoEvictTest.class.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) ->
+                switch (method.getName()) {
+                  case "getConnection" ->
+                      withoutMetaData(Connection.class, method.invoke(real, arguments));
+                  case "getMetaData" -> throw new UnsupportedOperationException();
+                  default -> method.invoke(real, arguments);
+                }));
   }
 
   private static <T> T renamed(Class<T> type, Object real) {

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What some statements have written, and under which catalogues that was worked out. Any thread may
@@ -17,8 +18,11 @@ final class Changed {
   final Writes writes = new Writes();
   final Set<Shape> shapes = new HashSet<>(2);
 
-  synchronized void add(Shape shape, Consumer<Writes> write) {
-    shapes.add(shape);
+  /** A write of everything needs no catalogue. */
+  synchronized void add(@Nullable Shape shape, Consumer<Writes> write) {
+    if (shape != null) {
+      shapes.add(shape);
+    }
     write.accept(writes);
   }
 

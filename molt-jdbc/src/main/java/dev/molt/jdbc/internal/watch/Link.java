@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Link {
   private static final Plan UNWRAPPED =
       Plan.ofAnyRows("(the driver's own API)", "it was used through unwrap or a cast");
+  private static final Plan LOST = Plan.ofAnyRows("(a statement)", "Molt failed on it");
 
   private final Connection connection;
   private final Watch watch;
@@ -58,7 +59,7 @@ final class Link {
   private boolean isInTransaction() {
     try {
       return begunBySql || unsure || !connection.getAutoCommit();
-    } catch (SQLException broken) {
+    } catch (SQLException | RuntimeException broken) {
       return true;
     }
   }
@@ -116,7 +117,16 @@ final class Link {
     return read.reads().anyMatch(own::reaches);
   }
 
-  void change(Shape shape, Consumer<Writes> write) {
+  /** Takes a failure of Molt's own before a statement, which runs all the same. */
+  void loseTrack(RuntimeException failure) {
+    watch.report(failure);
+    watch.statistics.notUnderstood(LOST);
+    watch.refuseLoad("Molt failed on one of its statements");
+    unsure = true;
+    change(null, writes -> writes.addEverything(LOST));
+  }
+
+  void change(@Nullable Shape shape, Consumer<Writes> write) {
     Changed own = pending;
     if (own == null) {
       own = new Changed();
@@ -185,12 +195,15 @@ final class Link {
 
   /** Notes that the application can now use the connection unseen, until it closes it. */
   void expose() {
-    Database own = database();
     exposed = true;
     watch.refuseLoad("it used the driver's own API");
-    if (own != null) {
-      watch.statistics.notUnderstood(UNWRAPPED);
-      change(own.shape(), writes -> writes.addEverything(UNWRAPPED));
+    try {
+      if (database() != null) {
+        watch.statistics.notUnderstood(UNWRAPPED);
+        change(null, writes -> writes.addEverything(UNWRAPPED));
+      }
+    } catch (RuntimeException failure) {
+      loseTrack(failure);
     }
   }
 }

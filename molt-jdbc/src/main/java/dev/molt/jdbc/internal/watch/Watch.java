@@ -21,13 +21,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Joins the watched connections to the Molts: loads on one side, and commits on the other. */
 public final class Watch implements Watcher {
@@ -42,6 +45,7 @@ public final class Watch implements Watcher {
       Caffeine.newBuilder().executor(Runnable::run).weakValues().<Long, Catalogue>build().asMap();
 
   private final String group;
+  private final AtomicBoolean hasFailed = new AtomicBoolean();
 
   /** A thread-local would keep a closed application alive for as long as its threads. */
   private final Cache<Thread, Caller> callers =
@@ -168,6 +172,15 @@ public final class Watch implements Watcher {
         .join();
   }
 
+  /** Logs the first failure of Molt's own, without its message, which may hold a value. */
+  void report(RuntimeException failure) {
+    log.atLevel(hasFailed.getAndSet(true) ? Level.DEBUG : Level.ERROR)
+        .log(
+            "Molt could not follow a statement, and invalidates every value with auto-evict in its place: {} at {}",
+            failure.getClass().getName(),
+            Stream.of(failure.getStackTrace()).limit(8).toList());
+  }
+
   /** Writes the invalidations of a transaction that is about to commit, if there is an outbox. */
   Consumer<Receipt> writeToOutbox(Changed changed) {
     Outbox chosen = outbox.get();
@@ -189,17 +202,23 @@ public final class Watch implements Watcher {
 
   /** Does so now and after the thread's transaction, which under JTA outlasts its connections. */
   void sendAlsoLater(Changed changed) {
-    sendBy(changed, transaction.get()::submitNow);
+    sendBy(changed, changes -> transaction.get().submitNow(changes));
   }
 
+  /** The application's commit has happened, so nothing here may throw. */
   private void sendBy(Changed changed, Function<List<Change>, Receipt> sender) {
-    Changed fixed = changed.copy();
-    Changed missed = early;
-    if (missed != null) {
-      missed.addAll(fixed);
+    try {
+      Changed fixed = changed.copy();
+      Changed missed = early;
+      if (missed != null) {
+        missed.addAll(fixed);
+      }
+      statistics.written(fixed.writes);
+      send(fixed, molts, sender);
+    } catch (RuntimeException failure) {
+      report(failure);
+      invalidateAll();
     }
-    statistics.written(fixed.writes);
-    send(fixed, molts, sender);
   }
 
   private static void send(

@@ -62,15 +62,22 @@ final class WatchedStatement extends Wrapper {
   }
 
   private @Nullable Object execute(Method method, @Nullable Object[] arguments) throws Throwable {
-    Link.Analysed statement = analyse(arguments);
-    last = statement;
-    lastRead = statement == null ? null : link.before(statement, valuesFor(arguments));
+    Plan plan = null;
+    last = null;
+    lastRead = null;
+    try {
+      last = analyse(arguments);
+      if (last != null) {
+        lastRead = link.before(last, valuesFor(arguments));
+        plan = last.sql().plan;
+      }
+    } catch (RuntimeException failure) {
+      link.loseTrack(failure);
+    }
     try {
       return forward(method, arguments);
     } finally {
-      if (statement != null) {
-        link.after(statement.sql().plan.control(), statement.sql().plan.isWrite());
-      }
+      link.after(plan == null ? Plan.Control.NONE : plan.control(), plan == null || plan.isWrite());
     }
   }
 
@@ -78,15 +85,19 @@ final class WatchedStatement extends Wrapper {
    * Its thread stops hitting what it touches from now on, as MyBatis would flush it before a query.
    */
   private @Nullable Object addBatch(Method method, @Nullable Object[] arguments) throws Throwable {
-    Link.Analysed statement = analyse(arguments);
-    if (statement != null) {
-      @Nullable Object[] values = valuesFor(arguments);
-      var unused = link.before(statement, values);
-      batch = batch == null ? new Changed() : batch;
-      batch.add(statement.shape(), writes -> statement.sql().writeTo(writes, values));
-      if (statement.sql().plan.control() != Plan.Control.NONE) {
-        ofBatch = Plan.Control.UNKNOWN;
+    try {
+      Link.Analysed statement = analyse(arguments);
+      if (statement != null) {
+        @Nullable Object[] values = valuesFor(arguments);
+        var unused = link.before(statement, values);
+        batch = batch == null ? new Changed() : batch;
+        batch.add(statement.shape(), writes -> statement.sql().writeTo(writes, values));
+        if (statement.sql().plan.control() != Plan.Control.NONE) {
+          ofBatch = Plan.Control.UNKNOWN;
+        }
       }
+    } catch (RuntimeException failure) {
+      link.loseTrack(failure);
     }
     return forward(method, arguments);
   }
