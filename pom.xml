@@ -30,7 +30,6 @@
   </modules>
 
   <properties>
-    <surefire.timeout>900</surefire.timeout>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
@@ -49,6 +48,9 @@
     <jspecify.version>1.0.0</jspecify.version>
     <!-- Tests are short-lived, so start-up time counts for more than peak speed. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m -Xmx2g</argLine>
+    <mybatis.version>3.5.19</mybatis.version>
+    <mybatis-spring.version>3.0.5</mybatis-spring.version>
+    <surefire.timeout>900</surefire.timeout>
   </properties>
 
   <build>

@@ -232,7 +232,7 @@
     <dependency>
       <groupId>org.mybatis</groupId>
       <artifactId>mybatis</artifactId>
-      <version>3.5.19</version>
+      <version>${mybatis.version}</version>
       <optional>true</optional>
     </dependency>
     <!-- For a build that runs molt-jdbc from its classes, which lack the jar's copy. -->
@@ -245,7 +245,7 @@
     <dependency>
       <groupId>org.mybatis</groupId>
       <artifactId>mybatis-spring</artifactId>
-      <version>3.0.5</version>
+      <version>${mybatis-spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -18,12 +18,13 @@ final class Controls {
 
   private Controls() {}
 
-  static boolean areAllCaught(Fleet fleet, Postgres database, Deployment redis, long seed)
+  static boolean areAllCaught(
+      Fleet fleet, Postgres database, Deployment redis, boolean autoEvict, long seed)
       throws IOException, SQLException {
     boolean all = true;
     for (Subject subject : Subject.values()) {
-      for (Mode mode : modesOf(subject)) {
-        try (Round round = new Round(fleet, database, redis, subject, mode, seed, 0)) {
+      for (Mode mode : autoEvict ? modesWithAutoEvict(subject) : modesOf(subject)) {
+        try (Round round = new Round(fleet, database, redis, subject, mode, autoEvict, seed, 0)) {
           all &= isCaught(subject, mode, round);
         }
       }
@@ -39,6 +40,14 @@ final class Controls {
       case NO_PUT_FENCE, NO_TTL_FROM_READ -> List.of(Mode.COMPACT, Mode.IN_PLACE);
       case NO_BYTE_CHECK -> List.of(Mode.MIXED);
       default -> List.of(Mode.IN_PLACE);
+    };
+  }
+
+  /** Without evicts, only the safeguards of dependencies stand between a write and an old value. */
+  private static List<Mode> modesWithAutoEvict(Subject subject) {
+    return switch (subject) {
+      case NO_JOURNAL, NO_WAIT, NO_DEPENDENCY_CHECK, NO_TAG_CLAIMS -> List.of(Mode.IN_PLACE);
+      default -> List.of();
     };
   }
 

@@ -42,6 +42,7 @@ final class Round implements AutoCloseable {
       Deployment redis,
       Subject subject,
       Mode mode,
+      boolean autoEvict,
       long seed,
       int shown)
       throws IOException, SQLException {
@@ -54,7 +55,7 @@ final class Round implements AutoCloseable {
     file.toFile().deleteOnExit();
     scene = new Scene(new SplittableRandom(seed), new Ledger(file));
     ledger().set(Signal.VIOLATIONS_TO_SHOW, shown);
-    assignment = new Assignment(subject, mode, 0, seed, redis.url(), jdbcUrl, file);
+    assignment = new Assignment(subject, mode, autoEvict, 0, seed, redis.url(), jdbcUrl, file);
     fleet.start(assignment, scene);
     start = ledger().millis();
   }
@@ -94,7 +95,7 @@ final class Round implements AutoCloseable {
         && (!ownBytes || ledger.count(Count.DECODED) > 0)
         && (!assignment.usesAllStacks()
             || (ledger.count(Count.JPA) > 0
-                && ledger.count(Count.R2DBC) > 0
+                && ledger.count(assignment.autoEvict() ? Count.MYBATIS : Count.R2DBC) > 0
                 && ledger.count(Count.RELAYED) > 0))
         && (assignment.mode() != Mode.MIXED || ledger.count(Count.PLAIN_WRITES) > 0);
   }

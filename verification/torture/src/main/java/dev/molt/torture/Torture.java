@@ -65,6 +65,11 @@ public final class Torture implements Callable<Integer> {
       })
   List<Mode> layouts = new ArrayList<>();
 
+  @Option(
+      names = "--auto-evict",
+      description = "The application evicts nothing, and Molt watches its SQL.")
+  boolean autoEvict;
+
   @Option(names = "--subject", description = "${COMPLETION-CANDIDATES}. Default: molt.")
   Subject subject = Subject.MOLT;
 
@@ -96,9 +101,15 @@ public final class Torture implements Callable<Integer> {
       System.err.println("The subject " + subject + " needs a --layout of " + subject.modes());
       return 2;
     }
+    if (autoEvict && (subject == Subject.REDIS_CACHE_MANAGER || layouts.contains(Mode.MIXED))) {
+      System.err.println("With --auto-evict every process must run Molt.");
+      return 2;
+    }
     Map<Mode, Report> reports = new EnumMap<>(Mode.class);
     (layouts.isEmpty() ? subject.modes() : layouts)
-        .forEach(mode -> reports.put(mode, new Report(mode)));
+        .stream()
+            .filter(mode -> !autoEvict || mode != Mode.MIXED)
+            .forEach(mode -> reports.put(mode, new Report(mode)));
     System.out.printf("Torturing %s for %d s with --seed %d%n", subject, time.toSeconds(), seed);
     try (Fleet fleet = new Fleet(PROCESSES);
         Postgres database = Postgres.start()) {
@@ -136,7 +147,15 @@ public final class Torture implements Callable<Integer> {
         for (Map.Entry<Mode, Report> report : reports.entrySet()) {
           Mode mode = report.getKey();
           try (Round round =
-              new Round(fleet, database, redis, subject, mode, seed + done, VIOLATIONS_TO_SHOW)) {
+              new Round(
+                  fleet,
+                  database,
+                  redis,
+                  subject,
+                  mode,
+                  autoEvict,
+                  seed + done,
+                  VIOLATIONS_TO_SHOW)) {
             report.getValue().add(chosen.get(i).toString(), round);
             strikeUntil(left / (rounds - done), chosen.get(i), mode, round);
             left -= round.millis();
@@ -170,7 +189,7 @@ public final class Torture implements Callable<Integer> {
       throws IOException, SQLException {
     System.out.println();
     try (Deployment redis = Topology.STANDALONE.start()) {
-      return Controls.areAllCaught(fleet, database, redis, seed);
+      return Controls.areAllCaught(fleet, database, redis, autoEvict, seed);
     }
   }
 }

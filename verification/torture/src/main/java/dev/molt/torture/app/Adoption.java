@@ -25,6 +25,10 @@ final class Adoption {
         throw new IllegalStateException(
             "For cache '%s' Molt must be %s, but is %s.".formatted(table.cache(), expected, found));
       }
+      if (cache != null
+          && cache.getNativeCache().settings().autoEvict() != assignment.autoEvict()) {
+        throw new IllegalStateException("Cache '" + table.cache() + "' has another auto-evict.");
+      }
       // The witness asks the bean whether its journal is empty.
       if (cache != null && !beans.getBean(Molt.class).caches().contains(cache.getNativeCache())) {
         throw new IllegalStateException("Cache '" + table.cache() + "' is not on the Molt bean.");

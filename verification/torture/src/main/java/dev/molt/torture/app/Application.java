@@ -35,7 +35,12 @@ import org.springframework.transaction.annotation.EnableTransactionManagement;
 @EnableAutoConfiguration(
     exclude = {HibernateJpaAutoConfiguration.class, R2dbcAutoConfiguration.class})
 @EnableCaching
-@Import({Stacks.class, Application.TransactionOutside.class})
+@Import({
+  Stacks.class,
+  Stacks.Reactive.class,
+  Stacks.MyBatis.class,
+  Application.TransactionOutside.class
+})
 class Application {
   private static final int NEAR_SIZE = 16;
   private static final Duration REFRESH_AFTER = Duration.ofMillis(500);
@@ -65,6 +70,8 @@ class Application {
     properties.put("spring.datasource.hikari.minimum-idle", 2);
     properties.put("torture.transaction-outside", assignment.process() == 1);
     properties.put("torture.stacks", assignment.usesAllStacks());
+    properties.put("torture.r2dbc", assignment.usesAllStacks() && !assignment.autoEvict());
+    properties.put("torture.mybatis", assignment.usesAllStacks() && assignment.autoEvict());
     properties.put("torture.subject", assignment.subject().toString());
     connect(RedisEndpoint.parse(assignment.redisUrl()), properties);
     boolean own =
@@ -82,6 +89,7 @@ class Application {
     properties.put(
         "torture.wrapped", assignment.subject() != Subject.MOLT || assignment.mode() == Mode.MIXED);
     properties.put("molt.service", "torture");
+    properties.put("molt.defaults.auto-evict", assignment.autoEvict());
     properties.put("molt.outbox.enabled", assignment.usesAllStacks());
     if (assignment.mode() == Mode.COMPACT) {
       properties.put("molt.defaults.layout", "compact");

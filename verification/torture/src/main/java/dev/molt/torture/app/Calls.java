@@ -17,6 +17,7 @@ final class Calls {
   private final Tenants tenants;
   private final CacheManager caches;
   private final boolean blockingOnly;
+  private final boolean autoEvict;
   private final SplittableRandom random;
 
   Calls(BeanFactory beans, SplittableRandom random) {
@@ -26,6 +27,7 @@ final class Calls {
     tenants = beans.getBean(Tenants.class);
     caches = beans.getBean(CacheManager.class);
     blockingOnly = beans.getBean(Assignment.class).isPlainProcess();
+    autoEvict = beans.getBean(Assignment.class).autoEvict();
   }
 
   /** Draws whether the next read of the row is a {@link #getThenPut}. */
@@ -47,12 +49,15 @@ final class Calls {
       case VARIED -> catalog.findVaried(id);
       case NEAR -> catalog.findNear(id);
       case BRIEF -> catalog.findBrief(id);
-      case ENTITY, REACTIVE ->
+      case ENTITY, REACTIVE, MAPPED ->
           throw new IllegalArgumentException("Row " + id + " has a client of its own");
     };
   }
 
   Row update(int id, boolean doomed) {
+    if (autoEvict) {
+      return database.update(id, doomed);
+    }
     int dice = random.nextInt(100);
     return switch (Table.of(id)) {
       case PLAIN -> updatePlain(id, doomed);
@@ -77,13 +82,15 @@ final class Calls {
                   ? catalog.updateAndEvictNear(id, doomed)
                   : catalog.updateAndPutNear(id, doomed);
       case BRIEF -> database.update(id, doomed);
-      case ENTITY, REACTIVE ->
+      case ENTITY, REACTIVE, MAPPED ->
           throw new IllegalArgumentException("Row " + id + " has a client of its own");
     };
   }
 
   void evictPlain(int id) {
-    cacheOf(id).evict(id);
+    if (!autoEvict) {
+      cacheOf(id).evict(id);
+    }
   }
 
   private Row findPlain(int id) {

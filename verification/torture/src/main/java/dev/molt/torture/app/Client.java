@@ -1,6 +1,8 @@
 package dev.molt.torture.app;
 
+import dev.molt.jdbc.AutoEvict;
 import dev.molt.spi.SourceOverloadedException;
+import dev.molt.spring.internal.sql.SqlWatch;
 import dev.molt.torture.app.Witness.Reading;
 import dev.molt.torture.ledger.Count;
 import dev.molt.torture.ledger.Ledger;
@@ -60,6 +62,8 @@ final class Client {
   private final @Nullable Requests requests;
   private final @Nullable ReactiveCalls reactive;
   private final @Nullable PageCalls pages;
+  private final @Nullable MappedCalls mapped;
+  private final @Nullable AutoEvict requestThreads;
 
   private long writtenInTurn;
 
@@ -70,14 +74,23 @@ final class Client {
     database = beans.getBean(Database.class);
     witness = beans.getBean(Witness.class);
     ledger = beans.getBean(Ledger.class);
-    plainProcess = beans.getBean(Assignment.class).isPlainProcess();
-    process = beans.getBean(Assignment.class).process();
+    Assignment assignment = beans.getBean(Assignment.class);
+    plainProcess = assignment.isPlainProcess();
+    process = assignment.process();
     calls = new Calls(beans, random);
-    pages =
-        beans.getBean(Assignment.class).readsPages() ? new PageCalls(beans, calls, random) : null;
+    pages = assignment.readsPages() ? new PageCalls(beans, calls, random) : null;
     propagations =
-        beans.getBean(Assignment.class).usesAllStacks() ? new Propagations(beans, random) : null;
-    requests = propagations == null ? null : new Requests(beans, random);
+        assignment.usesAllStacks() && !assignment.autoEvict()
+            ? new Propagations(beans, random)
+            : null;
+    requests = assignment.usesAllStacks() ? new Requests(beans, random) : null;
+    mapped =
+        assignment.usesAllStacks() && assignment.autoEvict()
+            ? new MappedCalls(beans, random)
+            : null;
+    // Two processes serve requests, as in a servlet container. The third does not say what its
+    // threads do.
+    requestThreads = process == 2 ? null : SqlWatch.in(beans).orElse(null);
     reactive = propagations == null ? null : new ReactiveCalls(beans, random);
     PlatformTransactionManager manager = beans.getBean(PlatformTransactionManager.class);
     transaction = new TransactionTemplate(manager);
@@ -124,7 +137,7 @@ final class Client {
   }
 
   private void attempt(Runnable operation) {
-    try {
+    try (var unused = requestThreads == null ? null : requestThreads.ownWork()) {
       operation.run();
     } catch (SourceOverloadedException e) {
       ledger.add(Count.REFUSED, 1);
@@ -148,6 +161,9 @@ final class Client {
     if (table == Table.ENTITY) {
       Objects.requireNonNull(requests).operate(id, this::elsewhere);
       ledger.add(Count.JPA, 1);
+    } else if (table == Table.MAPPED) {
+      Objects.requireNonNull(mapped).operate(id, this::elsewhere);
+      ledger.add(Count.MYBATIS, 1);
     } else if (table == Table.REACTIVE) {
       Objects.requireNonNull(reactive).operate(id);
       ledger.add(Count.R2DBC, 1);

@@ -9,6 +9,7 @@ import dev.molt.torture.ledger.Ledger;
 import dev.molt.torture.ledger.Ledger.Stage;
 import dev.molt.torture.ledger.Row;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -67,8 +68,8 @@ final class Database {
 
   Map<Integer, Row> findAll(Collection<Integer> ids) {
     ledger.add(Count.LOADS, ids.size());
-    Object array = ids.stream().mapToInt(id -> id).toArray();
-    var rows = jdbc.query("select * from item where id = any(?)", ROW, array);
+    String places = String.join(", ", Collections.nCopies(ids.size(), "?"));
+    var rows = jdbc.query("select * from item where id in (" + places + ")", ROW, ids.toArray());
     dawdle();
     return rows.stream().collect(toMap(Row::id, row -> row));
   }

@@ -52,6 +52,16 @@ class Entities {
     return update(id);
   }
 
+  @Transactional("jpa")
+  public Item updateWithoutEvict(int id) {
+    return update(id);
+  }
+
+  @Transactional(value = "jpa", propagation = Propagation.REQUIRES_NEW)
+  public Item updateApartWithoutEvict(int id) {
+    return update(id);
+  }
+
   private Item load(int id) {
     ledger.add(Count.LOADS, 1);
     Item item = read(id);

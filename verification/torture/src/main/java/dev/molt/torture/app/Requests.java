@@ -22,9 +22,11 @@ final class Requests {
   private final Witness witness;
   private final TransactionTemplate outer;
   private final SplittableRandom random;
+  private final boolean autoEvict;
 
   Requests(BeanFactory beans, SplittableRandom random) {
     this.random = random;
+    autoEvict = beans.getBean(Assignment.class).autoEvict();
     factory = beans.getBean(EntityManagerFactory.class);
     entities = beans.getBean(Entities.class);
     witness = beans.getBean(Witness.class);
@@ -44,7 +46,12 @@ final class Requests {
             case 2 ->
                 outer.executeWithoutResult(
                     status -> {
-                      witness.write(() -> entities.updateApart(id).row());
+                      witness.write(
+                          () ->
+                              (autoEvict
+                                      ? entities.updateApartWithoutEvict(id)
+                                      : entities.updateApart(id))
+                                  .row());
                       readElsewhere.run();
                     });
             case 3 ->
@@ -89,6 +96,9 @@ final class Requests {
   }
 
   private Item update(int id) {
+    if (autoEvict) {
+      return entities.updateWithoutEvict(id);
+    }
     return random.nextBoolean() ? entities.updateAndEvict(id) : entities.updateAndPut(id);
   }
 }

@@ -37,7 +37,7 @@ public enum Subject {
   NO_DEPENDENCY_CHECK,
   /** A page is stored although an entry that it has read was invalidated during its load. */
   NO_ENTRY_CLAIMS,
-  /** The same for a tag that comes from its value. */
+  /** The same for a tag that comes from its value, and for the rows that it has read. */
   NO_TAG_CLAIMS,
   /** The near cache does not hear of changes to the entries that a copy was built from. */
   NO_ANCHOR_TRACKING;

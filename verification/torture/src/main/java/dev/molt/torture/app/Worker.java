@@ -58,12 +58,17 @@ public final class Worker {
     SplittableRandom random = new SplittableRandom(assignment.seed());
     Adoption.check(context, assignment);
     List<Table> tables = tables(assignment);
+    boolean watchesAllStacks = assignment.usesAllStacks() && assignment.autoEvict();
+    List<Table> ofStacks =
+        List.of(Table.ENTITY, assignment.autoEvict() ? Table.MAPPED : Table.REACTIVE);
     for (int i = 0; i < CLIENTS; i++) {
-      repeat(new Client(context, tables, random.split())::operate, 0);
+      repeat(
+          new Client(context, watchesAllStacks && i % 2 == 0 ? ofStacks : tables, random.split())
+              ::operate,
+          0);
     }
     if (assignment.usesAllStacks()) {
-      repeat(
-          new Client(context, List.of(Table.ENTITY, Table.REACTIVE), random.split())::operate, 0);
+      repeat(new Client(context, ofStacks, random.split())::operate, 0);
       repeat(new OutboxAudit(context)::check, 200_000);
     }
     if (assignment.hasMolt()) {

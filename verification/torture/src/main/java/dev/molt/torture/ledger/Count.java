@@ -8,6 +8,7 @@ public enum Count {
   DEMARCATED("  with a propagation and a cache annotation on one method"),
   JPA("  requests with JPA and open-in-view"),
   R2DBC("  with R2DBC"),
+  MYBATIS("  with MyBatis"),
   WATCHING("  reads of rows that all processes read in a loop"),
   PAGES("  reads of pages that are built from rows, three levels deep"),
   PAGE_HITS("    of those, hits"),

@@ -20,6 +20,8 @@ public enum Table {
   ENTITY,
   /** Is read and written through R2DBC. */
   REACTIVE,
+  /** Is read and written through MyBatis. */
+  MAPPED,
   /** Is never invalidated, so that only the TTL ends an old value. */
   BRIEF;
 
