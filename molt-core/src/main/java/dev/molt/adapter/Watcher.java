@@ -15,6 +15,14 @@ public interface Watcher {
     void tell(Needs needs, boolean usedCaches);
   }
 
+  /**
+   * What a thread has read since a bare get missed. Code that loads by hand puts the value next.
+   */
+  interface AfterMiss extends Reading {
+    /** Says whether the calling thread has read the source since the miss, and not written. */
+    boolean wasLoad();
+  }
+
   /** What is known of the session through which a loader reads. */
   enum Session {
     /** It has read nothing yet, or keeps nothing. */
@@ -33,6 +41,9 @@ public interface Watcher {
    * @param viewNanos the loader sees the source as it was then, or later
    */
   Reading beforeLoad(long viewNanos, Session session);
+
+  /** Does the same on the thread of a bare get that has missed. */
+  AfterMiss afterMiss(long viewNanos, Session session);
 
   /**
    * Runs on the caller's thread before each cached read. It returns the facts that this thread has

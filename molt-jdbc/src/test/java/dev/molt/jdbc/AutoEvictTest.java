@@ -488,6 +488,16 @@ class AutoEvictTest {
   }
 
   @Test
+  void springDatasLikeIsUnderstood() {
+    String query = "select name from product where name like 'o%' escape '\\' and id = 1";
+    reader.warm(query);
+    reader.write("update product set name = 'other' where id = 2");
+    assertThat(reader.has(query)).isTrue();
+    reader.write("update product set name = 'new' where id = 1");
+    assertThat(reader.has(query)).isFalse();
+  }
+
+  @Test
   void aValueFromAnotherKindOfDatabaseIsNotStored() {
     DataSource other = reader.autoEvict.watch(renamed(DataSource.class, reader.pool));
     assertThat(reader.cache.get(LAMP, query -> Shop.run(other, query))).isEqualTo("old");

@@ -52,6 +52,8 @@ import org.mybatis.spring.SqlSessionTemplate;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.annotation.Bean;
@@ -422,6 +424,71 @@ class AutoEvictTest implements Instance.InPlace {
                     }))
         .hasMessage("rolls back");
     assertThat(request(() -> reader.name(way, 1))).isEqualTo("old");
+  }
+
+  private Cache byHand() {
+    return first.bean(CacheManager.class).getCache("byHand");
+  }
+
+  private String loadByHand(Supplier<String> query) {
+    String name = byHand().get(1, String.class);
+    if (name == null) {
+      name = query.get();
+      byHand().put(1, name);
+    }
+    return name;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"JPA", "MyBatis", "JDBC"})
+  void aValueThatCodeLoadsByHandGoesWithItsRowAndNoOther(String way) {
+    start();
+    until(
+        "a hit",
+        () ->
+            request(() -> loadByHand(() -> reader.read(way, 1)))
+                .equals(byHand().get(1, String.class)));
+    writer.rename("JDBC", 2, "another");
+    assertThat(byHand().get(1, String.class)).isEqualTo("old");
+    writer.rename("JDBC", 1, "new");
+    assertThat(byHand().get(1)).isNull();
+    assertThat(byHand().get(1)).isNull();
+    assertThat(request(() -> loadByHand(() -> reader.read(way, 1)))).isEqualTo("new");
+  }
+
+  @Test
+  void aLoadByHandThatAWriteOvertakesIsNotStored() {
+    start();
+    warm(() -> reader.name("JDBC", 2));
+    loadByHand(
+        () -> {
+          String name = reader.read("JDBC", 1);
+          CompletableFuture.runAsync(() -> writer.rename("JDBC", 1, "new")).join();
+          return name;
+        });
+    assertThat(byHand().get(1)).isNull();
+  }
+
+  @Test
+  void aLoadByHandGoesWithTheCachedValuesThatItRead() {
+    start();
+    warm(() -> reader.name("JDBC", 2));
+    loadByHand(() -> reader.read("JDBC", 1) + reader.name("JDBC", 2));
+    writer.rename("JDBC", 2, "new");
+    assertThat(byHand().get(1)).isNull();
+  }
+
+  @Test
+  void aValueThatCodeHasNotLoadedIsKeptUnlessTheCacheIsNamed() {
+    start();
+    loadByHand(() -> "a code");
+    writer.rename("JDBC", 1, "new");
+    assertThat(byHand().get(1, String.class)).isEqualTo("a code");
+
+    first =
+        instance(builder -> builder.property("molt.caches.byHand.auto-evict", "true"), this::pool);
+    byHand().put(2, "new");
+    assertThat(byHand().get(2)).isNull();
   }
 
   @Test

@@ -30,7 +30,7 @@ public final class Claims {
   public static final Claims NONE = new Claims(Map.of(), false);
 
   /** Stands for a value that was built from something that cannot be listed. */
-  static final Claims SPOILED = new Claims(Map.of(), true);
+  public static final Claims SPOILED = new Claims(Map.of(), true);
 
   /** How settling ends. */
   public sealed interface Outcome {}

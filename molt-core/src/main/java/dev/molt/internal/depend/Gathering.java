@@ -66,6 +66,7 @@ public final class Gathering {
 
   private volatile Watcher.@Nullable Reading reading;
   private boolean isSequel;
+  private boolean followsMiss;
 
   /**
    * Begins before the loader runs.
@@ -112,7 +113,13 @@ public final class Gathering {
         distrust();
         return;
       }
-      begun = begun != null ? begun : watching.watcher().beforeLoad(viewNanos, sessionOf(cache));
+      if (begun == null) {
+        Watcher watcher = watching.watcher();
+        begun =
+            followsMiss
+                ? watcher.afterMiss(viewNanos, sessionOf(cache))
+                : watcher.beforeLoad(viewNanos, sessionOf(cache));
+      }
       if (!isSequel) {
         add(cache.shared, List.of(Claim.byId(watching.namespace().fact(cache.seal), 0, viewNanos)));
       }
@@ -126,6 +133,14 @@ public final class Gathering {
     return isSequel
         ? Watcher.Session.EMPTY
         : framework == null ? Watcher.Session.UNKNOWN : framework.session();
+  }
+
+  /** Returns one for what this thread reads between a bare miss and its put. */
+  public static Gathering afterMiss(OpenCache cache, long viewNanos) {
+    Gathering own = new Gathering(null, List.of(cache), viewNanos, 1, false);
+    own.followsMiss = true;
+    own.watch(List.of(cache));
+    return own;
   }
 
   /** Returns one for what is read while the value is encoded. */

@@ -16,6 +16,7 @@ import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.CacheSpec;
 import dev.molt.internal.cache.Keys;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.depend.Claims;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.read.BulkRead;
 import dev.molt.internal.read.Load;
@@ -168,7 +169,12 @@ public final class DefaultCacheEngine implements CacheEngine {
     Read read = bareRead(key, spec, transaction, Role.BARE);
     Optional<Hit> hit = read.lookUp();
     misses.forget(key);
-    read.loadIfAny().ifPresent(miss -> misses.add(key, miss, request));
+    read.loadIfAny()
+        .ifPresent(
+            miss -> {
+              miss.watchCaller();
+              misses.add(key, miss, request);
+            });
     return hit;
   }
 
@@ -185,6 +191,10 @@ public final class DefaultCacheEngine implements CacheEngine {
   @Override
   public Put barePut(Key key, ValueSpec spec, Transaction transaction, int request) {
     Load miss = misses.take(key, request);
+    Claims loaded = miss == null ? null : miss.loadedByHand();
+    if (miss != null && loaded != null) {
+      return miss.asPut(Contest.FENCED).loaded(loaded);
+    }
     if (miss != null && !source().isNone() && (miss.fence().isPresent() || !cache.mayBeStore())) {
       return miss.asPut(cache.mayBeStore() ? Contest.AFTER_MISS : Contest.FENCED);
     }

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.ValueSpec;
+import dev.molt.adapter.Watcher;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.depend.Claims;
@@ -237,6 +238,21 @@ public final class Load {
     var lease = completedFuture(destination.lease());
     Long snapshot = read.snapshotNanos();
     return new LeasedPut(cache, origin.key, origin.spec, snapshot, lease, origin.fence, contest);
+  }
+
+  /** Has the source watched after a bare miss, because the caller may now load by hand. */
+  public void watchCaller() {
+    if (cache.autoEvicts() && cache.shared.watching.get() != null) {
+      gathering = Gathering.afterMiss(cache, origin.transaction.readsAsOf(startNanos));
+    }
+  }
+
+  /** Returns what the value of the put was built from, or null if the caller has not loaded it. */
+  public @Nullable Claims loadedByHand() {
+    Gathering own = gathering;
+    return own != null && own.reading() instanceof Watcher.AfterMiss seen && seen.wasLoad()
+        ? own.end()
+        : null;
   }
 
   /** Ends a load whose value must be neither stored nor handed to another caller. */

@@ -3,6 +3,7 @@ package dev.molt.internal.write;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.molt.adapter.Change;
 import dev.molt.adapter.Put;
 import dev.molt.adapter.Source;
 import dev.molt.adapter.ValueSpec;
@@ -65,8 +66,37 @@ public record LeasedPut(
    * Takes what the value was built from. With {@code auto-evict} that is not known, so it evicts.
    */
   public PendingChange of(@Nullable Object value, Claims claims) {
+    if (!cache.autoEvicts()) {
+      return storing(value, claims);
+    }
+    if (!cache.mayBeStore()) {
+      return storing(value, Claims.SPOILED);
+    }
+    if (cache.source.get() == Source.UNKNOWN) {
+      cache.report.warnOnce(
+          "has auto-evict, but keeps a value that your code has put without loading it, and no SQL will evict that. If the cache's values all come from the database, set auto-evict=true for this cache by name. If it is their only copy, set store=true.");
+    }
+    return storing(value, claims);
+  }
+
+  /** Returns the put of a value whose load has been watched. */
+  public Put loaded(Claims claims) {
+    return new Put() {
+      @Override
+      public Change of(@Nullable Object value) {
+        return storing(value, claims);
+      }
+
+      @Override
+      public void cancel() {
+        LeasedPut.this.cancel();
+      }
+    };
+  }
+
+  private PendingChange storing(@Nullable Object value, Claims claims) {
     Payload payload =
-        key.takesPuts() && claims.canBeListed() && (!cache.autoEvicts() || cache.mayBeStore())
+        key.takesPuts() && claims.canBeListed()
             ? cache.payloads.encode(key, value, spec, true)
             : null;
     return new PendingChange(

@@ -53,7 +53,11 @@ record Text(List<Token> tokens, List<@Nullable Object> slots, boolean certain, b
         boolean number = next.start("number") >= 0;
         // A value beside a value is one joined string, or a parameter with a number.
         plain &= Token.at(tokens, tokens.size() - 1).kind() != Token.Kind.VALUE;
-        certain = next.start("text") < 0 || dialect == Dialect.H2 || !found.contains("\\'");
+        certain =
+            next.start("text") < 0
+                || dialect == Dialect.H2
+                || !found.contains("\\'")
+                || isEscapeCharacter(found, tokens);
         String slot = Integer.toString(slots.size());
         if (found.equals("?")) {
           slots.add(new Parameter(parameters++));
@@ -67,6 +71,16 @@ record Text(List<Token> tokens, List<@Nullable Object> slots, boolean certain, b
       }
     }
     return new Text(tokens, slots, certain, plain);
+  }
+
+  /**
+   * Spring Data writes {@code like ? escape '\'}. A server that took the backslash for an escape
+   * would reject the statement, since only one character may stand there.
+   */
+  private static boolean isEscapeCharacter(String found, List<Token> before) {
+    return Token.at(before, before.size() - 1).is("escape")
+        && Token.at(before, before.size() - 2).kind() == Token.Kind.VALUE
+        && (found.equals("'\\'") || found.equals("'\\\\'"));
   }
 
   private static @Nullable Object literal(String found, boolean number) {

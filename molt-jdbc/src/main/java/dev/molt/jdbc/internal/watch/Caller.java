@@ -14,6 +14,9 @@ final class Caller {
   /** How many scopes say that it does no work for another thread's load. */
   int apart;
 
+  /** How many cached reads it has begun. */
+  long cachedReads;
+
   private final Set<Link> writing = new HashSet<>(2);
   private boolean hasBlindSpot;
   private long blindAt;

@@ -52,6 +52,15 @@ final class LoadReads implements Watcher.Reading {
     }
   }
 
+  synchronized boolean hasReads() {
+    return !reads.isEmpty();
+  }
+
+  /** Makes the value depend on every write. */
+  synchronized void widen(String why) {
+    wide = why;
+  }
+
   synchronized void refuse(String why) {
     refused = why;
   }

@@ -99,11 +99,11 @@ public final class Watch implements Watcher {
   }
 
   public void noteUnseenRead() {
-    caller().noteBlindSpot();
     refuseLoad("it used a second-level cache");
   }
 
   void refuseLoad(String why) {
+    caller().noteBlindSpot();
     LoadReads load = load();
     if (load != null) {
       load.refuse(why);
@@ -123,8 +123,15 @@ public final class Watch implements Watcher {
   }
 
   @Override
+  public AfterMiss afterMiss(long viewNanos, Watcher.Session session) {
+    Caller caller = caller();
+    return new HandLoad(new LoadReads(this, caller, viewNanos, session), caller);
+  }
+
+  @Override
   public @Nullable Predicate<String> beforeRead() {
     Caller caller = caller();
+    caller.cachedReads++;
     if (caller.apart == 0 && load() == null) {
       strays.usedCache();
     }

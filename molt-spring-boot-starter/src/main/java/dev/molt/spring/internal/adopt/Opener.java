@@ -1,8 +1,10 @@
 package dev.molt.spring.internal.adopt;
 
+import dev.molt.Adapters;
 import dev.molt.CacheBuilder;
 import dev.molt.Molt;
 import dev.molt.MoltCache;
+import dev.molt.adapter.Source;
 import dev.molt.spi.Layout;
 import dev.molt.spi.SettingException;
 import dev.molt.spring.internal.adopt.AdoptedCache.Fate;
@@ -180,6 +182,10 @@ final class Opener {
             name,
             Object.class,
             compact ? builder -> configuration.compact(access, builder, given) : inPlace);
+    if (molt.settings().autoEvict() && given.forCache(name).has("auto-evict")) {
+      // Whoever names a cache for auto-evict says that its values come from the database.
+      Adapters.engineOf(molt).learn(Source.LOADER);
+    }
     return opened.computeIfAbsent(name, unused -> springCaches.of(molt));
   }
 

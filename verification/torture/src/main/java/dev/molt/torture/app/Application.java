@@ -3,6 +3,7 @@ package dev.molt.torture.app;
 import dev.molt.Molt;
 import dev.molt.spi.RedisEndpoint;
 import dev.molt.spring.ScopeResolver;
+import dev.molt.spring.internal.sql.SqlWatch;
 import dev.molt.torture.ledger.Ledger;
 import dev.molt.torture.ledger.Table;
 import java.time.Duration;
@@ -127,8 +128,8 @@ class Application {
 
   @Bean
   @ConditionalOnProperty("torture.wrapped")
-  static StoreSwap storeSwap(Assignment assignment) {
-    return new StoreSwap(assignment);
+  static StoreSwap storeSwap(Assignment assignment, SqlWatch sql) {
+    return new StoreSwap(assignment, sql);
   }
 
   @Bean

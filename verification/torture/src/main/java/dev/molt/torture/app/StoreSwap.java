@@ -7,6 +7,7 @@ import dev.molt.MoltBuilder;
 import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.spring.MoltCustomizer;
+import dev.molt.spring.internal.sql.SqlWatch;
 import dev.molt.torture.ledger.Ledger;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +20,12 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
  */
 final class StoreSwap implements MoltCustomizer, BeanPostProcessor, DisposableBean {
   private final Assignment assignment;
+  private final SqlWatch sql;
   private @Nullable MoltBuilder builder;
   private @Nullable Molt rebuilt;
 
-  StoreSwap(Assignment assignment) {
+  StoreSwap(Assignment assignment, SqlWatch sql) {
+    this.sql = sql;
     this.assignment = assignment;
   }
 
@@ -41,6 +44,7 @@ final class StoreSwap implements MoltCustomizer, BeanPostProcessor, DisposableBe
     }
     original.close();
     rebuilt = DecoratedMolt.build(Objects.requireNonNull(builder), this::wrap);
+    sql.attach(rebuilt);
     return rebuilt;
   }
 
