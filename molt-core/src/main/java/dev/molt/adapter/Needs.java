@@ -1,5 +1,7 @@
 package dev.molt.adapter;
 
+import java.util.function.BooleanSupplier;
+
 /** Takes the {@link Facts} that one cache's value was built from. */
 public interface Needs {
   /** Returns the name of the cache. */
@@ -20,4 +22,10 @@ public interface Needs {
 
   /** Keeps the value, and all that are built from it, from being stored or shared. */
   void refuse();
+
+  /**
+   * Says that the value shows its transaction's own writes. Only that transaction may use it again,
+   * and only while the condition holds.
+   */
+  void keepPrivate(BooleanSupplier unchanged);
 }

@@ -18,6 +18,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.PersistenceContext;
 import java.io.Serializable;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,6 +61,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
@@ -424,6 +426,58 @@ class AutoEvictTest implements Instance.InPlace {
                     }))
         .hasMessage("rolls back");
     assertThat(request(() -> reader.name(way, 1))).isEqualTo("old");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"JPA", "MyBatis", "JDBC"})
+  void aTransactionUsesWhatItLoadedAfterItsWriteUntilItWritesAgain(String way) {
+    start();
+    warm(() -> reader.name(way, 2));
+    reader.inTransaction(
+        () -> {
+          reader.rename("JDBC", 1, "mine");
+          assertThat(reader.name(way, 1)).isEqualTo("mine");
+          int loads = reader.loads();
+          assertThat(reader.name(way, 1)).isEqualTo("mine");
+          assertThat(reader.loads()).isEqualTo(loads);
+          assertThat(CompletableFuture.supplyAsync(() -> writer.name(way, 1)).join())
+              .isEqualTo("old");
+          reader.rename(way, 1, "later");
+          assertThat(reader.name(way, 1)).isEqualTo("later");
+          return null;
+        });
+    assertThat(writer.name(way, 1)).isEqualTo("later");
+  }
+
+  @Test
+  void whatATransactionLoadedAfterItsWriteGoesWithAnothersCommit() {
+    start();
+    warm(() -> reader.name("JDBC", 2));
+    reader.inTransaction(
+        () -> {
+          reader.rename("JDBC", 1, "mine");
+          assertThat(reader.pair("JDBC")).isEqualTo("mineother");
+          CompletableFuture.runAsync(() -> writer.rename("JDBC", 2, "theirs")).join();
+          assertThat(reader.pair("JDBC")).isEqualTo("minetheirs");
+          return null;
+        });
+  }
+
+  @Test
+  void whatATransactionLoadedAfterItsWriteGoesWithARollbackToASavepoint() {
+    start();
+    warm(() -> reader.name("JDBC", 2));
+    ConnectionCallback<String> undone =
+        connection -> {
+          reader.rename("JDBC", 1, "kept");
+          Savepoint before = connection.setSavepoint();
+          reader.rename("JDBC", 1, "undone");
+          assertThat(reader.name("JDBC", 1)).isEqualTo("undone");
+          connection.rollback(before);
+          return reader.name("JDBC", 1);
+        };
+    JdbcTemplate jdbc = new JdbcTemplate(first.bean(DataSource.class));
+    assertThat(reader.inTransaction(() -> jdbc.execute(undone))).isEqualTo("kept");
   }
 
   private Cache byHand() {

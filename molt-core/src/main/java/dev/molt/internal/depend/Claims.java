@@ -20,17 +20,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one finished load was built from. The store settles it into the list that an entry keeps.
  */
 public final class Claims {
-  public static final Claims NONE = new Claims(Map.of(), false);
+  public static final Claims NONE = new Claims(Map.of(), false, null);
 
   /** Stands for a value that was built from something that cannot be listed. */
-  public static final Claims SPOILED = new Claims(Map.of(), true);
+  public static final Claims SPOILED = new Claims(Map.of(), true, null);
 
   /** How settling ends. */
   public sealed interface Outcome {}
@@ -50,9 +52,14 @@ public final class Claims {
   private final Map<SharedParts, List<Claim>> byMolt;
   private final List<Claims> pieces;
   private final boolean oldView;
+  private final @Nullable BooleanSupplier privateWhile;
   private final Map<SharedParts, Asked> asked = new ConcurrentHashMap<>(0);
 
-  Claims(Map<SharedParts, List<Claim>> byMolt, boolean oldView) {
+  Claims(
+      Map<SharedParts, List<Claim>> byMolt,
+      boolean oldView,
+      @Nullable BooleanSupplier privateWhile) {
+    this.privateWhile = privateWhile;
     this.oldView = oldView;
     this.byMolt = byMolt;
     pieces = List.of(this);
@@ -60,6 +67,7 @@ public final class Claims {
 
   private Claims(Claims first, Claims second) {
     oldView = first.oldView || second.oldView;
+    privateWhile = first.privateWhile != null ? first.privateWhile : second.privateWhile;
     byMolt = new LinkedHashMap<>(first.byMolt);
     second.byMolt.forEach(
         (molt, claims) ->
@@ -96,6 +104,14 @@ public final class Claims {
   /** Says whether callers with a newer view of the source may have the value too. */
   public boolean canBeStored() {
     return !oldView;
+  }
+
+  /**
+   * Returns what must hold for its transaction to use the value again, if it shows that one's
+   * writes.
+   */
+  public @Nullable BooleanSupplier privateWhile() {
+    return privateWhile;
   }
 
   public int count() {

@@ -8,11 +8,14 @@ import dev.molt.internal.format.Dependency;
 import dev.molt.internal.store.Claim;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what a watcher tells of one cache's value into claims. */
 final class FactClaims implements Needs {
   final List<Claim> claims = new ArrayList<>();
   boolean refused;
+  @Nullable BooleanSupplier privateWhile;
   private final OpenCache cache;
   private final Watching watching;
   private final long lagNanos;
@@ -51,5 +54,10 @@ final class FactClaims implements Needs {
   @Override
   public void refuse() {
     refused = true;
+  }
+
+  @Override
+  public void keepPrivate(BooleanSupplier unchanged) {
+    privateWhile = unchanged;
   }
 }

@@ -25,6 +25,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,7 @@ public final class Gathering {
   private int size;
   private boolean spoiled;
   private volatile boolean oldView;
+  private @Nullable BooleanSupplier privateWhile;
   private volatile @Nullable Claims ended;
 
   /** The caches with {@code auto-evict}, and what their watcher has seen. */
@@ -167,7 +169,11 @@ public final class Gathering {
     for (OpenCache cache : watched) {
       FactClaims needs = new FactClaims(cache, requireNonNull(cache.shared.watching.get()));
       own.tell(needs, usedCaches);
-      if (needs.refused) {
+      if (needs.privateWhile != null) {
+        privateWhile = needs.privateWhile;
+        oldView = true;
+      }
+      if (needs.refused || (needs.privateWhile != null && outer != null)) {
         distrust();
       }
       add(cache.shared, needs.claims);
@@ -380,7 +386,10 @@ public final class Gathering {
       if (!wide.isEmpty()) {
         caches.forEach(cache -> cache.report.count(CacheEvent.WIDENED));
       }
-      ended = spoiled ? Claims.SPOILED : all.isEmpty() ? Claims.NONE : new Claims(all, oldView);
+      ended =
+          spoiled
+              ? Claims.SPOILED
+              : all.isEmpty() ? Claims.NONE : new Claims(all, oldView, privateWhile);
       exact.clear();
       wide.clear();
     }

@@ -5,12 +5,14 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.molt.adapter.Glance;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.SourceCall;
+import dev.molt.adapter.Surroundings;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.Decoded;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.Vouchers;
 import dev.molt.internal.cache.Watching;
+import dev.molt.internal.depend.Claims;
 import dev.molt.internal.depend.DependencyCheck;
 import dev.molt.internal.depend.Gathering;
 import dev.molt.internal.format.Dependencies;
@@ -48,6 +50,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -849,7 +852,7 @@ public final class Read implements Glance {
       @Nullable Kept kept,
       Destination destination,
       Supplier<CompletableFuture<Optional<Hit>>> otherwise) {
-    if (kept == null || isUncommitted(kept.claims().dependencies())) {
+    if (kept == null || isOvertakenByCaller(kept.claims())) {
       return otherwise.get();
     }
     return then(
@@ -863,6 +866,17 @@ public final class Read implements Glance {
           destination.giveUp(Lease.Ending.PASSED);
           return completedFuture(again);
         });
+  }
+
+  private boolean isOvertakenByCaller(Claims claims) {
+    BooleanSupplier unchanged = claims.privateWhile();
+    if (unchanged == null) {
+      return isUncommitted(claims.dependencies());
+    }
+    Surroundings framework = cache.shared.surroundings;
+    return around.isLoading()
+        || !unchanged.getAsBoolean()
+        || (framework != null && framework.holdsUnflushedChanges());
   }
 
   private OptionalLong fenceId() {

@@ -17,6 +17,9 @@ final class Caller {
   /** How many cached reads it has begun. */
   long cachedReads;
 
+  /** Goes up whenever what it sees of its own writes may change. */
+  long changes;
+
   private final Set<Link> writing = new HashSet<>(2);
   private boolean hasBlindSpot;
   private long blindAt;
@@ -32,6 +35,7 @@ final class Caller {
   }
 
   void wroteOn(Link link) {
+    changes++;
     writing.removeIf(other -> other.pending() == null);
     writing.add(link);
   }

@@ -140,6 +140,9 @@ final class Link {
 
   /** Takes the end of a statement, which may have had its effect even if it threw. */
   void after(Plan.Control control, boolean wrote) {
+    if (control != Plan.Control.NONE) {
+      partlyUndone();
+    }
     unsure |= control == Plan.Control.UNKNOWN;
     begunBySql |= control == Plan.Control.BEGIN;
     if (!unsure && (control == Plan.Control.END || !isInTransaction())) {
@@ -147,6 +150,11 @@ final class Link {
     } else if (control != Plan.Control.NONE || (unsure && wrote)) {
       mayHaveCommitted();
     }
+  }
+
+  /** Takes a rollback to a savepoint, or what may be one. */
+  void partlyUndone() {
+    watch.caller().changes++;
   }
 
   void mayHaveCommitted() {

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,12 @@ final class LoadReads implements Watcher.Reading {
   private final long viewNanos;
   private final long startNanos = System.nanoTime();
   private final long number;
+  private final Caller caller;
+  private final long changes;
+
+  /** Why only a transaction that is still writing may use the value again. */
+  private @Nullable String unshared;
+
   private final List<Execution> reads = new ArrayList<>(2);
   private boolean ranSql;
   private @Nullable String wide;
@@ -34,11 +41,14 @@ final class LoadReads implements Watcher.Reading {
     this.viewNanos = viewNanos;
     this.session = session;
     number = watch.strays.nextLoad();
+    this.caller = caller;
+    changes = caller.changes;
     if (session == Watcher.Session.CHANGED) {
       refused = "its session held changes that were not flushed";
     } else if (session != Watcher.Session.EMPTY && caller.hasBlindSpotSince(viewNanos)) {
-      refused = "its session had written, or had used a second-level cache";
-    } else if (session != Watcher.Session.EMPTY && !caller.reads.since(viewNanos, reads)) {
+      unshared = "its session had written, or had used a second-level cache";
+    }
+    if (session != Watcher.Session.EMPTY && !caller.reads.since(viewNanos, reads)) {
       wide = "its session had run too many statements";
     }
   }
@@ -88,8 +98,9 @@ final class LoadReads implements Watcher.Reading {
       // A transaction that another thread began before this load is not working for it.
       long since = own.contains(read) ? earlier(viewNanos, read.viewNanos) : viewNanos;
       shapes.merge(read.shape, since, LoadReads::earlier);
-      refusal =
-          read.dirty && own.contains(read) ? "it read changes that were not committed" : refusal;
+      if (read.dirty && own.contains(read)) {
+        unshared = "it read changes that were not committed";
+      }
       if (read.sql.plan.readsAnyTable()) {
         everyWrite = "a statement was not understood";
       } else {
@@ -110,9 +121,13 @@ final class LoadReads implements Watcher.Reading {
         used.getKey().check(needs.facts(), id);
       }
     }
-    if (refusal != null) {
+    if (refusal == null && unshared != null && everyWrite == null && isStillWriting()) {
+      facts.forEach((fact, since) -> needs.add(fact, since, 0));
+      needs.keepPrivate(this::isStillWriting);
+      watch.statistics.refused(needs.cache(), unshared);
+    } else if (refusal != null || unshared != null) {
       needs.refuse();
-      watch.statistics.refused(needs.cache(), refusal);
+      watch.statistics.refused(needs.cache(), Objects.requireNonNullElse(refusal, unshared));
     } else if (everyWrite != null) {
       needs.addAll(viewNanos);
       watch.statistics.loadedWide(needs.cache(), everyWrite);
@@ -120,6 +135,13 @@ final class LoadReads implements Watcher.Reading {
       facts.forEach((fact, since) -> needs.add(fact, since, 0));
       watch.statistics.loaded(needs.cache(), labels, facts.keySet());
     }
+  }
+
+  /** Says whether the loader's thread is calling, and has the same uncommitted writes as then. */
+  private boolean isStillWriting() {
+    return caller.equals(watch.caller())
+        && caller.changes == changes
+        && caller.uncommitted() != null;
   }
 
   private static long earlier(long a, long b) {

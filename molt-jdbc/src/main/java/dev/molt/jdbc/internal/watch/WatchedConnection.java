@@ -41,7 +41,7 @@ final class WatchedConnection extends Wrapper {
       }
       case "rollback" ->
           arguments.length > 0
-              ? forward(method, arguments)
+              ? then(method, arguments, link::partlyUndone)
               : then(method, arguments, () -> link.ended(receipt -> {}));
       case "setAutoCommit" ->
           Boolean.TRUE.equals(arguments[0]) && !connection.getAutoCommit()
