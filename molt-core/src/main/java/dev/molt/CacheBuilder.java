@@ -50,6 +50,7 @@ public final class CacheBuilder<K, V> {
   private @Nullable PlainCache plain;
   private boolean ttlFromPlain;
   private boolean store;
+  private boolean enabled = true;
   private Duration ttl = Duration.ofMinutes(10);
   private @Nullable Double jitter;
   private @Nullable Duration absentTtl;
@@ -57,6 +58,7 @@ public final class CacheBuilder<K, V> {
   private @Nullable Duration refreshAfter;
   private boolean earlyRefresh = true;
   private @Nullable Duration staleIfError;
+  private @Nullable Duration softTimeout;
   private @Nullable Long nearMaxSize = CacheSpec.ANY_NUMBER;
   private @Nullable Long nearMaxBytes;
   private @Nullable Duration outageCopy;
@@ -114,6 +116,14 @@ public final class CacheBuilder<K, V> {
   public CacheBuilder<K, V> layout(Layout value) {
     own.add("layout");
     layout = value;
+    return this;
+  }
+
+  /**
+   * Sets whether reads use the cache. Invalidations go on while they do not. The default is true.
+   */
+  public CacheBuilder<K, V> enabled(boolean value) {
+    enabled = value;
     return this;
   }
 
@@ -178,6 +188,15 @@ public final class CacheBuilder<K, V> {
   /** Sets how long past its TTL a value is served when its loader fails. */
   public CacheBuilder<K, V> staleIfError(@Nullable Duration value) {
     staleIfError = duration("stale-if-error", value);
+    return this;
+  }
+
+  /**
+   * Sets how long a caller waits for a load before it gets the value that {@link #staleIfError} has
+   * kept. The load goes on, so a blocking loader then runs on another thread.
+   */
+  public CacheBuilder<K, V> softTimeout(@Nullable Duration value) {
+    softTimeout = duration("soft-timeout", value);
     return this;
   }
 
@@ -474,6 +493,11 @@ public final class CacheBuilder<K, V> {
             ? OnOutage.LOAD
             : onOutage;
     Layout inForce = layoutInForce(rules);
+    Duration stale = rules.unlessStrict(strict, "stale-if-error", staleIfError);
+    rules.require(
+        softTimeout == null || stale != null || !own.contains("soft-timeout"),
+        "soft-timeout",
+        "needs stale-if-error, which keeps the value that it serves.");
     // In place, what is not set stays as the plain cache has it.
     boolean inPlace = inForce == Layout.IN_PLACE;
     Duration absent =
@@ -481,6 +505,7 @@ public final class CacheBuilder<K, V> {
     return new CacheSettings(
         name,
         service,
+        enabled,
         inForce,
         store,
         ttl,
@@ -489,7 +514,8 @@ public final class CacheBuilder<K, V> {
         cacheAbsent,
         rules.unlessStrict(strict, "refresh-after", refreshAfter),
         earlyRefresh && !store,
-        rules.unlessStrict(strict, "stale-if-error", staleIfError),
+        stale,
+        stale == null ? null : softTimeout,
         nearMaxSize == null ? null : nearBounds(nearMaxSize),
         rules.unlessStrict(strict, "outage-copy", outageCopy),
         policy,

@@ -91,7 +91,8 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V> {
     return (V)
         (hit.isPresent()
             ? hit.get().value()
-            : RunningCall.serving(List.of(read.load()), around).load(() -> load(loader, key)));
+            : RunningCall.serving(List.of(read.load()), around)
+                .loadWithinSoftTimeout(() -> load(loader, key)));
   }
 
   @Override

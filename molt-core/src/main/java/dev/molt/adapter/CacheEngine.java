@@ -1,11 +1,14 @@
 package dev.molt.adapter;
 
+import dev.molt.spi.CacheEvent;
 import java.lang.reflect.Type;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,20 @@ public interface CacheEngine {
 
   /** Allows the classes of a declared type to be read. */
   void allow(Type declared);
+
+  /** Returns why this instance's reads have lately missed, the commonest cause first. */
+  List<MissCause.Share> missCauses();
+
+  /** Says whether the cache is switched off on this instance. */
+  boolean isOff();
+
+  /** Logs at DEBUG that a call has not used the cache, for a reason of the adapter's. */
+  void passedOver(String why);
+
+  /**
+   * Sets the one listener to each load, attempt to fill, put, evict and clear. A clear has no key.
+   */
+  void listen(BiConsumer<CacheEvent, @Nullable Key> listener);
 
   /** Returns what is known of where the values come from. */
   Source source();

@@ -38,6 +38,9 @@ public interface Engine {
    */
   Facts watch(String group, Watcher watcher);
 
+  /** Returns the overrides of this Molt's service. */
+  Overrides overrides();
+
   /** Closes every connection to Redis. Until {@link #resume}, calls fare as in an outage. */
   void suspend();
 

@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,4 +122,27 @@ public interface SourceCall extends AutoCloseable {
    * threads.
    */
   void expectJoin();
+
+  /** Says after a miss whether the caller may get an expired value if the load is slow. */
+  boolean hasSoftTimeout();
+
+  /** Says whether that holds for a blocking load too, which must then run on another thread. */
+  boolean mayLeaveLoad();
+
+  /**
+   * Runs the rest of a blocking call on another thread, and waits for it up to the soft timeout. It
+   * runs here if the other thread would get another key.
+   *
+   * @param context carries the caller's context to that thread
+   * @param sameScopes says on that thread whether it has the caller's scopes
+   */
+  <T extends @Nullable Object> T runElsewhere(
+      Supplier<T> rest,
+      UnaryOperator<Runnable> context,
+      BooleanSupplier sameScopes,
+      Function<Hit, T> expired);
+
+  /** Returns the work's outcome, or after the soft timeout the expired value. The work goes on. */
+  <T extends @Nullable Object> CompletableFuture<T> withinSoftTimeout(
+      CompletableFuture<T> work, Function<Hit, T> expired);
 }

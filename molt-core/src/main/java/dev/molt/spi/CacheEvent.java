@@ -37,6 +37,10 @@ public enum CacheEvent {
   OUTAGE_COPY,
   /** A caller got an expired value because its loader failed. */
   STALE_SERVE,
+  /** A caller got an expired value because the load took longer than {@code soft-timeout}. */
+  SOFT_TIMEOUT,
+  /** A call went past the cache because that is switched off. It is no read. */
+  SWITCHED_OFF,
   /** A loaded value was stored. */
   FILL,
   /** A loaded value was not stored, because an invalidation or another fill came first. */

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record CacheSettings(
     String name,
     String service,
+    boolean enabled,
     Layout layout,
     boolean store,
     Duration ttl,
@@ -25,6 +26,7 @@ public record CacheSettings(
     @Nullable Duration refreshAfter,
     boolean earlyRefresh,
     @Nullable Duration staleIfError,
+    @Nullable Duration softTimeout,
     @Nullable Near near,
     @Nullable Duration outageCopy,
     OnOutage onOutage,

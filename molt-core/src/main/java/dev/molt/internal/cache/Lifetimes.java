@@ -27,6 +27,9 @@ public final class Lifetimes {
   private final Scheduler scheduler;
   private final long refreshAfterMicros;
 
+  /** The TTL that an operator has set for a while. */
+  volatile @Nullable Duration overridden;
+
   public Lifetimes(CacheSpec spec, Scheduler scheduler) {
     this.spec = spec;
     this.settings = spec.settings();
@@ -47,6 +50,11 @@ public final class Lifetimes {
             ? null
             : spec.hooks().ttlOf().apply(key.user(), value);
     long ttl = micros(own != null ? own : callers != null ? callers : general(key, value));
+    Duration forced = overridden;
+    if (forced != null && ttl > 0) {
+      // A value's own TTL may be when a token ends, so it is only cut.
+      ttl = own == null ? micros(forced) : Math.min(ttl, micros(forced));
+    }
     if (value == null) {
       ttl = settings.cacheAbsent() ? Math.min(ttl, micros(settings.absentTtl())) : 0;
     }

@@ -32,6 +32,8 @@ public final class OpenCache {
   public final Payloads payloads;
   public final LeaseTerms leases;
   public final Keys keys;
+  public final Trace trace;
+  public final MissCauses missCauses;
 
   /** The values of a caller that says nothing of its own. */
   public final ValueSpec declared;
@@ -50,6 +52,8 @@ public final class OpenCache {
   /** What is known of where the values come from. */
   public final AtomicReference<Source> source;
 
+  private volatile Switches switches;
+
   public OpenCache(SharedParts shared, CacheSpec spec) {
     this.shared = shared;
     this.spec = spec;
@@ -66,6 +70,25 @@ public final class OpenCache {
     declared = new ValueSpec(spec.type(), null, false);
     spec.allowed().allow(spec.type());
     shared.namespaces.add(spec.namespace());
+    trace = new Trace(settings.name());
+    missCauses = new MissCauses(this);
+    switches = Switches.of(settings);
+    shared.controls.add(this);
+  }
+
+  void switchTo(Switches next) {
+    switches = next;
+    lifetimes.overridden = isStore() ? null : next.ttl();
+  }
+
+  /** Returns the settings that can change. A store has none, since it would lose its values. */
+  public Switches switches() {
+    Switches current = switches;
+    return current.allowNearCopies() || !isStore() ? current : new Switches(true, null, 0);
+  }
+
+  boolean isStore() {
+    return Objects.requireNonNull(source.get()).isNone();
   }
 
   /** Returns the cache's own loader, or throws if it has none. */
@@ -81,7 +104,7 @@ public final class OpenCache {
 
   /** Says whether its values depend on the SQL of their loaders. A store has no loader. */
   public boolean autoEvicts() {
-    return settings.autoEvict() && !Objects.requireNonNull(source.get()).isNone();
+    return settings.autoEvict() && !isStore();
   }
 
   /** Says whether a put that evicted might lose a value that the plain cache would keep (P8). */

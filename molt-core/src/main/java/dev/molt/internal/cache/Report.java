@@ -95,7 +95,12 @@ public final class Report {
 
   /** Does the same for something that costs speed and needs no fix. */
   public void noteOnce(String rest) {
-    if (warned.size() < MOST_WARNINGS && warned.add(rest)) {
+    noteOnce(rest, rest);
+  }
+
+  /** Logs once for each subject, whatever the words. */
+  void noteOnce(Object subject, String rest) {
+    if (warned.size() < MOST_WARNINGS && warned.add(subject.toString())) {
       log.info("Cache '{}' {}", cache, Printable.of(rest));
     }
   }

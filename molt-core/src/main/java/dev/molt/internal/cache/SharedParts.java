@@ -48,6 +48,7 @@ public final class SharedParts implements AutoCloseable {
   public final Scheduler scheduler;
   public final Journal journal;
   public final Tags tags;
+  public final Controls controls;
   private final @Nullable Duration readTimeout;
 
   /** The service's namespace. */
@@ -99,6 +100,7 @@ public final class SharedParts implements AutoCloseable {
     tags = new Tags(keyText, keySecret);
     this.readTimeout = readTimeout;
     journal = new Journal(store, scheduler);
+    controls = new Controls(new OverrideBoard(store, namespace), scheduler);
     unstored =
         Caffeine.newBuilder()
             .ticker(scheduler::nanos)

@@ -7,6 +7,7 @@ import dev.molt.adapter.Change;
 import dev.molt.adapter.Glance;
 import dev.molt.adapter.Hit;
 import dev.molt.adapter.Key;
+import dev.molt.adapter.MissCause;
 import dev.molt.adapter.Put;
 import dev.molt.adapter.Source;
 import dev.molt.adapter.SourceCall;
@@ -39,6 +40,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -85,6 +87,28 @@ public final class DefaultCacheEngine implements CacheEngine {
   @Override
   public void allow(Type declared) {
     cache.spec.allowed().allow(declared);
+  }
+
+  @Override
+  public List<MissCause.Share> missCauses() {
+    return cache.missCauses.shares();
+  }
+
+  @Override
+  public boolean isOff() {
+    return !cache.switches().enabled();
+  }
+
+  @Override
+  public void passedOver(String why) {
+    if (cache.trace.isOn()) {
+      cache.trace.tell(null, "not used (" + why + ")");
+    }
+  }
+
+  @Override
+  public void listen(BiConsumer<CacheEvent, @Nullable Key> listener) {
+    cache.trace.listener = listener;
   }
 
   @Override
@@ -195,7 +219,9 @@ public final class DefaultCacheEngine implements CacheEngine {
     if (miss != null && loaded != null) {
       return miss.asPut(Contest.FENCED).loaded(loaded);
     }
-    if (miss != null && !source().isNone() && (miss.fence().isPresent() || !cache.mayBeStore())) {
+    if (miss != null
+        && !source().isNone()
+        && (miss.fence().isPresent() || miss.wasOff() || !cache.mayBeStore())) {
       return miss.asPut(cache.mayBeStore() ? Contest.AFTER_MISS : Contest.FENCED);
     }
     // With no snapshot, a lease that is taken now tells nothing of the value's age.

@@ -4,6 +4,7 @@ import dev.molt.adapter.Change;
 import dev.molt.adapter.Engine;
 import dev.molt.adapter.Facts;
 import dev.molt.adapter.Mailbox;
+import dev.molt.adapter.Overrides;
 import dev.molt.adapter.Surroundings;
 import dev.molt.adapter.Watcher;
 import dev.molt.internal.cache.CacheSpec;
@@ -77,6 +78,11 @@ public record DefaultEngine(SharedParts shared, LocalCaches locals) implements E
     }
     Futures.detach(shared.keepTags(namespace));
     return watching.facts();
+  }
+
+  @Override
+  public Overrides overrides() {
+    return shared.controls;
   }
 
   @Override

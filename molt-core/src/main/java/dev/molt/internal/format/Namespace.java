@@ -108,6 +108,16 @@ public record Namespace(String head) {
     return new Name(head, "i:");
   }
 
+  /** The board of the service's overrides. */
+  public Name overrides() {
+    return new Name(head, "v:");
+  }
+
+  /** The board on which instances confirm them. */
+  public Name confirmations() {
+    return new Name(head, "k:");
+  }
+
   private Name token(String cache, String scope, String key) {
     return new Name(head, "t:" + cache + ':' + scope + ':' + key);
   }

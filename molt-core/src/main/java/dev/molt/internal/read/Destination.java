@@ -22,6 +22,12 @@ interface Destination {
 
   default void giveUp(Lease.Ending ending) {}
 
+  /** Takes the place of a delivery for a value that the cache does not take. */
+  default void unstorable() {}
+
+  /** Takes what the loader threw. */
+  default void failed(Throwable failure) {}
+
   /** Comes first for a value that waits for its transaction. The future never fails. */
   default CompletableFuture<?> announce(Payload value, long readAtNanos) {
     return completedFuture(null);

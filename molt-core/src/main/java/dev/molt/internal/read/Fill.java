@@ -93,7 +93,7 @@ final class Fill implements Destination {
     if (!claims.isEmpty()) {
       return claims.settle(cache, key, own).thenCompose(outcome -> deliver(own, outcome));
     }
-    CompletableFuture<Boolean> stored = send(own).thenApply(this::count);
+    CompletableFuture<Boolean> stored = send(own).thenApply(answer -> count(answer, own));
     flights.land(lease, holding, new Flights.Shared(own));
     return stored;
   }
@@ -112,7 +112,7 @@ final class Fill implements Destination {
       dependencies.remember(key.address(), listed.list());
     }
     return send(own.with(listed.list()))
-        .thenApply(this::count)
+        .thenApply(answer -> count(answer, own))
         .whenComplete((stored, never) -> flights.land(lease, holding, Flights.Retry.NOW));
   }
 
@@ -133,9 +133,10 @@ final class Fill implements Destination {
         key.address(), lease, ifAbsent ? content.with(Content.Condition.IF_ABSENT) : content);
   }
 
-  private boolean count(Answer answer) {
+  private boolean count(Answer answer, Payload own) {
     if (answer == Answer.Given.YES) {
       cache.report.count(CacheEvent.FILL);
+      cache.missCauses.stored(key, own.loadedAt(), own.expiresAt());
     } else if (answer == Answer.Given.NO) {
       cache.report.count(CacheEvent.FENCED_FILL);
     } else if (holding) {

@@ -86,6 +86,18 @@ public final class Load {
     return origin.fence;
   }
 
+  public boolean wasOff() {
+    return read.wasOff();
+  }
+
+  /**
+   * Says whether its value is only compared with a hit, and so must be seen even if it is not to be
+   * stored.
+   */
+  boolean isAudit() {
+    return reason == CacheEvent.AUDIT;
+  }
+
   void admit(Permit granted) {
     permit = granted;
   }
@@ -116,6 +128,7 @@ public final class Load {
     }
     startNanos = cache.scheduler.nanos();
     cache.report.count(CacheEvent.LOAD);
+    cache.trace.listener.accept(CacheEvent.LOAD, origin.key);
     if (reason != null) {
       cache.report.count(reason);
     }
@@ -154,12 +167,50 @@ public final class Load {
       }
     }
     if (payload == null) {
+      if (claims.canBeListed()) {
+        destination.unstorable();
+      }
+      tell(
+          origin.uncached
+              ? ""
+              : destination.equals(Destination.NOWHERE)
+                  ? ", not stored: nothing fenced the load"
+                  : claims.canBeListed()
+                      ? ", not stored: the cache does not take this value"
+                      : ", not stored: Molt cannot tell what it was built from");
       return completedFuture(false);
     }
+    cache.trace.listener.accept(CacheEvent.FILL, origin.key);
+    if (held) {
+      tell(", kept for its transaction");
+      return hold(payload, readAt(), took);
+    }
+    CompletableFuture<Boolean> stored = destination.deliver(payload, claims, readAt(), took);
+    return cache.trace.isOn()
+        ? stored.whenComplete(
+            (yes, never) ->
+                tell(
+                    isAudit()
+                        ? ""
+                        : yes
+                            ? ", stored"
+                            : ", not stored: it may be older than an invalidation, or Redis refused it"))
+        : stored;
+  }
 
-    return held
-        ? hold(payload, readAt(), took)
-        : destination.deliver(payload, claims, readAt(), took);
+  /** Writes the call's one DEBUG line. */
+  private void tell(String ending) {
+    if (cache.trace.isOn()) {
+      String start =
+          reason == CacheEvent.AUDIT
+              ? "hit (audited)"
+              : reason == CacheEvent.REFRESH ? "hit (due for a refresh)" : read.whyNoHit();
+      String load =
+          running
+              ? ", loaded in %d ms".formatted((cache.scheduler.nanos() - startNanos) / 1_000_000)
+              : "";
+      cache.trace.tell(origin.key, start + load + ending);
+    }
   }
 
   /** A serializer can run SQL too, when it comes to a lazy association. */
@@ -259,6 +310,10 @@ public final class Load {
   void veto() {
     if (end(false)) {
       destination.giveUp(Lease.Ending.VETOED);
+      tell(
+          running
+              ? ", not stored: 'unless' held, or its call rolled back or used an old value"
+              : "");
     }
   }
 
@@ -266,6 +321,7 @@ public final class Load {
   public void abandon() {
     if (end(false)) {
       destination.giveUp(running ? Lease.Ending.FAILED : Lease.Ending.PASSED);
+      tell(running ? ", cancelled" : "");
     }
   }
 
@@ -276,7 +332,14 @@ public final class Load {
     }
     cache.report.count(CacheEvent.LOAD_FAILURE);
     destination.giveUp(Lease.Ending.FAILED);
-    return failure instanceof Exception ? read.insteadOf(failure) : Optional.empty();
+    destination.failed(failure);
+    Optional<Hit> instead =
+        failure instanceof Exception ? read.insteadOf(failure) : Optional.empty();
+    tell(
+        ", threw "
+            + failure.getClass().getName()
+            + (instead.isPresent() ? ", served the last good value" : ""));
+    return instead;
   }
 
   private boolean end(boolean failed) {

@@ -4,12 +4,15 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.molt.adapter.Glance;
 import dev.molt.adapter.Hit;
+import dev.molt.adapter.MissCause;
 import dev.molt.adapter.SourceCall;
 import dev.molt.adapter.Surroundings;
 import dev.molt.adapter.ValueSpec;
 import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.Decoded;
+import dev.molt.internal.cache.Lifetimes;
 import dev.molt.internal.cache.OpenCache;
+import dev.molt.internal.cache.Switches;
 import dev.molt.internal.cache.Vouchers;
 import dev.molt.internal.cache.Watching;
 import dev.molt.internal.depend.Claims;
@@ -141,6 +144,16 @@ public final class Read implements Glance {
   /** What the caller has changed in the source and not committed, if anything. */
   private @Nullable Predicate<Dependency> uncommitted;
 
+  /** The settings as this read found them, and what it awaits before it takes a hit. */
+  private Switches switches;
+
+  private @Nullable CompletableFuture<?> waking;
+
+  /** Why it has missed, if that is known, and how it got a value all the same. */
+  private @Nullable MissCause cause;
+
+  private @Nullable String how;
+
   private boolean outdated;
   private boolean looked;
 
@@ -149,6 +162,7 @@ public final class Read implements Glance {
 
   private boolean audited;
   private boolean counted;
+  private boolean answeredHere;
 
   /** The valid entry that this caller could not use: its signature, and what it holds. */
   private byte @Nullable [] rejected;
@@ -192,6 +206,7 @@ public final class Read implements Glance {
     this.around = around;
     this.role = role;
     this.mode = mode;
+    switches = cache.switches();
   }
 
   /** Blocks until there is a hit, or a {@link #load} that the caller must end. */
@@ -202,7 +217,7 @@ public final class Read implements Glance {
     }
     CallerThread thread = new CallerThread();
     executor = thread;
-    return thread.await(rest == null ? goOn(thread) : rest.get());
+    return traced(thread.await(rest == null ? goOn(thread) : rest.get()));
   }
 
   /** Takes steps 1 and 2 with no future but the store's, because most reads end there. */
@@ -216,8 +231,10 @@ public final class Read implements Glance {
     Observer.Span span = cache.report.start(Observer.Operation.READ);
     Fetched fetched = CallerThread.awaitReply(read());
     CompletableFuture<Answer> current = check(fetched);
-    return afterFetch(
-        current == null ? fetched : checked(fetched, CallerThread.awaitReply(current)), span);
+    hit =
+        afterFetch(
+            current == null ? fetched : checked(fetched, CallerThread.awaitReply(current)), span);
+    return hit.isPresent() ? traced(hit) : hit;
   }
 
   @Override
@@ -238,7 +255,7 @@ public final class Read implements Glance {
             ? goOn(workers)
             : CompletableFuture.supplyAsync(() -> inProcess(true), workers)
                 .thenCompose(hit -> hit.isPresent() ? completedFuture(hit) : goOn(workers));
-    return offWorkers(found);
+    return offWorkers(traced(found));
   }
 
   private CompletableFuture<Optional<Hit>> offWorkers(CompletableFuture<Optional<Hit>> found) {
@@ -261,7 +278,7 @@ public final class Read implements Glance {
     CallerThread thread = new CallerThread();
     CompletableFuture<?> left = new CompletableFuture<>();
     leaving = left;
-    CompletableFuture<Optional<Hit>> found = goOn(thread);
+    CompletableFuture<Optional<Hit>> found = traced(goOn(thread));
     thread.await(CompletableFuture.anyOf(found, left));
     return left.isDone() ? offWorkers(found) : found;
   }
@@ -269,7 +286,41 @@ public final class Read implements Glance {
   /** Takes all steps on the given thread, as one of many reads. */
   CompletableFuture<Optional<Hit>> start(CallerThread thread, boolean isRepeat) {
     counted = isRepeat;
-    return begin(true).map(Read::hit).orElseGet(() -> goOn(thread));
+    return begin(true).map(Read::hit).orElseGet(() -> traced(goOn(thread)));
+  }
+
+  private CompletableFuture<Optional<Hit>> traced(CompletableFuture<Optional<Hit>> outcome) {
+    return cache.trace.isOn() ? outcome.thenApply(this::traced) : outcome;
+  }
+
+  /** A near hit has had its line, and a load has one when it ends. */
+  private Optional<Hit> traced(Optional<Hit> hit) {
+    if (cache.trace.isOn() && load == null && !postponed && !answeredHere) {
+      cache.trace.tell(
+          key,
+          hit.isEmpty()
+              ? whyNoHit()
+              : how != null
+                  ? whyNoHit() + ", " + how
+                  : awaited != null ? "hit (after another caller's load)" : "hit (in the store)");
+    }
+    return hit;
+  }
+
+  /** Returns the first half of a line about a read that did not hit. */
+  String whyNoHit() {
+    if (skipsStore()) {
+      return "not used (%s)"
+          .formatted(
+              !switches.enabled()
+                  ? "it is switched off"
+                  : key.isCacheable() ? "the call bypasses it" : "the key has no stable text");
+    }
+    return "miss (%s)"
+        .formatted(
+            changed
+                ? "this transaction has changed it"
+                : cause == null ? "there is no valid entry" : cause.reason());
   }
 
   // 1. In the process
@@ -284,7 +335,9 @@ public final class Read implements Glance {
     if (path.local == null
         || transaction.kind() == DefaultTransaction.Kind.READ_WRITE
         || (transaction.isActive() && transaction.hasChanged(key))
-        || cache.settings.audit() > 0
+        || cache.shared.controls.touch() != null
+        || !cache.switches().allowNearCopies()
+        || cache.switches().audit() > 0
         || !key.isCacheable()
         || key.missingVariant() != null
         || around.isBypassing()) {
@@ -300,7 +353,9 @@ public final class Read implements Glance {
             cache.shared.uncommitted() != null,
             around.tracking(),
             true);
-    hit.ifPresent(found -> cache.listener.read(key));
+    if (hit.isPresent()) {
+      cache.listener.read(key);
+    }
     return hit;
   }
 
@@ -324,6 +379,7 @@ public final class Read implements Glance {
     if (hit.isPresent()) {
       cache.report.hit(hit.get().value());
       cache.report.count(CacheEvent.NEAR_HIT);
+      cache.trace.tell(key, "hit (near cache)");
     }
     return hit;
   }
@@ -336,6 +392,12 @@ public final class Read implements Glance {
     if (!counted) {
       cache.listener.read(key);
     }
+    waking = cache.shared.controls.touch();
+    // A caller that brings its value needs a true answer.
+    switches = role == Role.PUT_IF_ABSENT ? new Switches(true, null, 0) : cache.switches();
+    if (!switches.enabled() && !counted) {
+      cache.report.count(CacheEvent.SWITCHED_OFF);
+    }
     outerLoad = OuterLoad.of(around, cache, key);
     uncommitted = cache.shared.uncommitted();
     if (uncommitted != null && !role.isBare()) {
@@ -345,18 +407,30 @@ public final class Read implements Glance {
       changed = transaction.hasChanged(key);
       own = transaction.valueOf(cache, key);
     }
-    audited = mode == Mode.SINGLE && path.audit.wantsSample();
+    audited =
+        mode == Mode.SINGLE && switches.audit() > 0 && cache.scheduler.random() < switches.audit();
     return inProcess(mayDecode);
   }
 
   private Optional<Hit> inProcess(boolean mayDecode) {
     if (changed) {
-      return mayDecode && own != null && own.fence().isEmpty()
-          ? unfenced(decode(own.payload()))
-          : Optional.empty();
+      Optional<Hit> put =
+          mayDecode && own != null && own.fence().isEmpty()
+              ? unfenced(decode(own.payload()))
+              : Optional.empty();
+      answeredHere = put.isPresent();
+      if (answeredHere) {
+        cache.trace.tell(key, "hit (this transaction's own put)");
+      }
+      return put;
     }
     LocalCache local = path.local;
-    if (local == null || audited || counted || skipsStore()) {
+    if (local == null
+        || audited
+        || counted
+        || skipsStore()
+        || waking != null
+        || !switches.allowNearCopies()) {
       return Optional.empty();
     }
     Optional<Hit> hit =
@@ -370,6 +444,7 @@ public final class Read implements Glance {
             outerLoad == null ? null : outerLoad.gathering(),
             mayDecode);
     counted = hit.isPresent();
+    answeredHere = counted;
     return hit;
   }
 
@@ -439,8 +514,22 @@ public final class Read implements Glance {
     return read();
   }
 
-  /** Returns whether the dependencies of an entry are current, or null if it has none. */
+  /** Returns whether an entry counts, or null if nothing more needs to be asked. */
   private @Nullable CompletableFuture<Answer> check(Fetched fetched) {
+    CompletableFuture<Answer> current = checkDependencies(fetched);
+    CompletableFuture<?> overrides = waking;
+    waking = null;
+    if (overrides == null || !(fetched instanceof Fetched.Found) || role == Role.PUT_IF_ABSENT) {
+      return current;
+    }
+    return overrides.thenCompose(
+        read ->
+            !cache.switches().enabled()
+                ? completedFuture(Answer.Given.NO)
+                : current == null ? completedFuture(Answer.Given.YES) : current);
+  }
+
+  private @Nullable CompletableFuture<Answer> checkDependencies(Fetched fetched) {
     DependencyCheck.Guess sent = guess;
     guess = null;
     listed =
@@ -475,7 +564,7 @@ public final class Read implements Glance {
       return why;
     }
     Fetched.Found found = (Fetched.Found) fetched;
-    if (path.local != null) {
+    if (path.local != null && (!listed.isEmpty() || current != Answer.Given.YES)) {
       path.local.checked(key.address(), found, current == Answer.Given.YES);
     }
     return current == Answer.Given.YES ? found : new Fetched.Outdated(found);
@@ -542,6 +631,13 @@ public final class Read implements Glance {
   }
 
   private CompletableFuture<Optional<Hit>> afterMiss(Fetched fetched) {
+    if (!cache.switches().enabled() && role != Role.PUT_IF_ABSENT) {
+      // It has heard of that only since it began.
+      switches = cache.switches();
+      cache.report.count(CacheEvent.SWITCHED_OFF);
+      withdraw();
+      return goOn(executor);
+    }
     if (fetched == Fetched.Missing.GARBAGE) {
       cache.report.count(CacheEvent.CORRUPT);
     }
@@ -551,6 +647,7 @@ public final class Read implements Glance {
     if (!counted) {
       cache.report.count(fetched instanceof Unavailable ? CacheEvent.ERROR : CacheEvent.MISS);
     }
+    cause = causeShownBy(fetched);
     counted = true;
     if (mode == Mode.PEEK) {
       return completedFuture(
@@ -559,12 +656,33 @@ public final class Read implements Glance {
     return fetched instanceof Unavailable why ? withoutLease(why) : acquire();
   }
 
+  private @Nullable MissCause causeShownBy(Fetched fetched) {
+    if (fetched instanceof Unavailable) {
+      return MissCause.UNAVAILABLE;
+    }
+    if (fetched instanceof Fetched.Outdated) {
+      return MissCause.OUTDATED;
+    }
+    if (decoded instanceof Decoded.Unusable unusable) {
+      return unusable.expired() != null
+          ? MissCause.EXPIRED
+          : unusable.foreign() != null ? MissCause.UNREADABLE : null;
+    }
+    return null;
+  }
+
   /** Decodes a valid entry, and notes it as rejected if this caller cannot use it. */
   private @Nullable Decoded use(Fetched fetched) {
     rejected = null;
     decoded = null;
     if (fetched instanceof Fetched.Found found) {
       decoded = cache.payloads.read(key, found, spec.type(), role.isBare());
+      Duration ttl = cache.switches().ttl();
+      if (ttl != null
+          && decoded instanceof Decoded.Usable usable
+          && found.now() - usable.payload().loadedAt() > Lifetimes.micros(ttl)) {
+        decoded = new Decoded.Unusable(null, usable.foreign());
+      }
       rejected = decoded instanceof Decoded.Usable ? null : Entries.signature(found.entry());
       if (rejected == null && outerLoad != null) {
         outerLoad.hit(found.entry(), listed);
@@ -769,6 +887,13 @@ public final class Read implements Glance {
       setbacks += before.id() == lease.id() ? lease.failures() - before.failures() : 1;
     }
     long left = admission().patience();
+    if (hasExpiredValue() && mode == Mode.SINGLE) {
+      left = Math.min(left, waitingSince + softTimeoutNanos() - cache.scheduler.nanos());
+      Optional<Hit> expired = left > 0 ? Optional.empty() : afterSoftTimeout();
+      if (expired.isPresent()) {
+        return completedFuture(expired);
+      }
+    }
     if (left <= 0 || setbacks >= MOST_SETBACKS || wasVetoed(lease)) {
       return loadUnder(lease, false);
     }
@@ -809,6 +934,9 @@ public final class Read implements Glance {
 
   /** {@code holding} says whether others wait for this caller. */
   private CompletableFuture<Optional<Hit>> loadUnder(Lease lease, boolean holding) {
+    if (fence == null) {
+      cause = cache.missCauses.missed(key, cause, lease);
+    }
     fence = lease;
     if (lease.timeAt(cache.scheduler.nanos()) - lease.since()
         < 2 * Scheduler.micros(Window.LONGEST_NANOS)) {
@@ -862,6 +990,7 @@ public final class Read implements Glance {
           if (again.isEmpty()) {
             return otherwise.get();
           }
+          how = "served what this caller had loaded before";
           tellOuterLoad(destination, cache.scheduler.nanos());
           destination.giveUp(Lease.Ending.PASSED);
           return completedFuture(again);
@@ -927,11 +1056,38 @@ public final class Read implements Glance {
               + Futures.rootOf(failure).getClass().getName());
       return Optional.of(present.hit());
     }
-    Optional<Hit> stale =
-        decoded instanceof Decoded.Unusable unusable && unusable.expired() != null
-            ? decode(unusable.expired())
-            : Optional.empty();
+    Optional<Hit> stale = expiredValue();
     stale.ifPresent(hit -> degraded(CacheEvent.STALE_SERVE));
+    return stale;
+  }
+
+  private Optional<Hit> expiredValue() {
+    return decoded instanceof Decoded.Unusable unusable && unusable.expired() != null
+        ? decode(unusable.expired())
+        : Optional.empty();
+  }
+
+  /** Says whether it has a value to serve if the load takes longer than {@code soft-timeout}. */
+  boolean hasExpiredValue() {
+    return cache.settings.softTimeout() != null
+        && decoded instanceof Decoded.Unusable unusable
+        && unusable.expired() != null;
+  }
+
+  long softTimeoutNanos() {
+    return Objects.requireNonNull(cache.settings.softTimeout()).toNanos();
+  }
+
+  /** The load goes on and may fill, so only the loads around its call are kept from storing. */
+  Optional<Hit> afterSoftTimeout() {
+    Optional<Hit> stale = expiredValue();
+    if (stale.isPresent()) {
+      how = "served the expired value after soft-timeout";
+      cache.report.count(CacheEvent.SOFT_TIMEOUT);
+      cache.report.warnOnce(
+          "serves expired values, because a load takes longer than its soft-timeout.");
+      around.distrustAround(this);
+    }
     return stale;
   }
 
@@ -942,6 +1098,13 @@ public final class Read implements Glance {
       postponed = true;
       return completedFuture(Optional.empty());
     }
+    cause =
+        cache.missCauses.missed(
+            key,
+            why == Unavailable.DECLINED && cache.missCauses.isRedisFull()
+                ? MissCause.REDIS_FULL
+                : MissCause.UNAVAILABLE,
+            null);
     Pressure pressure = admission().pressureOf(why);
     if (why == Unavailable.OUTAGE) {
       path.strain.expectBurst();
@@ -1040,11 +1203,13 @@ public final class Read implements Glance {
 
   private SourceOverloadedException refusal(String causeAndFix) {
     degraded(CacheEvent.REFUSAL);
+    cache.trace.tell(key, whyNoHit() + ", refused");
     return new SourceOverloadedException(cache.settings.name(), causeAndFix, RETRY_AFTER);
   }
 
   /** What a loader builds from such an answer would outlast the trouble, so it is not stored. */
   private void degraded(CacheEvent event) {
+    how = event == CacheEvent.FALLBACK ? "served the fallback" : "served the last good value";
     cache.report.count(event);
     around.distrust();
   }
@@ -1106,7 +1271,11 @@ public final class Read implements Glance {
   }
 
   private boolean skipsStore() {
-    return !key.isCacheable() || around.isBypassing();
+    return !key.isCacheable() || around.isBypassing() || wasOff();
+  }
+
+  boolean wasOff() {
+    return !switches.enabled();
   }
 
   private boolean goesPastEntry() {

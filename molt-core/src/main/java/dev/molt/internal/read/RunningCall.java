@@ -33,10 +33,12 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +86,10 @@ public final class RunningCall implements SourceCall {
   private volatile boolean distrusted;
   private volatile boolean unstored;
   private volatile boolean closed;
+
+  /** Whether its caller has left with an expired value, so that only the load's own end counts. */
+  private volatile boolean outlastsCaller;
+
   private boolean joins;
 
   private RunningCall() {
@@ -238,7 +244,61 @@ public final class RunningCall implements SourceCall {
   @Override
   public @Nullable Object get(Supplier<? extends @Nullable Object> loader) {
     Optional<Hit> hit = lookUp();
-    return hit.isPresent() ? hit.get().value() : load(loader);
+    return hit.isPresent() ? hit.get().value() : loadWithinSoftTimeout(loader);
+  }
+
+  /**
+   * Does what {@link #load} does, on another thread if the caller may leave with an expired value.
+   */
+  public @Nullable Object loadWithinSoftTimeout(Supplier<? extends @Nullable Object> loader) {
+    return mayLeaveLoad()
+        ? runElsewhere(() -> load(loader), UnaryOperator.identity(), () -> true, Hit::value)
+        : load(loader);
+  }
+
+  @Override
+  public boolean hasSoftTimeout() {
+    return loads.size() == 1 && loads.get(0).read.hasExpiredValue() && !transaction.isActive();
+  }
+
+  /** The loads around this one belong to the caller's thread. */
+  @Override
+  public boolean mayLeaveLoad() {
+    return hasSoftTimeout() && !outer.isLoading() && loads.get(0).canFill();
+  }
+
+  @Override
+  public <T extends @Nullable Object> T runElsewhere(
+      Supplier<T> rest,
+      UnaryOperator<Runnable> context,
+      BooleanSupplier sameScopes,
+      Function<Hit, T> expired) {
+    CompletableFuture<Supplier<T>> outcome =
+        SoftTimeout.startElsewhere(loads.get(0), rest, context, sameScopes);
+    return this.<Supplier<T>>withinSoftTimeout(outcome, hit -> () -> expired.apply(hit))
+        .join()
+        .get();
+  }
+
+  @Override
+  public <T extends @Nullable Object> CompletableFuture<T> withinSoftTimeout(
+      CompletableFuture<T> work, Function<Hit, T> expired) {
+    if (!hasSoftTimeout()) {
+      return work;
+    }
+    return SoftTimeout.race(
+        loads.get(0),
+        work,
+        hit -> {
+          outlastsCaller = true;
+          var unused =
+              work.whenComplete(
+                  (value, failure) -> {
+                    outlastsCaller = false;
+                    close();
+                  });
+          return expired.apply(hit);
+        });
   }
 
   /** Runs a blocking loader whose result is the value. */
@@ -306,9 +366,11 @@ public final class RunningCall implements SourceCall {
     // The loader's future may complete on an event loop, where no codec may run.
     Executor workers = loads.get(0).origin.cache().scheduler.workers();
     var loaded = completedFuture(loader).thenCompose(started -> run(started).thenApply(Hit::new));
-    return loaded
-        .handle((hit, failure) -> failure)
-        .thenComposeAsync(failure -> end(loaded, failure), workers);
+    return withinSoftTimeout(
+        loaded
+            .handle((hit, failure) -> failure)
+            .thenComposeAsync(failure -> end(loaded, failure), workers),
+        Optional::of);
   }
 
   private CompletableFuture<Optional<Hit>> end(
@@ -413,7 +475,8 @@ public final class RunningCall implements SourceCall {
     } else if (!loads.isEmpty()) {
       wanted.stream()
           .filter(one -> !one.stores.test(value))
-          .forEach(one -> one.read.loadIfAny().ifPresent(Load::veto));
+          .forEach(
+              one -> one.read.loadIfAny().filter(load -> !load.isAudit()).ifPresent(Load::veto));
     }
   }
 
@@ -464,6 +527,9 @@ public final class RunningCall implements SourceCall {
 
   @Override
   public void close() {
+    if (outlastsCaller) {
+      return;
+    }
     closed = true;
     loads.forEach(Load::abandon);
     Optional.ofNullable(ownGathering).ifPresent(Gathering::abandon);
@@ -501,6 +567,11 @@ public final class RunningCall implements SourceCall {
     chain().forEach(call -> call.distrusted = true);
     // Carried work is not in the chain of its load.
     Optional.ofNullable(Gathering.open(gathering)).ifPresent(Gathering::distrust);
+  }
+
+  /** Keeps the loads around a read from storing, but not the read's own. */
+  void distrustAround(Read read) {
+    (wanted.stream().anyMatch(one -> one.read.equals(read)) ? outer : this).distrust();
   }
 
   @Override

@@ -7,6 +7,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.molt.internal.format.BoardLine;
 import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.Namespace;
@@ -341,6 +342,35 @@ public final class RedisStore implements Store {
   @Override
   public boolean isAlone(Name generation) {
     return sharing.isAlone(generation);
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public CompletableFuture<Optional<List<BoardLine>>> readBoard(Name board) {
+    return router
+        .get(Primaries.slotOf(0), List.of(board.in(0)))
+        .handle(
+            (found, failure) ->
+                failure == null ? Optional.of(BoardLine.parseAll(found[0])) : Optional.empty());
+  }
+
+  @Override
+  public CompletableFuture<Answer> post(Name board, BoardLine line) {
+    return router
+        .script(
+            WRITE,
+            Script.POST,
+            List.of(board.in(0)),
+            System.currentTimeMillis(),
+            line.untilMillis(),
+            line.id(),
+            line.text())
+        .<Answer>thenApply(reply -> Answer.Given.of(Request.number(reply.get(1)) == 1))
+        .exceptionally(router::outcome);
   }
 
   @Override

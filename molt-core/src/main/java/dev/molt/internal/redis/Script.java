@@ -37,6 +37,7 @@ enum Script {
   CLAIM(true, "anchors", "claim"),
   PROBE(true, "probe"),
   NOTE(true, "note"),
+  POST(true, "post"),
   EPOCH(true, "epoch"),
   SCATTER(true, "scatter"),
   RACE(true, "race");

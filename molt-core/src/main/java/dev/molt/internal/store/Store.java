@@ -1,5 +1,6 @@
 package dev.molt.internal.store;
 
+import dev.molt.internal.format.BoardLine;
 import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
@@ -168,6 +169,21 @@ public interface Store extends AutoCloseable {
   /** Says whether the plain keys of a generation are known to have no writer without Molt. */
   default boolean isAlone(Name generation) {
     return true;
+  }
+
+  /** Says whether other processes use this store, and so whether it has boards. */
+  default boolean isShared() {
+    return false;
+  }
+
+  /** Completes with nothing if the store does not answer. */
+  default CompletableFuture<Optional<List<BoardLine>>> readBoard(Name board) {
+    return CompletableFuture.completedFuture(Optional.empty());
+  }
+
+  /** Says no if the board is full. */
+  default CompletableFuture<Answer> post(Name board, BoardLine line) {
+    return CompletableFuture.completedFuture(Unavailable.DECLINED);
   }
 
   /** Says whether the store is not closed yet. */

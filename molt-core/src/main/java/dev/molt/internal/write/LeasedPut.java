@@ -100,7 +100,7 @@ public record LeasedPut(
             ? cache.payloads.encode(key, value, spec, true)
             : null;
     return new PendingChange(
-        cache.shared, cache, key.eviction(), new Value(value, payload, claims), null);
+        cache.shared, cache, key, key.eviction(), new Value(value, payload, claims), null);
   }
 
   /**
@@ -142,6 +142,10 @@ public record LeasedPut(
       this.given = given;
       this.claims = claims;
       this.payload = payload;
+    }
+
+    boolean isStored() {
+      return stored;
     }
 
     /** Says whether the object still encodes as it did. A store keeps what it was given. */
@@ -213,6 +217,9 @@ public record LeasedPut(
               written -> {
                 Answer answer = written.answer();
                 stored = answer == Answer.Given.YES;
+                if (stored) {
+                  cache.missCauses.stored(key, own.timeAt(madeAt), timed.expiresAt());
+                }
                 return answer == Unavailable.DECLINED
                     ? cache.store.invalidate(evict)
                     : completedFuture(

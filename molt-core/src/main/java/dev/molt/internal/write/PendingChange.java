@@ -6,6 +6,7 @@ import dev.molt.internal.cache.Keys;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.SharedParts;
 import dev.molt.internal.format.Stripes;
+import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Invalidation;
 import dev.molt.internal.store.Invalidation.Result;
 import dev.molt.internal.store.Window;
@@ -13,6 +14,7 @@ import dev.molt.spi.CacheEvent;
 import dev.molt.spi.Observer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,31 +25,33 @@ import org.jspecify.annotations.Nullable;
  * An evict, a put, a clear or a tag that has been asked for and not sent yet.
  *
  * @param owner the cache that it changes, or null for a tag, a scope or an outbox's row
+ * @param key the key of an evict or a put
  * @param value what a put stores in place of evicting
  */
 public record PendingChange(
     SharedParts shared,
     @Nullable OpenCache owner,
+    @Nullable CacheKey key,
     List<Invalidation> invalidations,
     LeasedPut.@Nullable Value value,
     Keys.@Nullable Clearing clearing)
     implements Change {
 
   public static PendingChange evict(OpenCache cache, CacheKey key) {
-    return new PendingChange(cache.shared, cache, key.eviction(), null, null);
+    return new PendingChange(cache.shared, cache, key, key.eviction(), null, null);
   }
 
   public static PendingChange clear(OpenCache cache, Keys.Clearing clearing) {
-    return new PendingChange(cache.shared, cache, clearing.invalidations(), null, clearing);
+    return new PendingChange(cache.shared, cache, null, clearing.invalidations(), null, clearing);
   }
 
   public static PendingChange acrossCaches(SharedParts shared, List<Invalidation> invalidations) {
-    return new PendingChange(shared, null, invalidations, null, null);
+    return new PendingChange(shared, null, null, invalidations, null, null);
   }
 
   /** Returns this change with a put made an evict. */
   PendingChange withoutValue() {
-    return value == null ? this : new PendingChange(shared, owner, invalidations, null, null);
+    return value == null ? this : new PendingChange(shared, owner, key, invalidations, null, null);
   }
 
   /** A commit can still change the object that was put, as by giving it its next version. */
@@ -86,12 +90,40 @@ public record PendingChange(
 
   void report(CompletableFuture<Result> answered) {
     if (owner != null && clearing != null) {
-      owner.report.change(CacheEvent.CLEAR, Observer.Operation.CLEAR, answered);
+      report(owner, CacheEvent.CLEAR, Observer.Operation.CLEAR, answered);
     } else if (owner != null && value != null) {
-      owner.report.change(CacheEvent.PUT, Observer.Operation.PUT, answered);
+      report(owner, CacheEvent.PUT, Observer.Operation.PUT, answered);
     } else if (owner != null) {
-      owner.report.change(CacheEvent.EVICT, Observer.Operation.EVICT, answered);
+      report(owner, CacheEvent.EVICT, Observer.Operation.EVICT, answered);
     }
+  }
+
+  private void report(
+      OpenCache cache,
+      CacheEvent event,
+      Observer.Operation operation,
+      CompletableFuture<Result> answered) {
+    cache.report.change(event, operation, answered);
+    cache.trace.listener.accept(event, key);
+    if (cache.trace.isOn()) {
+      Futures.onValue(
+          answered,
+          result ->
+              cache.trace.tell(
+                  key, event.name().toLowerCase(Locale.ROOT) + " (" + outcomeOf(result) + ")"));
+    }
+  }
+
+  private String outcomeOf(Result result) {
+    if (result.failed() != 0) {
+      return "Redis did not acknowledge it, so Molt keeps trying";
+    }
+    if (value != null) {
+      return value.isStored()
+          ? "stored"
+          : "evicted instead, since the value could not be stored safely";
+    }
+    return clearing != null || result.wasPresent() ? "done" : "there was no such entry";
   }
 
   /** Returns something that is equal for the changes that need no order among them. */

@@ -1,5 +1,6 @@
 package dev.molt.torture.app;
 
+import dev.molt.internal.format.BoardLine;
 import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Name;
 import dev.molt.internal.format.PlainKey;
@@ -155,6 +156,21 @@ abstract class ForwardingStore implements Store {
   @Override
   public boolean isOpen() {
     return real.isOpen();
+  }
+
+  @Override
+  public boolean isShared() {
+    return real.isShared();
+  }
+
+  @Override
+  public CompletableFuture<Optional<List<BoardLine>>> readBoard(Name board) {
+    return real.readBoard(board);
+  }
+
+  @Override
+  public CompletableFuture<Answer> post(Name board, BoardLine line) {
+    return real.post(board, line);
   }
 
   @Override
