@@ -112,6 +112,11 @@
       <scope>provided</scope>
     </dependency>
 
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- These starters have the same names in Boot 3 and 4, so one list serves every version. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -1,18 +1,27 @@
 package dev.molt.spring.internal.actuator;
 
+import dev.molt.Adapters;
 import dev.molt.MoltCache;
+import dev.molt.adapter.CacheOverride;
+import dev.molt.adapter.Printable;
+import dev.molt.jdbc.AutoEvict;
+import dev.molt.jdbc.Explanation;
 import dev.molt.spring.internal.cache.Adoptions;
 import dev.molt.spring.internal.sql.SqlWatch;
+import java.security.Principal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
@@ -29,6 +38,7 @@ import org.springframework.util.StringUtils;
  */
 @Endpoint(id = "molt")
 public final class MoltEndpoint {
+  private static final Logger log = LoggerFactory.getLogger("dev.molt.Overrides");
   private static final int MOST_KEYS = 100_000;
   private static final int WARM_WAIT_SECONDS = 10;
 
@@ -49,18 +59,26 @@ public final class MoltEndpoint {
   /** Shows the store and every cache. */
   @ReadOperation
   public Map<String, Object> all() {
+    Optional<Explanation> sql = SqlWatch.in(beans).map(AutoEvict::explain);
     Map<String, Object> caches = new LinkedHashMap<>();
-    caches().forEach((name, cache) -> caches.put(name, reportOf(cache)));
+    caches().forEach((name, cache) -> caches.put(name, reportOf(cache, sql)));
     Map<String, Object> report = new LinkedHashMap<>();
     MoltInUse.in(beans).ifPresent(molt -> report.put("store", Reports.fields(molt.stats())));
     report.put("managers", CacheTable.of(beans).rows().stream().map(Reports::fields).toList());
     report.put("caches", caches);
-    SqlWatch.in(beans)
-        .ifPresent(
-            sql ->
-                report.put(
-                    "statementsNotUnderstood",
-                    sql.explain().notUnderstood().stream().map(Reports::fields).toList()));
+    report.put(
+        "overrides",
+        MoltInUse.in(beans).stream()
+            .flatMap(used -> used.byManager().values().stream())
+            .flatMap(molt -> Adapters.engineOf(molt).overrides().inForce().stream())
+            .distinct()
+            .map(Reports::fields)
+            .toList());
+    sql.ifPresent(
+        seen ->
+            report.put(
+                "statementsNotUnderstood",
+                seen.notUnderstood().stream().map(Reports::fields).toList()));
     return report;
   }
 
@@ -68,13 +86,12 @@ public final class MoltEndpoint {
   @ReadOperation
   public @Nullable Map<String, Object> one(@Selector String cache) {
     MoltCache<Object, Object> found = find(cache);
-    return found == null ? null : reportOf(found);
+    return found == null ? null : reportOf(found, SqlWatch.in(beans).map(AutoEvict::explain));
   }
 
-  private Map<String, Object> reportOf(MoltCache<?, ?> cache) {
+  private static Map<String, Object> reportOf(MoltCache<?, ?> cache, Optional<Explanation> sql) {
     Map<String, Object> report = Reports.of(cache);
-    SqlWatch.in(beans)
-        .map(sql -> sql.explain().caches().get(cache.name()))
+    sql.map(seen -> seen.caches().get(cache.name()))
         .ifPresent(own -> report.put("sql", Reports.fields(own)));
     return report;
   }
@@ -82,6 +99,7 @@ public final class MoltEndpoint {
   /** Evicts a key, or without one clears the cache or a scope of it. */
   @DeleteOperation
   public Map<String, Object> invalidate(
+      @org.springframework.lang.Nullable @Nullable Principal caller,
       @Selector String cache,
       @org.springframework.lang.Nullable @Nullable String key,
       @org.springframework.lang.Nullable @Nullable String scope) {
@@ -94,8 +112,70 @@ public final class MoltEndpoint {
             target.evict(key);
           }
           int waiting = MoltInUse.in(beans).orElseThrow().stats().journalDepth();
-          return Map.of("done", key == null ? "clear" : "evict", "journalDepth", waiting);
+          String reached =
+              (key != null ? "one key" : "every entry")
+                  + (scope == null ? "" : " of one scope")
+                  + (waiting == 0
+                      ? ", on every instance"
+                      : ", on this instance; the others follow when Redis acknowledges it");
+          log.info(
+              "Cache '{}': {} has invalidated {}.",
+              Printable.of(cache),
+              Printable.of(nameOf(caller)),
+              reached);
+          return Map.of(
+              "done", key == null ? "clear" : "evict", "reached", reached, "journalDepth", waiting);
         });
+  }
+
+  /** Lists a cache's overrides. */
+  @ReadOperation
+  public Map<String, Object> overrides(@Selector String cache, @Selector String part) {
+    return orBadRequest(() -> overridesOf(cache, part).list());
+  }
+
+  /** Changes a cache's settings for a while, on every instance of the service. */
+  @WriteOperation
+  public Map<String, Object> override(
+      @org.springframework.lang.Nullable @Nullable Principal caller,
+      @Selector String cache,
+      @Selector String part,
+      @org.springframework.lang.Nullable @Nullable String enabled,
+      @org.springframework.lang.Nullable @Nullable String ttl,
+      @org.springframework.lang.Nullable @Nullable String audit,
+      @org.springframework.lang.Nullable @Nullable String duration) {
+    Map<String, String> values = new LinkedHashMap<>();
+    Optional.ofNullable(enabled).ifPresent(value -> values.put("enabled", value));
+    Optional.ofNullable(ttl).ifPresent(value -> values.put("ttl", value));
+    Optional.ofNullable(audit).ifPresent(value -> values.put("audit", value));
+    return orBadRequest(
+        () ->
+            overridesOf(cache, part)
+                .set(
+                    values,
+                    Objects.requireNonNullElse(duration, CacheOverride.USUAL_LIFE),
+                    nameOf(caller)));
+  }
+
+  /** Undoes a cache's overrides. */
+  @DeleteOperation
+  public Map<String, Object> undo(
+      @org.springframework.lang.Nullable @Nullable Principal caller,
+      @Selector String cache,
+      @Selector String part) {
+    return orBadRequest(() -> overridesOf(cache, part).undo(nameOf(caller)));
+  }
+
+  private OverrideOperations overridesOf(String cache, String part) {
+    if (!part.equals("overrides")) {
+      throw new IllegalArgumentException("Only 'overrides' can follow a cache's name.");
+    }
+    MoltCache<Object, Object> found = scoped(cache, null);
+    return OverrideOperations.of(MoltInUse.in(beans).orElseThrow(), found);
+  }
+
+  private static String nameOf(@Nullable Principal caller) {
+    return caller == null ? "a caller of Actuator" : caller.getName();
   }
 
   /** Loads those of the comma-separated keys that are missing, with the cache's own loader. */

@@ -1,6 +1,8 @@
 package dev.molt.spring.internal.actuator;
 
+import dev.molt.Adapters;
 import dev.molt.MoltCache;
+import dev.molt.adapter.CacheEngine;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.CacheStats;
 import java.lang.reflect.RecordComponent;
@@ -22,7 +24,10 @@ final class Reports {
     }
     Map<String, Object> report = new LinkedHashMap<>();
     report.put("settings", fields(cache.settings()));
+    CacheEngine engine = Adapters.engineOf(cache);
+    report.put("switchedOff", engine.isOff());
     report.put("hitRatio", stats.hitRatio());
+    report.put("whyItMisses", engine.missCauses().stream().map(Reports::fields).toList());
     report.put("loadTime", stats.loadTime().toString());
     report.put("encodedBytes", stats.encodedBytes());
     report.put("events", events);

@@ -1,6 +1,7 @@
 package dev.molt.spring.internal.actuator;
 
 import dev.molt.adapter.Printable;
+import java.security.Principal;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,11 @@ final class StrictArguments implements OperationInvokerAdvisor {
     if (!id.equals(EndpointId.of("molt")) || type == OperationType.READ) {
       return invoker;
     }
-    List<String> known = parameters.stream().map(OperationParameter::getName).toList();
+    List<String> known =
+        parameters.stream()
+            .filter(parameter -> parameter.getType() != Principal.class)
+            .map(OperationParameter::getName)
+            .toList();
     return context -> {
       context.getArguments().forEach((name, value) -> check(name, value, known));
       return invoker.invoke(context);

@@ -23,15 +23,17 @@ import org.springframework.core.ResolvableType;
  */
 final class Facade implements BeanFactoryPostProcessor, ManagerProvider {
   private final ConfigurableListableBeanFactory beans;
+  private final NoCaching noCaching;
 
-  Facade(ConfigurableListableBeanFactory beans) {
+  Facade(ConfigurableListableBeanFactory beans, NoCaching noCaching) {
+    this.noCaching = noCaching;
     this.beans = beans;
   }
 
   @Override
   @SuppressWarnings("NullAway") // Spring takes null for "there is none".
   public void postProcessBeanFactory(ConfigurableListableBeanFactory same) {
-    if (ManagerBeans.declaredMolt(beans).isEmpty()) {
+    if (ManagerBeans.declaredMolt(beans).isEmpty() && !noCaching.isNeeded()) {
       beans.registerResolvableDependency(MoltCacheManager.class, (ObjectFactory<?>) this::get);
     }
   }

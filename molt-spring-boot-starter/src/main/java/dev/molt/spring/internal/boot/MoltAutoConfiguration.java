@@ -79,6 +79,11 @@ public class MoltAutoConfiguration {
   }
 
   @Bean
+  static NoCaching moltNoCaching(ConfigurableApplicationContext context) {
+    return new NoCaching(context);
+  }
+
+  @Bean
   Connections moltConnections(ConfigurableApplicationContext context) {
     return new Connections(context);
   }
@@ -112,8 +117,8 @@ public class MoltAutoConfiguration {
     }
 
     @Bean
-    static Facade moltFacade(ConfigurableApplicationContext context) {
-      return new Facade(context.getBeanFactory());
+    static Facade moltFacade(ConfigurableApplicationContext context, NoCaching noCaching) {
+      return new Facade(context.getBeanFactory(), noCaching);
     }
   }
 }

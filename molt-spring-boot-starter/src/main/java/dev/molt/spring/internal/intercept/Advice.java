@@ -10,6 +10,7 @@ import dev.molt.adapter.Transaction;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,21 @@ interface Advice {
     /** Blocks as {@link #lookUp} does, except for a load that this thread has started itself. */
     CompletableFuture<Optional<Hit>> lookUpHere() {
       return completedFuture(Optional.empty());
+    }
+
+    /**
+     * Says after a miss whether the caller may leave with an expired value if the method is slow.
+     */
+    boolean hasSoftTimeout() {
+      return false;
+    }
+
+    /**
+     * Runs the rest of such a call on another thread, and returns its result or the expired value.
+     */
+    @Nullable Object elsewhere(
+        Supplier<@Nullable Object> rest, Function<Hit, @Nullable Object> expired) {
+      return rest.get();
     }
 
     /** Runs the method, or starts an asynchronous one. */

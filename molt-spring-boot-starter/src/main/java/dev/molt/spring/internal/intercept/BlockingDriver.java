@@ -17,7 +17,11 @@ final class BlockingDriver {
     try {
       Optional<Hit> hit = run.lookUp();
       if (hit.isEmpty()) {
-        return proceed(run, invoked);
+        return run.hasSoftTimeout() && run.call.mayLeaveLoad()
+            ? run.elsewhere(
+                () -> proceed(run, invoked),
+                expired -> invoked.method().returned().wrap(expired.value()))
+            : proceed(run, invoked);
       }
       Object result = invoked.method().returned().wrap(hit.get().value());
       Waiting.unlessOnEventLoop(run.returned(hit.get().value(), result, true));

@@ -28,6 +28,7 @@ final class CacheAdvice implements Advice {
   }
 
   final List<Wanted> reads = new ArrayList<>(1);
+  final List<Target> readTargets = new ArrayList<>(1);
   final List<Target> puts = new ArrayList<>(0);
   final List<Target> earlyEvicts = new ArrayList<>(0);
   final List<Target> lateEvicts = new ArrayList<>(0);
@@ -45,7 +46,12 @@ final class CacheAdvice implements Advice {
     if (definition instanceof CacheableOperation && operation.applies(null)) {
       Object key = operation.key(null);
       List<String> tags = interception.tagsOf(invoked);
-      forEachTarget(operation, target -> reads.add(wanted(target, key, tags)));
+      forEachTarget(operation, readTargets::add);
+      readTargets
+          .subList(reads.size(), readTargets.size())
+          .forEach(target -> reads.add(wanted(target, key, tags)));
+    } else if (definition instanceof CacheableOperation) {
+      operation.passOver();
     } else if (definition instanceof CachePutOperation) {
       forEachTarget(operation, puts::add);
     } else if (definition instanceof CacheEvictOperation evict && !evict.isBeforeInvocation()) {
@@ -68,6 +74,12 @@ final class CacheAdvice implements Advice {
   private void forEachTarget(Operation operation, Consumer<Target> action) {
     operation.caches.forEach(
         cache -> action.accept(interception.targetOf(invoked, operation, cache)));
+  }
+
+  /** Says whether this thread has the scopes of the caller's. */
+  boolean hasSameScopes() {
+    return readTargets.stream()
+        .allMatch(target -> target.cache().scopes().onThisThread().equals(target.scopeValues()));
   }
 
   List<String> tags(Target put, @Nullable Object result) {

@@ -110,6 +110,18 @@ final class CacheRun extends Advice.Run {
         });
   }
 
+  /** The caller of a method that also changes a cache must wait for that. */
+  @Override
+  boolean hasSoftTimeout() {
+    return puts.isEmpty() && lateEvicts.isEmpty() && earlyEvicts.isEmpty() && call.hasSoftTimeout();
+  }
+
+  @Override
+  @Nullable Object elsewhere(
+      Supplier<@Nullable Object> rest, Function<Hit, @Nullable Object> expired) {
+    return call.runElsewhere(rest, advice.interception::decorated, advice::hasSameScopes, expired);
+  }
+
   @Override
   Optional<Hit> threw(Throwable failure) {
     leased.forEach(unused -> unused.put.cancel());

@@ -67,9 +67,11 @@ final class FutureDriver {
     Thread own = Thread.currentThread();
     CompletionStage<?> stage = future == null ? completedFuture(null) : (CompletionStage<?>) future;
     CompletableFuture<?> work = stage.toCompletableFuture();
-    return work.handle((value, failure) -> failure)
-        .thenCompose(
-            failure -> failure == null ? ended(run, work.join(), own) : failed(run, failure));
+    CompletableFuture<@Nullable Object> outcome =
+        work.handle((value, failure) -> failure)
+            .thenCompose(
+                failure -> failure == null ? ended(run, work.join(), own) : failed(run, failure));
+    return run.hasSoftTimeout() ? run.call.withinSoftTimeout(outcome, Hit::value) : outcome;
   }
 
   /** A future that another thread completes may be completed by an I/O thread. */

@@ -29,6 +29,7 @@ import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.MethodClassKey;
+import org.springframework.core.task.TaskDecorator;
 import org.springframework.expression.Expression;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -99,6 +100,16 @@ final class Interception implements DisposableBean {
   @Override
   public void destroy() {
     unhook.run();
+  }
+
+  /** Returns a task with the context that the application gives its asynchronous work. */
+  Runnable decorated(Runnable task) {
+    Runnable carried = task;
+    for (TaskDecorator decorator :
+        beans.getBeanProvider(TaskDecorator.class).orderedStream().toList()) {
+      carried = decorator.decorate(carried);
+    }
+    return carried;
   }
 
   /** Fixes the managers, once no bean is in creation. */

@@ -26,6 +26,7 @@ final class LoneRead {
   static @Nullable Object run(Invoked invoked, Operation operation, Interception interception)
       throws Throwable {
     if (!operation.applies(null)) {
+      operation.passOver();
       return interception.drive(new CacheAdvice(invoked, List.of(), interception), invoked);
     }
     Object userKey = operation.key(null);
@@ -39,6 +40,7 @@ final class LoneRead {
       hit = glance.look();
       if (hit.isEmpty()) {
         CacheAdvice advice = new CacheAdvice(invoked, List.of(), interception);
+        advice.readTargets.add(target);
         advice.reads.add((call, subscriber) -> glance.readIn(call, operation::allowsStoring));
         return interception.drive(advice, invoked, transaction);
       }

@@ -164,6 +164,10 @@ final class MoltCacheInterceptor extends CacheInterceptor {
       return isConditionPassing(result);
     }
 
+    void passOver() {
+      caches.forEach(cache -> cache.engine().passedOver("its condition is false"));
+    }
+
     /** Evaluates {@code unless}. */
     boolean allowsStoring(@Nullable Object value) {
       return canPutToCache(value);

@@ -63,13 +63,32 @@ final class ReactiveDriver {
     return Carrying.signalledIn(
         around,
         Mono.fromFuture(run::lookUpAsync, true)
-            .flatMapMany(hit -> hit.isPresent() ? serve(run, hit.get()) : proceed(run))
+            .flatMapMany(
+                hit ->
+                    hit.isPresent()
+                        ? serve(run, hit.get())
+                        : run.hasSoftTimeout() ? withinSoftTimeout(run) : proceed(run))
             .doOnTerminate(run.call::close)
             .doOnCancel(run.call::close));
   }
 
   private Flux<Object> serve(Advice.Run run, Hit hit) {
     return when(() -> run.returned(hit.value(), hit.value(), false)).thenMany(elementsOf(hit));
+  }
+
+  /** The load has a subscription of its own, so that it goes on when its caller has left. */
+  private Flux<Object> withinSoftTimeout(Advice.Run run) {
+    return Flux.deferContextual(
+        subscriber -> {
+          CompletableFuture<Flux<Object>> work =
+              proceed(run)
+                  .collectList()
+                  .map(Flux::fromIterable)
+                  .contextWrite(subscriber)
+                  .toFuture();
+          return Mono.fromFuture(run.call.withinSoftTimeout(work, this::elementsOf), true)
+              .flatMapMany(elements -> elements);
+        });
   }
 
   private Flux<Object> proceed(Advice.Run run) {

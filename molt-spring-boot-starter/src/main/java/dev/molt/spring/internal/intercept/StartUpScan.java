@@ -45,6 +45,7 @@ final class StartUpScan implements SmartInitializingSingleton {
 
   private final Interception interception;
   private final ConfigurableListableBeanFactory beans;
+  private final WrongEvicts wrongEvicts = new WrongEvicts();
   private final List<Runnable> openings = new ArrayList<>();
 
   StartUpScan(Interception interception) {
@@ -70,6 +71,7 @@ final class StartUpScan implements SmartInitializingSingleton {
       }
     }
     interception.sources.settle();
+    wrongEvicts.report(() -> ApplicationClasses.of(beans));
     openings.forEach(Runnable::run);
     openings.clear();
     for (Molt molt : interception.molts()) {
@@ -135,6 +137,10 @@ final class StartUpScan implements SmartInitializingSingleton {
         stores |= !(definition instanceof CacheEvictOperation);
 
         interception.sources.note(definition, described);
+        wrongEvicts.note(
+            definition,
+            described.method(),
+            interceptor.getKeyGenerator().getClass() == SimpleKeyGenerator.class);
         interceptor
             .managerOf(definition)
             .filter(manager -> !isMolts(manager) && !(manager instanceof NoOpCacheManager))
@@ -229,6 +235,7 @@ final class StartUpScan implements SmartInitializingSingleton {
       return;
     }
     interception.sources.note(bulk, method);
+    wrongEvicts.note(bulk);
     if (!interception.managers().isEmpty()) {
       openings.add(() -> bulk.cacheIn(interception, method));
     }

@@ -1,9 +1,11 @@
 package dev.molt.spring.internal.metrics;
 
+import dev.molt.Adapters;
 import dev.molt.MoltCache;
 import dev.molt.spi.CacheEvent;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -44,6 +46,10 @@ record CacheMeters(MoltCache<?, ?> cache, String manager, String tag) implements
       Tags tags = own.and("event", event.name().toLowerCase(Locale.ROOT));
       count(registry, "molt.events", "What happened in a cache, by event", tags, event);
     }
+    Gauge.builder("molt.off", cache, c -> Adapters.engineOf(c).isOff() ? 1 : 0)
+        .description("Whether the cache is switched off")
+        .tags(own)
+        .register(registry);
     FunctionTimer.builder(
             "molt.loads",
             cache,

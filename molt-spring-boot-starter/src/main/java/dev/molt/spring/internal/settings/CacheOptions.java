@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.unit.DataSize;
 
@@ -61,12 +62,20 @@ public final class CacheOptions {
     bySetting.values().forEach(given -> given.applying(() -> apply(given, cache)));
   }
 
+  /** Applies only its scopes and variants. */
+  public void applyScopesTo(CacheBuilder<?, ?> cache) {
+    Stream.of("scopes", "variants")
+        .flatMap(setting -> get(setting).stream())
+        .forEach(given -> apply(given, cache));
+  }
+
   private static CacheBuilder<?, ?> apply(Given given, CacheBuilder<?, ?> cache) {
     if (PROTECTING.contains(given.setting()) && given.isBlank()) {
       throw given.rejected(
           "is blank, which would leave the cache unprotected. Give it a value, or off.");
     }
     return switch (given.setting()) {
+      case "enabled" -> cache.enabled(given.as(Boolean.class));
       case "layout" -> cache.layout(given.as(Layout.class));
       case "store" -> cache.store(given.as(Boolean.class));
       case "ttl" -> cache.ttl(given.as(Duration.class));
@@ -76,6 +85,7 @@ public final class CacheOptions {
       case "refresh-after" -> cache.refreshAfter(given.orOff(Duration.class));
       case "early-refresh" -> cache.earlyRefresh(given.as(Boolean.class));
       case "stale-if-error" -> cache.staleIfError(given.orOff(Duration.class));
+      case "soft-timeout" -> cache.softTimeout(given.orOff(Duration.class));
       case "near.max-size" ->
           given.isOff() ? cache.noNearCache() : cache.nearMaxSize(given.as(Long.class));
       case "near.max-bytes" -> cache.nearMaxBytes(given.as(DataSize.class).toBytes());

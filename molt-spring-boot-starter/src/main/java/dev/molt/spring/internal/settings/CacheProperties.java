@@ -10,6 +10,7 @@ import org.springframework.util.unit.DataSize;
 /**
  * Declares the settings under {@code molt.defaults} and {@code molt.caches.<name>}.
  *
+ * @param enabled Whether reads use the cache. Invalidations go on while they do not.
  * @param layout Where the values lie. Defaults to in-place for a RedisCacheManager's cache, else
  *     compact.
  * @param store Whether the values have no source, so that the application's own code keeps them.
@@ -23,6 +24,8 @@ import org.springframework.util.unit.DataSize;
  * @param refreshAfter Age from which a value is served while one caller reloads it.
  * @param earlyRefresh Whether hot keys are reloaded shortly before they expire.
  * @param staleIfError How long past its TTL a value may be served when its loader fails.
+ * @param softTimeout How long a caller waits for a load before it gets the value that
+ *     stale-if-error has kept.
  * @param near Near cache.
  * @param outageCopy How long a last good value may be served from memory while Redis is down.
  * @param onOutage What a read does when Redis does not answer.
@@ -49,6 +52,7 @@ import org.springframework.util.unit.DataSize;
  * @param hotSet Hot set.
  */
 public record CacheProperties(
+    @DefaultValue("true") Boolean enabled,
     Layout layout,
     @DefaultValue("false") Boolean store,
     Duration ttl,
@@ -58,6 +62,7 @@ public record CacheProperties(
     Duration refreshAfter,
     @DefaultValue("true") Boolean earlyRefresh,
     Duration staleIfError,
+    Duration softTimeout,
     Near near,
     Duration outageCopy,
     OnOutage onOutage,

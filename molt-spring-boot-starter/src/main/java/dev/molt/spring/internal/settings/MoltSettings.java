@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.core.env.ConfigurableEnvironment;
 
@@ -45,8 +46,12 @@ public final class MoltSettings {
 
   /** Returns a property that gives some cache a scope or a variant. */
   public Optional<Given> anyScope() {
+    return any(CacheOptions::scoping);
+  }
+
+  private Optional<Given> any(Function<CacheOptions, Optional<Given>> wanted) {
     return Stream.concat(Stream.of(defaults), caches.stream().map(entry -> forCache(entry.cache())))
-        .flatMap(options -> options.scoping().stream())
+        .flatMap(options -> wanted.apply(options).stream())
         .findFirst();
   }
 
@@ -57,9 +62,7 @@ public final class MoltSettings {
 
   /** Returns a property that gives some cache {@code auto-evict}. */
   public Optional<Given> anyAutoEvict() {
-    return Stream.concat(Stream.of(defaults), caches.stream().map(entry -> forCache(entry.cache())))
-        .flatMap(options -> options.get("auto-evict").filter(MoltSettings::isTrue).stream())
-        .findFirst();
+    return any(options -> options.get("auto-evict").filter(MoltSettings::isTrue));
   }
 
   /** Returns the property that leaves a cache's evicts to Molt. */

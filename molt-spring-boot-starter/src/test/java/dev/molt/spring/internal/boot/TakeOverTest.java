@@ -183,4 +183,21 @@ class TakeOverTest {
           assertThat(cache(first, "c").get("k", String.class)).isEqualTo("first");
         });
   }
+
+  @Test
+  void withNoCachingABeanCanStillInjectMoltsManager() {
+    record User(MoltCacheManager caches) {}
+    Apps.app()
+        .withPropertyValues("spring.cache.type=none", "molt.caches.orders.scopes=tenant")
+        .withBean(User.class)
+        .run(
+            context -> {
+              assertThat(context.getBean(CacheManager.class)).isInstanceOf(NoOpCacheManager.class);
+              MoltCacheManager caches = context.getBean(User.class).caches();
+              caches.invalidateTag("product:1");
+              var orders = caches.getMoltCache("orders").scoped("tenant", "acme");
+              assertThat(orders.get(1, id -> "first")).isEqualTo("first");
+              assertThat(orders.get(1, id -> "second")).isEqualTo("second");
+            });
+  }
 }
