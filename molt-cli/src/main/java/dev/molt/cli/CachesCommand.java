@@ -3,6 +3,7 @@ package dev.molt.cli;
 import dev.molt.cli.redis.Redis;
 import dev.molt.cli.redis.Refusal;
 import dev.molt.cli.redis.Scan;
+import dev.molt.cli.stored.Footprint;
 import dev.molt.cli.stored.InPlaceKeys;
 import dev.molt.cli.stored.PlainPrefix;
 import dev.molt.cli.stored.PrefixCensus;
@@ -59,6 +60,7 @@ final class CachesCommand extends Subcommand {
       @Nullable String cache,
       @Nullable String prefix,
       @Nullable Long stored,
+      @Nullable Long bytes,
       Set<String> scopes,
       @Nullable Long generationAgeMillis) {}
 
@@ -81,6 +83,7 @@ final class CachesCommand extends Subcommand {
               "CACHE OR PREFIX",
               "LAYOUT",
               "STORED",
+              "MEMORY",
               "CLEARED OR OPENED",
               "SCOPES"));
       for (Row row : caches) {
@@ -95,6 +98,7 @@ final class CachesCommand extends Subcommand {
                     : row.prefix == null ? String.valueOf(row.cache) : row.prefix,
                 row.layout.toString(),
                 row.stored == null ? "-" : Text.format("%,d", row.stored),
+                row.bytes == null ? "-" : Text.size(row.bytes),
                 age == null ? "-" : Text.millis(age.doubleValue()) + " ago",
                 row.scopes.isEmpty() ? "-" : String.join(",", row.scopes)));
       }
@@ -107,12 +111,12 @@ final class CachesCommand extends Subcommand {
   /** What the scan has seen of one cache. */
   private static final class Tally {
     final Set<String> scopes = new LinkedHashSet<>();
-    long stored;
+    final Footprint stored = new Footprint();
     long stripes;
 
-    void add(StoredKey key) {
+    void add(byte[] whole, StoredKey key) {
       if (key.kind() == 'e') {
-        stored++;
+        stored.add(whole);
         key.scopeNames().forEach(name -> scopes.add(StoredKey.unescape(name)));
       } else {
         stripes |= Stripes.only(key.stripe());
@@ -131,13 +135,19 @@ final class CachesCommand extends Subcommand {
       scan.run(
           "*:{???}:[et]:*",
           (node, keys) -> {
-            for (StoredKey key : StoredKey.parseAll(keys)) {
-              Service owner = Service.of(key.namespace());
-              if ((key.kind() == 'e' || key.isGeneration()) && service.allow(terminal, owner)) {
-                tallies.computeIfAbsent(new Id(owner, key.cache()), id -> new Tally()).add(key);
-              }
-            }
             for (byte[] key : keys) {
+              StoredKey.parse(key)
+                  .filter(
+                      own ->
+                          (own.kind() == 'e' || own.isGeneration())
+                              && service.allow(terminal, Service.of(own.namespace())))
+                  .ifPresent(
+                      own ->
+                          tallies
+                              .computeIfAbsent(
+                                  new Id(Service.of(own.namespace()), own.cache()),
+                                  id -> new Tally())
+                              .add(key, own));
               InPlaceKeys.prefixOfToken(key)
                   .filter(prefix -> service.allow(CacheLayout.IN_PLACE))
                   .ifPresent(prefix -> tokens.putIfAbsent(prefix, Text.of(key)));
@@ -146,7 +156,7 @@ final class CachesCommand extends Subcommand {
           });
       List<Row> rows = new ArrayList<>();
       tallies.forEach((id, tally) -> rows.add(row(redis, id, tally)));
-      Map<Prefix, Long> counts = PrefixCensus.count(scan, tokens.keySet());
+      Map<Prefix, Footprint> counts = PrefixCensus.count(scan, tokens.keySet());
       tokens.forEach(
           (prefix, token) -> {
             if (counts.containsKey(prefix) || !prefix.isUsable()) {
@@ -168,16 +178,24 @@ final class CachesCommand extends Subcommand {
         id.service,
         StoredKey.unescape(id.cache),
         null,
-        tally.stored,
+        tally.stored.count(),
+        tally.stored.bytes(redis, false).orElse(null),
         tally.scopes,
         age(redis, token).orElse(null));
   }
 
-  private static Row row(Redis redis, Prefix prefix, String token, @Nullable Long stored) {
+  private static Row row(Redis redis, Prefix prefix, String token, @Nullable Footprint stored) {
     // A user who may read only one service's keys still gets the list.
     Long age = Refusal.ifAllowed(() -> age(redis, token)).flatMap(read -> read).orElse(null);
     return new Row(
-        CacheLayout.IN_PLACE, null, null, new PlainPrefix(prefix).text(), stored, Set.of(), age);
+        CacheLayout.IN_PLACE,
+        null,
+        null,
+        new PlainPrefix(prefix).text(),
+        stored == null ? null : stored.count(),
+        stored == null ? null : stored.bytes(redis, true).orElse(null),
+        Set.of(),
+        age);
   }
 
   private static Optional<Long> age(Redis redis, String key) {

@@ -57,12 +57,13 @@ final class ClearCommand extends Subcommand {
   Report run(Terminal terminal) {
     check();
     try (Redis redis = connection.open(terminal)) {
-      if (scope == null) {
-        return clear(redis, caches.find(cache, redis, terminal));
-      }
-      return cache == null
-          ? clearEverywhere(redis, terminal, scope)
-          : clearScope(redis, terminal, cache, scope);
+      Invalidated done =
+          scope == null
+              ? clear(redis, caches.find(cache, redis, terminal))
+              : cache == null
+                  ? clearEverywhere(redis, terminal, scope)
+                  : clearScope(redis, terminal, cache, scope);
+      return done.logged(redis, terminal, caches.service, "clear", cache);
     }
   }
 
@@ -84,7 +85,7 @@ final class ClearCommand extends Subcommand {
     }
   }
 
-  private Report clear(Redis redis, CacheOptions.Found found) {
+  private Invalidated clear(Redis redis, CacheOptions.Found found) {
     Service owner = found.owner();
     if (owner == null && !found.inPlace()) {
       throw found.notFound(redis);
@@ -122,7 +123,7 @@ final class ClearCommand extends Subcommand {
             : "A Cache.get with no loader may also still read them.");
   }
 
-  private Report clearEverywhere(Redis redis, Terminal terminal, Scope only) {
+  private Invalidated clearEverywhere(Redis redis, Terminal terminal, Scope only) {
     Service owner =
         ServiceOptions.atMostOne(caches.service.candidates(redis, terminal), "a cache")
             .orElseThrow(
@@ -135,7 +136,7 @@ final class ClearCommand extends Subcommand {
     return drop(redis, terminal, owner, drop, "with the scope " + only, List.of());
   }
 
-  private Report clearScope(Redis redis, Terminal terminal, String name, Scope only) {
+  private Invalidated clearScope(Redis redis, Terminal terminal, String name, Scope only) {
     CacheOptions.Found found = caches.find(name, redis, terminal);
     Service owner = found.owner();
     if (owner == null) {
@@ -154,7 +155,7 @@ final class ClearCommand extends Subcommand {
     return drop(redis, terminal, owner, drop, subject, notes);
   }
 
-  private static Report drop(
+  private static Invalidated drop(
       Redis redis,
       Terminal terminal,
       Service owner,

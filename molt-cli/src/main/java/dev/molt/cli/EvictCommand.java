@@ -33,7 +33,8 @@ final class EvictCommand extends Subcommand {
       if (plain != null) {
         parts.add(evict(redis, plain));
       }
-      return Invalidated.of(compact == null ? null : compact.service(), parts, null, found.notes());
+      return Invalidated.of(compact == null ? null : compact.service(), parts, null, found.notes())
+          .logged(redis, terminal, entry.caches.service, "evict", entry.cache);
     }
   }
 

@@ -3,15 +3,18 @@ package dev.molt.cli;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.molt.adapter.CacheOverride;
 import dev.molt.cli.redis.Delivery;
 import dev.molt.cli.redis.Redis;
 import dev.molt.cli.stored.Service;
 import dev.molt.cli.terminal.Exit;
+import dev.molt.cli.terminal.Failure;
 import dev.molt.cli.terminal.Report;
 import dev.molt.cli.terminal.Terminal;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.store.Invalidation;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,48 @@ record Invalidated(
         swept,
         parts.stream().map(part -> part.message().strip()).collect(joining(" ")),
         notes);
+  }
+
+  /**
+   * Has the service's instances log the action. It leaves out the key or the tag, which may be
+   * secret.
+   */
+  Invalidated logged(
+      Redis redis,
+      Terminal terminal,
+      ServiceOptions options,
+      String action,
+      @Nullable String cache) {
+    Service owner = service == null ? options.named(terminal).orElse(null) : service;
+    if (owner == null) {
+      return this;
+    }
+    String outcome =
+        (matched ? "it reached entries" : "it found no entries")
+            + (cache == null ? "." : " of the cache '" + cache + "'.");
+    CacheOverride notice =
+        CacheOverride.notice(
+            Objects.requireNonNullElse(cache, ""), action, outcome, terminal.user());
+    try {
+      return Delivery.withOverrides(
+          redis,
+          owner.namespace(),
+          board -> {
+            board.post(notice);
+            return this;
+          });
+    } catch (Failure refused) {
+      return new Invalidated(
+          service,
+          matched,
+          layouts,
+          swept,
+          message,
+          Stream.concat(
+                  notes.stream(),
+                  Stream.of("The service's instances could not be told to log this."))
+              .toList());
+    }
   }
 
   @Override

@@ -25,11 +25,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
  */
 @Command(
     name = "molt",
-    description = "Examines a Redis, and inspects, evicts and clears Molt's caches.",
+    description = "Examines a Redis, and inspects, evicts, clears and switches Molt's caches.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
-      DoctorCommand.class, CachesCommand.class, InspectCommand.class, EvictCommand.class,
-      ClearCommand.class, TagCommand.class, PurgeCommand.class, CommandLine.HelpCommand.class
+      DoctorCommand.class, CachesCommand.class, KeysCommand.class, InspectCommand.class,
+          EvictCommand.class,
+      ClearCommand.class, TagCommand.class, PurgeCommand.class, OverrideCommand.class,
+          CommandLine.HelpCommand.class
     },
     mixinStandardHelpOptions = true,
     exitCodeListHeading = "%nExit codes:%n",

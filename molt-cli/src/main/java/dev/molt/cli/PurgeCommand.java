@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -22,13 +23,14 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "purge",
     description =
-        "Removes the strings under a prefix, such as those that RedisCacheManager left. Without --yes it only counts them.")
+        "Removes the strings under a prefix, such as those that RedisCacheManager left, or what a clear has left of a cache. Without --yes it only counts them.")
 final class PurgeCommand extends Subcommand {
   private static final int EXAMPLES = 5;
 
   @Parameters(
       paramLabel = "PREFIX",
-      description = "The literal start of the keys, such as products::")
+      description =
+          "The literal start of the keys, such as products::, or with --cleared a cache's name.")
   String prefix = "";
 
   @Option(
@@ -42,6 +44,13 @@ final class PurgeCommand extends Subcommand {
       converter = Amounts.Count.class,
       description = "Keys to scan each second. Default: 20k.")
   int rate = 20_000;
+
+  @Option(
+      names = "--cleared",
+      description = "Remove only the values that a clear of this cache has made invalid.")
+  boolean cleared;
+
+  @Mixin CacheOptions caches = new CacheOptions();
 
   private final List<String> examples = new ArrayList<>();
   private long matched;
@@ -109,6 +118,15 @@ final class PurgeCommand extends Subcommand {
   Report run(Terminal terminal) {
     if (prefix.isBlank()) {
       throw Failure.usage("The prefix is empty, which would match every key.");
+    }
+    if (cleared) {
+      caches.check(prefix);
+      try (Redis redis = connection.open(terminal)) {
+        return new ClearedPurge(redis, confirmed).run(prefix, caches, terminal, rate);
+      }
+    }
+    if (caches.prefix != null || caches.service.layout != null) {
+      throw Failure.usage("--prefix and --layout need --cleared.");
     }
     try (Redis redis = connection.open(terminal)) {
       new Scan(redis, terminal, rate)

@@ -71,7 +71,8 @@ final class TagCommand extends Subcommand {
       } else if (parts.stream().noneMatch(Invalidated.Part::matched)) {
         notes.add(Invalidated.secretHint(terminal));
       }
-      return Invalidated.of(owner, parts, null, notes);
+      return Invalidated.of(owner, parts, null, notes)
+          .logged(redis, terminal, service, "tag", null);
     }
   }
 

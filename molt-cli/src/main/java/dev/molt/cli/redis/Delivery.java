@@ -1,8 +1,10 @@
 package dev.molt.cli.redis;
 
+import dev.molt.adapter.Overrides;
 import dev.molt.cli.terminal.Exit;
 import dev.molt.cli.terminal.Failure;
 import dev.molt.cli.terminal.Text;
+import dev.molt.internal.cache.OverrideBoard;
 import dev.molt.internal.format.Namespace;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.redis.RedisOptions;
@@ -12,9 +14,11 @@ import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.SystemScheduler;
 import io.lettuce.core.ScanArgs;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Sends invalidations through the store that applications use, and insists on an answer. */
@@ -52,6 +56,23 @@ public final class Delivery {
                     + e.getMessage());
           }
         });
+  }
+
+  /** Runs work on a service's overrides. */
+  public static <T> T withOverrides(Redis redis, Namespace namespace, Function<Overrides, T> work) {
+    List<T> result = new ArrayList<>();
+    withStore(
+        redis,
+        namespace,
+        false,
+        (store, scheduler) -> {
+          try {
+            result.add(work.apply(new OverrideBoard(store, namespace)));
+          } catch (IllegalStateException e) {
+            throw new Failure(Exit.REFUSED, e.getMessage() + cause(store));
+          }
+        });
+    return result.get(0);
   }
 
   private static void withStore(

@@ -19,9 +19,12 @@ public final class InPlaceKeys {
       Pattern.compile(
           "(?s)" + Pattern.quote(Namespace.IN_PLACE.head()) + "\\{[^}]+}:([eltmcwufodsghin]:.*)");
 
-  /** A service's records of holds, and its notes where the ACL keeps them out of the others'. */
+  /**
+   * A service's records of holds, its overrides, and its notes where the ACL keeps them out of the
+   * others'.
+   */
   private static final Pattern OF_A_SERVICE =
-      Pattern.compile("cache:(?:[^:]+:){1,2}\\{[^}]+}:[nhi]:");
+      Pattern.compile("cache:(?:[^:]+:){1,2}\\{[^}]+}:[nhivk]:");
 
   private InPlaceKeys() {}
 
@@ -67,7 +70,7 @@ public final class InPlaceKeys {
         .isPresent();
   }
 
-  private static String voucherOf(byte[] key) {
+  static String voucherOf(byte[] key) {
     return new PlainKey(key).voucherKey();
   }
 }

@@ -102,7 +102,7 @@ public record KeySearch(
     List<String> pairs =
         layout.names().stream()
             .filter(values::containsKey)
-            .map(name -> tags.scope(StoredKey.unescape(name), values.getOrDefault(name, "")))
+            .map(name -> pairOf(tags, name, values.getOrDefault(name, "")))
             .toList();
     if (layout.hashedScopes() && !pairs.stream().allMatch(Layout::hasHashedValue)) {
       return List.of();
@@ -116,6 +116,13 @@ public record KeySearch(
             text ->
                 new Target(owner.namespace(), Namespace.escape(cache), layout, own, variants, text))
         .toList();
+  }
+
+  /** A value that is a hash has been copied from a list of keys. */
+  private static String pairOf(Tags tags, String name, String value) {
+    return Layout.isHash(value)
+        ? name + '=' + Namespace.escape(value)
+        : tags.scope(StoredKey.unescape(name), value);
   }
 
   /** The argument may be a string, the text of a composite key, or a name copied from Redis. */

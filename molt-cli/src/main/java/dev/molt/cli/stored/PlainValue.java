@@ -6,6 +6,7 @@ import dev.molt.internal.format.Voucher;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,8 @@ public record PlainValue(
     @Nullable Long ttlMillis,
     @Nullable Load load,
     List<Reader> readers,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String value) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String value,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String readable) {
   private static final int VERSIONS_TRIED = 1000;
 
   /** When and how Molt stored the bytes. */
@@ -77,6 +79,7 @@ public record PlainValue(
       @Nullable String service,
       boolean showValue) {
     Optional<Voucher> voucher = Voucher.read(entry).filter(one -> one.isFor(plain));
+    Spelling value = showValue ? Spelling.of(plain) : null;
     return new PlainValue(
         plain.length,
         pttl == -1 ? null : Math.max(0, pttl),
@@ -91,7 +94,8 @@ public record PlainValue(
         voucher.map(Voucher::readers).orElse(List.of()).stream()
             .map(reader -> Reader.of(reader, service))
             .toList(),
-        showValue ? Text.of(plain) : null);
+        value == null ? null : value.exact(),
+        value == null ? null : value.readable());
   }
 
   public List<List<String>> rows() {
@@ -107,7 +111,7 @@ public record PlainValue(
     }
     readers.forEach(reader -> rows.add(List.of("Reader", reader.describe())));
     if (value != null) {
-      rows.add(List.of("Value", value));
+      rows.add(List.of("Value", Objects.requireNonNullElse(readable, value)));
     }
     return rows;
   }

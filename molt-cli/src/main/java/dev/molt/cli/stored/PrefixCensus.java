@@ -19,9 +19,11 @@ public final class PrefixCensus {
    * Counts each key for the longest prefix that starts it. It leaves out an empty prefix that has a
    * token only because longer ones depend on it, and gives {@link Prefix#NONE} no count.
    */
-  public static Map<Prefix, Long> count(Scan scan, Set<Prefix> prefixes) {
-    Map<Prefix, Long> counts = new HashMap<>();
-    prefixes.stream().filter(Prefix::isUsable).forEach(prefix -> counts.put(prefix, 0L));
+  public static Map<Prefix, Footprint> count(Scan scan, Set<Prefix> prefixes) {
+    Map<Prefix, Footprint> counts = new HashMap<>();
+    prefixes.stream()
+        .filter(Prefix::isUsable)
+        .forEach(prefix -> counts.put(prefix, new Footprint()));
     Optional<Prefix> common = counts.keySet().stream().reduce(Prefix::sharedWith);
     if (common.isEmpty()) {
       return counts;
@@ -42,14 +44,17 @@ public final class PrefixCensus {
                 .filter(counts::containsKey)
                 .findFirst()
                 .filter(prefix -> !InPlaceKeys.isMolts(key))
-                .ifPresent(prefix -> counts.merge(prefix, 1L, Long::sum));
+                .map(counts::get)
+                .ifPresent(footprint -> footprint.add(key));
           }
           return true;
         });
     prefixes.stream()
         .filter(Prefix::isUsable)
         .flatMap(prefix -> prefix.lineage().stream().skip(1))
-        .forEach(shorter -> counts.remove(shorter, 0L));
+        .forEach(
+            shorter ->
+                counts.computeIfPresent(shorter, (same, own) -> own.count() == 0 ? null : own));
     return counts;
   }
 }

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One of Molt's Redis keys, taken apart. The cache and the scope are still escaped.
@@ -57,6 +59,22 @@ public record StoredKey(
   /** Returns the {@code name=value} pairs of the scopes, then those of the variants. */
   List<String> scopes() {
     return scope.isEmpty() ? List.of() : List.of(scope.split(",", -1));
+  }
+
+  /** Returns those pairs as a person types them. */
+  public List<String> typedScopes() {
+    return scopes().stream()
+        .map(
+            pair ->
+                Stream.of(pair.split("=", 2))
+                    .map(StoredKey::unescape)
+                    .collect(Collectors.joining("=")))
+        .toList();
+  }
+
+  /** Returns the key as a person types it. */
+  public String typedKey() {
+    return key.startsWith("##") ? key.substring(1) : key;
   }
 
   public List<String> scopeNames() {

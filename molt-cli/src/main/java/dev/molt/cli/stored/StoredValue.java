@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +36,11 @@ public record StoredValue(
     int bytes,
     List<String> flags,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String keyFingerprint,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String value) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String value,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String readable) {
   private static final int LARGEST_SHOWN = 16 << 20;
 
-  public static StoredValue of(Payload payload, long now, @Nullable String value) {
+  public static StoredValue of(Payload payload, long now, @Nullable Spelling value) {
     List<String> flags = new ArrayList<>();
     flags.add(payload.is(Payload.PUT) ? "put" : "loaded");
     Map.of(
@@ -68,7 +70,8 @@ public record StoredValue(
         payload.length(),
         flags,
         fingerprint(payload.fingerprint()),
-        value);
+        value == null ? null : value.exact(),
+        value == null ? null : value.readable());
   }
 
   static @Nullable String fingerprint(long bits) {
@@ -76,7 +79,7 @@ public record StoredValue(
   }
 
   /** Returns the codec's bytes as text. Making objects of them would need the application. */
-  public static String reveal(Payload payload, String entryKey, Terminal terminal) {
+  public static Spelling reveal(Payload payload, String entryKey, Terminal terminal) {
     byte[] body =
         Arrays.copyOfRange(payload.bytes(), payload.offset(), payload.offset() + payload.length());
     try {
@@ -94,7 +97,7 @@ public record StoredValue(
             new Encryption(List.of(keys.strip().split("[,\\s]+")))
                 .decrypt(body, 0, body.length, binding);
       }
-      return Text.of(
+      return Spelling.of(
           payload.is(Payload.COMPRESSED)
               ? Compression.decompress(body, 0, body.length, LARGEST_SHOWN)
               : body);
@@ -123,7 +126,12 @@ public record StoredValue(
       rows.add(List.of("Fingerprint", keyFingerprint));
     }
     if (value != null) {
-      rows.add(List.of("Value", flags.contains("absent") ? "(the source has none)" : value));
+      rows.add(
+          List.of(
+              "Value",
+              flags.contains("absent")
+                  ? "(the source has none)"
+                  : Objects.requireNonNullElse(readable, value)));
     }
     return rows;
   }

@@ -47,6 +47,11 @@ public record Terminal(
         .filter(value -> !value.isEmpty());
   }
 
+  /** Returns who runs the command, for the applications' logs. */
+  public String user() {
+    return variable("USER").or(() -> variable("USERNAME")).orElse("an operator");
+  }
+
   /** Returns the service's {@code key-secret}. */
   public @Nullable String keySecret() {
     return variable("MOLT_KEY_SECRET").map(String::strip).orElse(null);
