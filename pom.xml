@@ -22,6 +22,7 @@
     <module>molt-core</module>
     <module>molt-jdbc</module>
     <module>molt-spring-boot-starter</module>
+    <module>molt-test</module>
     <module>molt-cli</module>
     <module>examples/shop</module>
     <module>verification/drills</module>

@@ -14,6 +14,10 @@ tests:
       - { series: 'molt_events_total{job="sick",cache="c",event="audit_stale"}', values: "0+1x60" }
       - { series: 'molt_events_total{job="sick",cache="c",event="corrupt"}', values: "0+1x60" }
       - { series: 'molt_events_total{job="sick",cache="c",event="oversized"}', values: "0+1x60" }
+      - { series: 'molt_events_total{job="sick",cache="c",event="soft_timeout"}', values: "0+1x60" }
+      - { series: 'molt_events_total{job="sick",cache="c",event="widened"}', values: "0+9x60" }
+      - { series: 'molt_events_total{job="sick",cache="c",event="load"}', values: "0+10x60" }
+      - { series: 'molt_off{job="sick",cache="c"}', values: "1x60" }
       - { series: 'molt_redis_commands_seconds_count{job="sick"}', values: "0+100x60" }
       - { series: 'molt_redis_commands_seconds_sum{job="sick"}', values: "0+5x60" }
       - { series: 'molt_redis_memory_used_bytes{job="sick"}', values: "99x60" }
@@ -26,6 +30,9 @@ tests:
       - { series: 'molt_events_total{job="well",cache="c",event="refusal"}', values: "7x60" }
       - { series: 'molt_events_total{job="well",cache="idle",event="hit"}', values: "0x60" }
       - { series: 'molt_events_total{job="well",cache="idle",event="miss"}', values: "0+1x60" }
+      - { series: 'molt_events_total{job="well",cache="c",event="widened"}', values: "0+1x60" }
+      - { series: 'molt_events_total{job="well",cache="c",event="load"}', values: "0+60x60" }
+      - { series: 'molt_off{job="well",cache="c"}', values: "0x60" }
       - { series: 'molt_redis_commands_seconds_count{job="well"}', values: "0+1000x60" }
       - { series: 'molt_redis_commands_seconds_sum{job="well"}', values: "0+1x60" }
       - { series: 'molt_redis_memory_used_bytes{job="well"}', values: "99x60" }
@@ -34,4 +41,4 @@ tests:
       - expr: count by (job) (ALERTS{alertstate="firing"})
         eval_time: 55m
         exp_samples:
-          - { labels: '{job="sick"}', value: 9 }
+          - { labels: '{job="sick"}', value: 12 }

@@ -70,3 +70,27 @@ groups:
           severity: info
         annotations:
           summary: "The Redis of {{ $labels.job }} is at its memory limit."
+      - alert: MoltCacheOff
+        expr: max by (job, cache) (molt_off) > 0
+        for: 30m
+        labels:
+          severity: info
+        annotations:
+          summary: "Cache {{ $labels.cache }} of {{ $labels.job }} is switched off."
+      - alert: MoltSlowSource
+        expr: sum by (job, cache) (rate(molt_events_total{event=~"soft_timeout|stale_serve"}[5m])) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Cache {{ $labels.cache }} of {{ $labels.job }} serves expired values, because its loads are slow or fail."
+      - alert: MoltBroadDependencies
+        expr: |
+          sum by (job, cache) (rate(molt_events_total{event=~"widened|futile"}[15m]))
+            / sum by (job, cache) (rate(molt_events_total{event="load"}[15m]))
+            > 0.5
+        for: 30m
+        labels:
+          severity: info
+        annotations:
+          summary: "Most values of cache {{ $labels.cache }} of {{ $labels.job }} depend on too much, or change before a hit."

@@ -71,6 +71,24 @@
     </dependency>
     <dependency>
       <groupId>dev.molt</groupId>
+      <artifactId>molt-test</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.molt</groupId>
+      <artifactId>molt-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-nop</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.molt</groupId>
       <artifactId>molt-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
