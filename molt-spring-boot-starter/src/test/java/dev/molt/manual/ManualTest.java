@@ -54,6 +54,9 @@ class ManualTest {
     List<JavaFileObject> sources = new ArrayList<>(List.of(source("Domain", domain)));
     for (Path page : pages()) {
       for (MatchResult sample : find(SAMPLE, page)) {
+        if (sample.group(1).startsWith("package ")) {
+          continue; // The shop's tests run the whole files.
+        }
         String name = page.getFileName().toString().replaceAll("\\W", "_") + sources.size();
         String head = imports + "abstract class " + name + " extends Domain {\n";
         JavaFileObject members = source(name, head + sample.group(1) + "}");

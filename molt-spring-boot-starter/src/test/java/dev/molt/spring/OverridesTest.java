@@ -170,6 +170,18 @@ class OverridesTest implements Instance.InPlace {
   }
 
   @Test
+  void anIdleInstanceDoesNotBringBackAnOverrideThatWasReplaced() {
+    Instance operator = start();
+    set(operator, "enabled", "false", "7d");
+    Instance idle = start();
+    assertThat(overridesOf(idle).inForce()).hasSize(1);
+    set(operator, "enabled", "false", "1ms");
+    eventually(() -> overridesOf(operator).inForce().isEmpty());
+    assertThat(overridesOf(idle).inForce()).isEmpty();
+    assertThat(overridesOf(operator).inForce()).isEmpty();
+  }
+
+  @Test
   void aShorterTtlAlsoEndsTheValuesThatAreStored() {
     Instance app = start();
     app.bringNear("prices", () -> find(app));

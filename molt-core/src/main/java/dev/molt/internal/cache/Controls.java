@@ -87,7 +87,7 @@ public final class Controls implements Overrides {
   private synchronized void take(Optional<List<CacheOverride>> read) {
     Instant now = Instant.now();
     Map<String, CacheOverride> next = new HashMap<>(known);
-    next.values().removeIf(one -> !one.until().isAfter(now));
+
     if (read.isPresent()) {
       Map<String, CacheOverride> lost = new HashMap<>(next);
       for (CacheOverride one : read.get()) {
@@ -99,6 +99,7 @@ public final class Controls implements Overrides {
           .map(board::write)
           .forEach(Futures::detach);
     }
+    next.values().removeIf(one -> !one.until().isAfter(now));
     replace(next);
   }
 

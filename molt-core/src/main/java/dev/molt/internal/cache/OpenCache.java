@@ -7,8 +7,10 @@ import dev.molt.internal.store.Scheduler;
 import dev.molt.internal.store.Store;
 import dev.molt.internal.store.Witness;
 import dev.molt.spi.CacheSettings;
+import java.util.Comparator;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +81,16 @@ public final class OpenCache {
   void switchTo(Switches next) {
     switches = next;
     lifetimes.overridden = isStore() ? null : next.ttl();
+  }
+
+  /** Adds to what is known of where the values come from. */
+  public void learn(Source learned) {
+    source.accumulateAndGet(learned, BinaryOperator.maxBy(Comparator.naturalOrder()));
+    if (learned.isNone()) {
+      lifetimes.overridden = null;
+    } else {
+      hasLoader = true;
+    }
   }
 
   /** Returns the settings that can change. A store has none, since it would lose its values. */

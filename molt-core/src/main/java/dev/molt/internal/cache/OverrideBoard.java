@@ -31,6 +31,8 @@ public record OverrideBoard(Store store, Namespace namespace) implements Overrid
     String text =
         one.since().toEpochMilli()
             + ","
+            + one.until().toEpochMilli()
+            + ","
             + Namespace.escape(one.value())
             + ","
             + Namespace.escape(one.by());
@@ -89,16 +91,16 @@ public record OverrideBoard(Store store, Namespace namespace) implements Overrid
     String[] id = line.id().split("/", -1);
     String[] text = line.text().split(",", -1);
     try {
-      return id.length != 2 || text.length < 3
+      return id.length != 2 || text.length < 4
           ? Stream.empty()
           : Stream.of(
               new CacheOverride(
                   URLDecoder.decode(id[0], UTF_8),
                   id[1],
-                  URLDecoder.decode(text[1], UTF_8),
+                  URLDecoder.decode(text[2], UTF_8),
                   Instant.ofEpochMilli(Long.parseLong(text[0])),
-                  Instant.ofEpochMilli(line.untilMillis()),
-                  URLDecoder.decode(text[2], UTF_8)));
+                  Instant.ofEpochMilli(Long.parseLong(text[1])),
+                  URLDecoder.decode(text[3], UTF_8)));
     } catch (IllegalArgumentException unreadable) {
       return Stream.empty();
     }

@@ -33,7 +33,6 @@ import dev.molt.spi.CacheEvent;
 import dev.molt.spi.PlainCache;
 import java.lang.reflect.Type;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,7 +40,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -119,10 +117,7 @@ public final class DefaultCacheEngine implements CacheEngine {
   @Override
   public void learn(Source learned) {
     if (learned.compareTo(source()) > 0) {
-      cache.source.accumulateAndGet(learned, BinaryOperator.maxBy(Comparator.naturalOrder()));
-      if (!learned.isNone()) {
-        cache.hasLoader = true;
-      }
+      cache.learn(learned);
     }
   }
 
