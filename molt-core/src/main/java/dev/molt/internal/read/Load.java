@@ -174,7 +174,7 @@ public final class Load {
           origin.uncached
               ? ""
               : destination.equals(Destination.NOWHERE)
-                  ? ", not stored: nothing fenced the load"
+                  ? ", not stored: " + whyNowhere()
                   : claims.canBeListed()
                       ? ", not stored: the cache does not take this value"
                       : ", not stored: Molt cannot tell what it was built from");
@@ -196,6 +196,12 @@ public final class Load {
                             ? ", stored"
                             : ", not stored: it may be older than an invalidation, or Redis refused it"))
         : stored;
+  }
+
+  private String whyNowhere() {
+    return origin.fence.isEmpty()
+        ? "Redis gave no lease"
+        : "its transaction began before the last invalidation, or its entries keep going before a hit";
   }
 
   /** Writes the call's one DEBUG line. */
