@@ -21,6 +21,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -499,14 +500,28 @@ class AutoEvictTest {
 
   @Test
   void aValueFromAnotherKindOfDatabaseIsNotStored() {
-    DataSource other = reader.autoEvict.watch(renamed(DataSource.class, reader.pool));
+    DataSource other =
+        reader.autoEvict.watch(
+            answering(
+                DataSource.class,
+                reader.pool,
+                Map.of("getDatabaseProductName", () -> "Oracle", "getURL", () -> "jdbc:oracle")));
     assertThat(reader.cache.get(LAMP, query -> Shop.run(other, query))).isEqualTo("old");
     assertThat(reader.has(LAMP)).isFalse();
   }
 
   @Test
   void aFailureBeforeAStatementLetsItRunAndInvalidatesEverything() {
-    DataSource faulty = reader.autoEvict.watch(withoutMetaData(DataSource.class, reader.pool));
+    DataSource faulty =
+        reader.autoEvict.watch(
+            answering(
+                DataSource.class,
+                reader.pool,
+                Map.of(
+                    "getMetaData",
+                    () -> {
+                      throw new UnsupportedOperationException();
+                    })));
     reader.warm(LAMP);
     Shop.run(faulty, "update product set name = 'new' where id = 1");
     assertThat(reader.cache.get(LAMP, query -> Shop.run(faulty, query))).isEqualTo("new");
@@ -529,32 +544,20 @@ class AutoEvictTest {
     assertThat(reader.has(LAMP)).isFalse();
   }
 
-  private static <T> T withoutMetaData(Class<T> type, Object real) {
+  /** Has some methods of a data source's connections, and of their metadata, answer otherwise. */
+  private static <T> T answering(Class<T> type, Object real, Map<String, Supplier<Object>> own) {
     return type.cast(
         Proxy.newProxyInstance(
             AutoEvictTest.class.getClassLoader(),
             new Class<?>[] {type},
-            (proxy, method, arguments) ->
-                switch (method.getName()) {
-                  case "getConnection" ->
-                      withoutMetaData(Connection.class, method.invoke(real, arguments));
-                  case "getMetaData" -> throw new UnsupportedOperationException();
-                  default -> method.invoke(real, arguments);
-                }));
-  }
-
-  private static <T> T renamed(Class<T> type, Object real) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            AutoEvictTest.class.getClassLoader(),
-            new Class<?>[] {type},
-            (proxy, method, arguments) ->
-                switch (method.getName()) {
-                  case "getConnection", "getMetaData" ->
-                      renamed(method.getReturnType(), method.invoke(real, arguments));
-                  case "getDatabaseProductName" -> "Oracle";
-                  case "getURL" -> "jdbc:oracle";
-                  default -> method.invoke(real, arguments);
-                }));
+            (proxy, method, arguments) -> {
+              if (own.containsKey(method.getName())) {
+                return own.get(method.getName()).get();
+              }
+              Object result = method.invoke(real, arguments);
+              return method.getName().matches("getConnection|getMetaData")
+                  ? answering(method.getReturnType(), result, own)
+                  : result;
+            }));
   }
 }

@@ -195,6 +195,17 @@ class OverridesTest implements Instance.InPlace {
   }
 
   @Test
+  void aCacheThatIsOffIsNotWarmed() {
+    Instance app =
+        start(
+            builder ->
+                builder.cache("prices", cache -> cache.loader(key -> row.incrementAndGet())));
+    set(app, "enabled", "false", "1h");
+    assertThat(app.manager().getMoltCache("prices").warm(List.of(1, 2, 3)).join()).isZero();
+    assertThat(row).hasValue(0);
+  }
+
+  @Test
   void anOverrideOutlivesAFlushOfRedis() {
     try (RedisServer redis = RedisServer.start()) {
       Instance app = start(builder -> builder.port(redis.port()));

@@ -3,6 +3,7 @@ package dev.molt.internal.cache;
 import dev.molt.adapter.MissCause;
 import dev.molt.internal.store.Lease;
 import dev.molt.internal.store.Store;
+import dev.molt.internal.store.Unavailable;
 import dev.molt.spi.CacheEvent;
 import dev.molt.spi.StoreStats;
 import java.util.ArrayDeque;
@@ -98,6 +99,14 @@ public final class MissCauses {
     return cause;
   }
 
+  /** Takes a miss for which Redis gave no lease, and returns its cause. */
+  public @Nullable MissCause gotNoLease(CacheKey key, Unavailable why) {
+    return missed(
+        key,
+        why == Unavailable.DECLINED && isRedisFull() ? MissCause.REDIS_FULL : MissCause.UNAVAILABLE,
+        null);
+  }
+
   private void restart(long now) {
     seen.clear();
     counts.clear();
@@ -127,7 +136,7 @@ public final class MissCauses {
     return store.nodes().stream().mapToLong(StoreStats.Node::evictedKeys).sum();
   }
 
-  public boolean isRedisFull() {
+  private boolean isRedisFull() {
     return store.nodes().stream()
         .anyMatch(node -> node.maxMemory() > 0 && node.usedMemory() > 0.9 * node.maxMemory());
   }

@@ -96,7 +96,7 @@ public final class OpenCache {
   /** Returns the settings that can change. A store has none, since it would lose its values. */
   public Switches switches() {
     Switches current = switches;
-    return current.allowNearCopies() || !isStore() ? current : new Switches(true, null, 0);
+    return current.allowNearCopies() || !isStore() ? current : Switches.PLAIN;
   }
 
   boolean isStore() {

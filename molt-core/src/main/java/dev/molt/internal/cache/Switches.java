@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param ttl null unless it is overridden
  */
 public record Switches(boolean enabled, @Nullable Duration ttl, double audit) {
+  /** Those of a cache that nothing may switch. */
+  public static final Switches PLAIN = new Switches(true, null, 0);
+
   static Switches of(CacheSettings settings) {
     return new Switches(settings.enabled(), null, settings.audit());
   }

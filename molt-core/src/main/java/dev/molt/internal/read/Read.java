@@ -300,27 +300,14 @@ public final class Read implements Glance {
           key,
           hit.isEmpty()
               ? whyNoHit()
-              : how != null
-                  ? whyNoHit() + ", " + how
-                  : awaited != null ? "hit (after another caller's load)" : "hit (in the store)");
+              : how != null ? whyNoHit() + ", " + how : Reasons.ofHit(awaited != null));
     }
     return hit;
   }
 
   /** Returns the first half of a line about a read that did not hit. */
   String whyNoHit() {
-    if (skipsStore()) {
-      return "not used (%s)"
-          .formatted(
-              !switches.enabled()
-                  ? "it is switched off"
-                  : key.isCacheable() ? "the call bypasses it" : "the key has no stable text");
-    }
-    return "miss (%s)"
-        .formatted(
-            changed
-                ? "this transaction has changed it"
-                : cause == null ? "there is no valid entry" : cause.reason());
+    return skipsStore() ? Reasons.ofSkip(key, wasOff()) : Reasons.ofMiss(changed, cause);
   }
 
   // 1. In the process
@@ -394,7 +381,7 @@ public final class Read implements Glance {
     }
     waking = cache.shared.controls.touch();
     // A caller that brings its value needs a true answer.
-    switches = role == Role.PUT_IF_ABSENT ? new Switches(true, null, 0) : cache.switches();
+    switches = role == Role.PUT_IF_ABSENT ? Switches.PLAIN : cache.switches();
     if (!switches.enabled() && !counted) {
       cache.report.count(CacheEvent.SWITCHED_OFF);
     }
@@ -457,7 +444,9 @@ public final class Read implements Glance {
       return completedFuture(unfenced(Optional.empty()));
     }
     if (skipsStore()) {
-      return load(Destination.NOWHERE);
+      return mode == Mode.WARM && wasOff()
+          ? completedFuture(Optional.empty())
+          : load(Destination.NOWHERE);
     }
     return changed ? acquire() : fetch();
   }
@@ -647,28 +636,13 @@ public final class Read implements Glance {
     if (!counted) {
       cache.report.count(fetched instanceof Unavailable ? CacheEvent.ERROR : CacheEvent.MISS);
     }
-    cause = causeShownBy(fetched);
+    cause = Reasons.shownBy(fetched, decoded);
     counted = true;
     if (mode == Mode.PEEK) {
       return completedFuture(
           unfenced(fetched == Unavailable.OUTAGE ? copyByPolicy() : Optional.empty()));
     }
     return fetched instanceof Unavailable why ? withoutLease(why) : acquire();
-  }
-
-  private @Nullable MissCause causeShownBy(Fetched fetched) {
-    if (fetched instanceof Unavailable) {
-      return MissCause.UNAVAILABLE;
-    }
-    if (fetched instanceof Fetched.Outdated) {
-      return MissCause.OUTDATED;
-    }
-    if (decoded instanceof Decoded.Unusable unusable) {
-      return unusable.expired() != null
-          ? MissCause.EXPIRED
-          : unusable.foreign() != null ? MissCause.UNREADABLE : null;
-    }
-    return null;
   }
 
   /** Decodes a valid entry, and notes it as rejected if this caller cannot use it. */
@@ -1098,13 +1072,7 @@ public final class Read implements Glance {
       postponed = true;
       return completedFuture(Optional.empty());
     }
-    cause =
-        cache.missCauses.missed(
-            key,
-            why == Unavailable.DECLINED && cache.missCauses.isRedisFull()
-                ? MissCause.REDIS_FULL
-                : MissCause.UNAVAILABLE,
-            null);
+    cause = cache.missCauses.gotNoLease(key, why);
     Pressure pressure = admission().pressureOf(why);
     if (why == Unavailable.OUTAGE) {
       path.strain.expectBurst();

@@ -12,7 +12,6 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Calls of {@link MappedRows}, some in a session that answers a repeated query without SQL. */
 final class MappedCalls {
-  private static final Runnable NOTHING = () -> {};
 
   private final MappedRows rows;
   private final Witness witness;
@@ -40,7 +39,7 @@ final class MappedCalls {
       case 5 -> readFromSession(id, rival);
       default -> {}
     }
-    read(id, NOTHING);
+    read(id, () -> {});
   }
 
   private void read(int id, Runnable afterQuery) {
@@ -55,7 +54,7 @@ final class MappedCalls {
         status -> {
           rows.read(id);
           rival.run();
-          witness.end(reading, Reader.ANNOTATED, rows.find(id, NOTHING));
+          witness.end(reading, Reader.ANNOTATED, rows.find(id, () -> {}));
         });
   }
 
@@ -68,7 +67,7 @@ final class MappedCalls {
         transaction.execute(
             status -> {
               Row row = rows.update(id, doomed);
-              witness.endOwnRead(row, rows.find(id, NOTHING));
+              witness.endOwnRead(row, rows.find(id, () -> {}));
               if (doomed) {
                 status.setRollbackOnly();
               }
