@@ -31,7 +31,7 @@ final class Report {
 
   boolean isConclusive() {
     return rounds.values().stream().allMatch(Round::isConclusive)
-        && (total(Count.NEAR_HITS) > 0 || rounds.values().stream().noneMatch(Round::hasNearCache));
+        && (total(Count.NEAR_HITS) > 0 || rounds.values().stream().noneMatch(Round::needsNearHits));
   }
 
   private long total(Count count) {

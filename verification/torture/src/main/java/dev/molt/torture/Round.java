@@ -100,8 +100,11 @@ final class Round implements AutoCloseable {
         && (assignment.mode() != Mode.MIXED || ledger.count(Count.PLAIN_WRITES) > 0);
   }
 
-  boolean hasNearCache() {
-    return redis.reportsChanges() && assignment.subject() != Subject.REDIS_CACHE_MANAGER;
+  /** With no evicts the near cache answers too seldom for a short run to count on it. */
+  boolean needsNearHits() {
+    return redis.reportsChanges()
+        && assignment.subject() != Subject.REDIS_CACHE_MANAGER
+        && !assignment.autoEvict();
   }
 
   List<Fault> struck() {
