@@ -9,6 +9,7 @@ import dev.molt.internal.cache.CacheKey;
 import dev.molt.internal.cache.OpenCache;
 import dev.molt.internal.cache.Tags;
 import dev.molt.internal.engine.DefaultCacheEngine;
+import dev.molt.internal.read.NearRead;
 import dev.molt.internal.read.Read;
 import dev.molt.internal.read.RunningCall;
 import dev.molt.internal.warm.HotSet;
@@ -81,7 +82,7 @@ final class DefaultMoltCache<K, V> implements MoltCache<K, V> {
   public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> loader) {
     CacheKey resolved = key(key);
     DefaultTransaction transaction = transaction();
-    Optional<Hit> near = Read.near(engine.reads(), resolved, cache.declared, transaction);
+    Optional<Hit> near = NearRead.alone(engine.reads(), resolved, cache.declared, transaction);
     if (near.isPresent()) {
       return (V) near.get().value();
     }

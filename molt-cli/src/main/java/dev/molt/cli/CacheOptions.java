@@ -51,6 +51,11 @@ final class CacheOptions {
       @Nullable String prefix,
       boolean inPlace,
       List<String> notes) {
+    /** Returns how the plain keys start, if an in-place cache has them. */
+    @Nullable String knownPrefix() {
+      return inPlace ? prefix : null;
+    }
+
     Failure notFound(Redis redis) {
       return ServiceOptions.notFound(wanted, redis, notes);
     }
@@ -69,6 +74,15 @@ final class CacheOptions {
   static Failure noScopesInPlace() {
     return Failure.usage(
         "An in-place cache has no scopes or variants: a tenant is part of its keys. Give that tenant's --prefix, and leave out --scope.");
+  }
+
+  /** Fails unless Redis has the cache in some layout. */
+  Found require(String cache, Redis redis, Terminal terminal) {
+    Found found = find(cache, redis, terminal);
+    if (found.owner == null && found.knownPrefix() == null) {
+      throw found.notFound(redis);
+    }
+    return found;
   }
 
   Found find(@Nullable String cache, Redis redis, Terminal terminal) {

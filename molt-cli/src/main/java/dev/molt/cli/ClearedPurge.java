@@ -45,12 +45,9 @@ final class ClearedPurge {
   }
 
   Freed run(String cache, CacheOptions caches, Terminal terminal, int rate) {
-    CacheOptions.Found found = caches.find(cache, redis, terminal);
+    CacheOptions.Found found = caches.require(cache, redis, terminal);
     Service owner = found.owner();
-    String prefix = found.inPlace() ? found.prefix() : null;
-    if (owner == null && prefix == null) {
-      throw found.notFound(redis);
-    }
+    String prefix = found.knownPrefix();
     CacheScan scan = new CacheScan(new Scan(redis, terminal, rate));
     DeadEntries judge = new DeadEntries(redis, terminal.keySecret());
     if (owner != null) {

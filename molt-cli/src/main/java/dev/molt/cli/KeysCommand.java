@@ -75,12 +75,9 @@ final class KeysCommand extends Subcommand {
   Report run(Terminal terminal) {
     caches.check(cache);
     try (Redis redis = connection.open(terminal)) {
-      CacheOptions.Found found = caches.find(cache, redis, terminal);
+      CacheOptions.Found found = caches.require(cache, redis, terminal);
       Service owner = found.owner();
-      String prefix = found.inPlace() ? found.prefix() : null;
-      if (owner == null && prefix == null) {
-        throw found.notFound(redis);
-      }
+      String prefix = found.knownPrefix();
       CacheScan scan = new CacheScan(new Scan(redis, terminal, Scan.DEFAULT_RATE));
       Set<List<String>> keys = new LinkedHashSet<>();
       if (owner != null) {

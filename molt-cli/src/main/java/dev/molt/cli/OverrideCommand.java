@@ -113,9 +113,8 @@ final class OverrideCommand extends Subcommand {
       Overrides board, Service owner, List<CacheOverride> wanted, Terminal terminal) {
     List<CacheOverride> changes =
         undo ? inForce(board).map(one -> one.undoneBy(terminal.user())).toList() : wanted;
-    changes.forEach(board::post);
-    List<String> reached =
-        changes.isEmpty() ? null : board.awaitReached(changes.get(changes.size() - 1));
+
+    List<String> reached = changes.isEmpty() ? null : board.spread(changes);
     return new Overridden(
         owner,
         inForce(board)

@@ -18,11 +18,12 @@ public interface Overrides {
   /** Names the instances that have the cache and have applied an override which was just posted. */
   List<String> reached(CacheOverride override);
 
-  /** Does the same once the override has had time to spread. */
-  default List<String> awaitReached(CacheOverride override) {
+  /** Posts one or more, gives them time to spread, and names the instances that have the last. */
+  default List<String> spread(List<CacheOverride> overrides) {
+    overrides.forEach(this::post);
     new CompletableFuture<>()
         .completeOnTimeout(true, CacheOverride.SPREAD.toMillis(), TimeUnit.MILLISECONDS)
         .join();
-    return reached(override);
+    return reached(overrides.get(overrides.size() - 1));
   }
 }

@@ -17,6 +17,7 @@ import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.PersistenceContext;
 import java.io.Serializable;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
@@ -36,6 +37,7 @@ import org.apache.ibatis.annotations.Select;
 import org.apache.ibatis.annotations.Update;
 import org.apache.ibatis.session.SqlSessionFactory;
 import org.awaitility.Awaitility;
+import org.h2.jdbc.JdbcConnection;
 import org.hibernate.boot.spi.SessionFactoryOptions;
 import org.hibernate.cache.cfg.spi.DomainDataRegionBuildingContext;
 import org.hibernate.cache.cfg.spi.DomainDataRegionConfig;
@@ -65,6 +67,7 @@ import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
@@ -520,6 +523,30 @@ class AutoEvictTest implements Instance.InPlace {
           CompletableFuture.runAsync(() -> writer.rename("JDBC", 1, "new")).join();
           return name;
         });
+    assertThat(byHand().get(1)).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"JPA", "MyBatis with a cache"})
+  void aLoadByHandThatASecondLevelCacheMayHaveAnsweredIsNotStored(String way) {
+    start(builder -> builder.property("second-level", "on"), this::pool);
+    warm(() -> reader.name("JDBC", 2));
+    request(() -> reader.read(way, 1));
+    assertThat(request(() -> loadByHand(() -> reader.read(way, 1)))).isEqualTo("old");
+    assertThat(byHand().get(1)).isNull();
+  }
+
+  @Test
+  void aLoadByHandThroughTheDriversOwnConnectionIsNotStored() {
+    start();
+    warm(() -> reader.name("JDBC", 2));
+    ConnectionCallback<String> unseen =
+        connection -> {
+          Connection own = connection.unwrap(JdbcConnection.class);
+          return new JdbcTemplate(new SingleConnectionDataSource(own, true))
+              .queryForObject("select 'unseen'", String.class);
+        };
+    loadByHand(() -> new JdbcTemplate(first.bean(DataSource.class)).execute(unseen));
     assertThat(byHand().get(1)).isNull();
   }
 

@@ -107,8 +107,9 @@ class OverridesTest implements Instance.InPlace {
             .toList();
     try {
       both.forEach(app -> eventually(() -> app.count("prices", CacheEvent.HIT) > 10));
-      CacheOverride off = set(first, "enabled", "false", "1h");
-      eventually(() -> overridesOf(first).reached(off).size() == 2);
+      CacheOverride off = CacheOverride.of("prices", "enabled", "false", "1h", "ada");
+      assertThat(CacheOverride.SPREAD).isLessThanOrEqualTo(Duration.ofSeconds(2));
+      assertThat(overridesOf(first).spread(List.of(off))).hasSize(2);
 
       // Nothing evicts for this write, so only a cache that is off shows it.
       row.incrementAndGet();
@@ -135,9 +136,9 @@ class OverridesTest implements Instance.InPlace {
     Instance idle = start();
     eventually(() -> find(idle) == 0 && idle.count("prices", CacheEvent.HIT) > 0);
     Instance operator = start();
-    CacheOverride off = set(operator, "enabled", "off", "1h");
+    CacheOverride off = CacheOverride.of("prices", "enabled", "off", "1h", "ada");
     row.set(5);
-    assertThat(overridesOf(operator).awaitReached(off)).hasSize(1);
+    assertThat(overridesOf(operator).spread(List.of(off))).hasSize(1);
     assertThat(find(idle)).isEqualTo(5);
     row.set(6);
     assertThat(find(start())).isEqualTo(6);

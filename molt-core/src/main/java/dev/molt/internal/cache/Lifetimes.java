@@ -7,6 +7,7 @@ import dev.molt.spi.PlainCache;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how long one cache's values live (P7). */
@@ -27,10 +28,11 @@ public final class Lifetimes {
   private final Scheduler scheduler;
   private final long refreshAfterMicros;
 
-  /** The TTL that an operator has set for a while. */
-  volatile @Nullable Duration overridden;
+  /** Gives the TTL that an operator has set for a while. */
+  private final Supplier<@Nullable Duration> overridden;
 
-  public Lifetimes(CacheSpec spec, Scheduler scheduler) {
+  Lifetimes(CacheSpec spec, Scheduler scheduler, Supplier<@Nullable Duration> overridden) {
+    this.overridden = overridden;
     this.spec = spec;
     this.settings = spec.settings();
     this.scheduler = scheduler;
@@ -50,7 +52,7 @@ public final class Lifetimes {
             ? null
             : spec.hooks().ttlOf().apply(key.user(), value);
     long ttl = micros(own != null ? own : callers != null ? callers : general(key, value));
-    Duration forced = overridden;
+    Duration forced = overridden.get();
     if (forced != null && ttl > 0) {
       // A value's own TTL may be when a token ends, so it is only cut.
       ttl = own == null ? micros(forced) : Math.min(ttl, micros(forced));

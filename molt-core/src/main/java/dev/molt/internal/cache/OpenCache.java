@@ -65,7 +65,7 @@ public final class OpenCache {
     seal = "~cache/" + Namespace.escape(settings.name());
     source = new AtomicReference<>(settings.store() ? Source.NONE : Source.UNKNOWN);
     report = new Report(settings.name(), shared.observer, scheduler.workers());
-    lifetimes = new Lifetimes(spec, scheduler);
+    lifetimes = new Lifetimes(spec, scheduler, () -> switches().ttl());
     payloads = new Payloads(spec, lifetimes, report);
     leases = new LeaseTerms(settings, scheduler);
     keys = spec.inPlace() == null ? new CompactKeys(this) : new PlainKeys(this);
@@ -80,15 +80,12 @@ public final class OpenCache {
 
   void switchTo(Switches next) {
     switches = next;
-    lifetimes.overridden = isStore() ? null : next.ttl();
   }
 
   /** Adds to what is known of where the values come from. */
   public void learn(Source learned) {
     source.accumulateAndGet(learned, BinaryOperator.maxBy(Comparator.naturalOrder()));
-    if (learned.isNone()) {
-      lifetimes.overridden = null;
-    } else {
+    if (!learned.isNone()) {
       hasLoader = true;
     }
   }

@@ -21,6 +21,7 @@ import dev.molt.internal.depend.Claims;
 import dev.molt.internal.format.Prefix;
 import dev.molt.internal.read.BulkRead;
 import dev.molt.internal.read.Load;
+import dev.molt.internal.read.NearRead;
 import dev.molt.internal.read.Read;
 import dev.molt.internal.read.ReadPath;
 import dev.molt.internal.read.Role;
@@ -145,7 +146,7 @@ public final class DefaultCacheEngine implements CacheEngine {
 
   @Override
   public Optional<Hit> near(Key key, ValueSpec spec, Transaction transaction) {
-    return Read.near(reads, (CacheKey) key, spec, (DefaultTransaction) transaction);
+    return NearRead.alone(reads, (CacheKey) key, spec, (DefaultTransaction) transaction);
   }
 
   @Override

@@ -17,7 +17,6 @@ import dev.molt.internal.cache.Vouchers;
 import dev.molt.internal.cache.Watching;
 import dev.molt.internal.depend.Claims;
 import dev.molt.internal.depend.DependencyCheck;
-import dev.molt.internal.depend.Gathering;
 import dev.molt.internal.format.Dependencies;
 import dev.molt.internal.format.Dependency;
 import dev.molt.internal.format.Entries;
@@ -67,7 +66,7 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li><b>In the process.</b> A transaction gets its own put. If it has invalidated the key, the
  *       cache is old to it, and the read goes to step 3 for the fence alone. Otherwise the near
- *       cache may answer. This step makes no future.
+ *       cache may answer ({@link NearRead}). This step makes no future.
  *   <li><b>Fetch.</b> One command reads the entry and its tokens. It first waits for this
  *       instance's own invalidations of the key, which count from the moment that they are made
  *       (P2). A hit may be chosen for a refresh or an audit, which are loads with a value to fall
@@ -312,65 +311,6 @@ public final class Read implements Glance {
 
   // 1. In the process
 
-  /**
-   * Takes this step with no object for the read, for a caller that needs nothing else looked at.
-   */
-  public static Optional<Hit> near(
-      ReadPath path, CacheKey key, ValueSpec spec, DefaultTransaction transaction) {
-    OpenCache cache = path.cache;
-    RunningCall around = RunningCall.onThisThread();
-    if (path.local == null
-        || transaction.kind() == DefaultTransaction.Kind.READ_WRITE
-        || (transaction.isActive() && transaction.hasChanged(key))
-        || cache.shared.controls.touch() != null
-        || !cache.switches().allowNearCopies()
-        || cache.switches().audit() > 0
-        || !key.isCacheable()
-        || key.missingVariant() != null
-        || around.isBypassing()) {
-      return Optional.empty();
-    }
-    Optional<Hit> hit =
-        nearCopy(
-            path.local,
-            cache,
-            key,
-            spec,
-            transaction,
-            cache.shared.uncommitted() != null,
-            around.tracking(),
-            true);
-    if (hit.isPresent()) {
-      cache.listener.read(key);
-    }
-    return hit;
-  }
-
-  private static Optional<Hit> nearCopy(
-      LocalCache local,
-      OpenCache cache,
-      CacheKey key,
-      ValueSpec spec,
-      DefaultTransaction transaction,
-      boolean writing,
-      @Nullable Gathering outerLoad,
-      boolean mayDecode) {
-    // What a transaction puts is fenced by its start, so it must have heard of all before that.
-    Long heardUpTo =
-        transaction.kind() == DefaultTransaction.Kind.READ_WRITE
-            ? transaction.snapshotNanos()
-            : null;
-    Optional<Hit> hit =
-        local.near(
-            key, spec.type(), heardUpTo, writing || transaction.hasChanges(), outerLoad, mayDecode);
-    if (hit.isPresent()) {
-      cache.report.hit(hit.get().value());
-      cache.report.count(CacheEvent.NEAR_HIT);
-      cache.trace.tell(key, "hit (near cache)");
-    }
-    return hit;
-  }
-
   private Optional<Hit> begin(boolean mayDecode) {
     String missing = key.missingVariant();
     if (missing != null) {
@@ -421,7 +361,7 @@ public final class Read implements Glance {
       return Optional.empty();
     }
     Optional<Hit> hit =
-        nearCopy(
+        NearRead.copy(
             local,
             cache,
             key,

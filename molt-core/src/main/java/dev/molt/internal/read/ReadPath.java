@@ -40,7 +40,7 @@ public final class ReadPath {
 
   /** Returns the cached value, if any, and takes no lease. */
   public Optional<Hit> peek(CacheKey key, ValueSpec spec, DefaultTransaction transaction) {
-    Optional<Hit> near = Read.near(this, key, spec, transaction);
+    Optional<Hit> near = NearRead.alone(this, key, spec, transaction);
     if (near.isPresent()) {
       return near;
     }

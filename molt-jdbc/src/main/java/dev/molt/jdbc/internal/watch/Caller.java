@@ -21,17 +21,30 @@ final class Caller {
   long changes;
 
   private final Set<Link> writing = new HashSet<>(2);
-  private boolean hasBlindSpot;
-  private long blindAt;
 
-  /** Notes that its session may now hold data that no read in the trail accounts for. */
-  void noteBlindSpot() {
-    hasBlindSpot = true;
-    blindAt = System.nanoTime();
+  /** When it last ran a statement that writes. */
+  final LastTime wrote = new LastTime();
+
+  /** When it last got data in a way that Molt could not follow. */
+  final LastTime readUnseen = new LastTime();
+
+  static final class LastTime {
+    private boolean ever;
+    private long nanos;
+
+    void isNow() {
+      ever = true;
+      nanos = System.nanoTime();
+    }
+
+    boolean isSince(long start) {
+      return ever && nanos - start >= 0;
+    }
   }
 
+  /** Says whether its session may hold data that no read in the trail accounts for. */
   boolean hasBlindSpotSince(long nanos) {
-    return hasBlindSpot && blindAt - nanos >= 0;
+    return wrote.isSince(nanos) || readUnseen.isSince(nanos);
   }
 
   void wroteOn(Link link) {

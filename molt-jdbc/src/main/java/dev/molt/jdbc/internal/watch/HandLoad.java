@@ -22,7 +22,8 @@ final class HandLoad implements Watcher.AfterMiss {
   public boolean wasLoad() {
     List<Execution> reads = new ArrayList<>();
     caller.reads.since(missedAt, reads);
-    return (!reads.isEmpty() || load.hasReads()) && !caller.hasBlindSpotSince(missedAt);
+    return (!reads.isEmpty() || load.hasReads() || caller.readUnseen.isSince(missedAt))
+        && !caller.wrote.isSince(missedAt);
   }
 
   @Override
@@ -33,6 +34,9 @@ final class HandLoad implements Watcher.AfterMiss {
     }
     if (caller.cachedReads != cachedReads) {
       load.widen("it read a cache between a miss and a put");
+    }
+    if (caller.readUnseen.isSince(missedAt)) {
+      load.refuse("Molt could not see what it read between a miss and a put");
     }
     reads.forEach(load::add);
     load.tell(needs, usedCaches);

@@ -123,19 +123,22 @@ final class Link {
     watch.statistics.notUnderstood(LOST);
     watch.refuseLoad("Molt failed on one of its statements");
     unsure = true;
-    change(null, writes -> writes.addEverything(LOST));
+    addPending(null, writes -> writes.addEverything(LOST));
   }
 
-  void change(@Nullable Shape shape, Consumer<Writes> write) {
+  void change(Shape shape, Consumer<Writes> write) {
+    addPending(shape, write);
+    watch.caller().wrote.isNow();
+  }
+
+  private void addPending(@Nullable Shape shape, Consumer<Writes> write) {
     Changed own = pending;
     if (own == null) {
       own = new Changed();
       pending = own;
     }
     own.add(shape, write);
-    Caller caller = watch.caller();
-    caller.wroteOn(this);
-    caller.noteBlindSpot();
+    watch.caller().wroteOn(this);
   }
 
   /** Takes the end of a statement, which may have had its effect even if it threw. */
@@ -208,7 +211,7 @@ final class Link {
     try {
       if (database() != null) {
         watch.statistics.notUnderstood(UNWRAPPED);
-        change(null, writes -> writes.addEverything(UNWRAPPED));
+        addPending(null, writes -> writes.addEverything(UNWRAPPED));
       }
     } catch (RuntimeException failure) {
       loseTrack(failure);

@@ -103,7 +103,7 @@ public final class Watch implements Watcher {
   }
 
   void refuseLoad(String why) {
-    caller().noteBlindSpot();
+    caller().readUnseen.isNow();
     LoadReads load = load();
     if (load != null) {
       load.refuse(why);
@@ -224,7 +224,17 @@ public final class Watch implements Watcher {
       send(fixed, molts, sender);
     } catch (RuntimeException failure) {
       report(failure);
+      invalidateAllAfterCommit();
+    }
+  }
+
+  private void invalidateAllAfterCommit() {
+    try {
       invalidateAll();
+    } catch (RuntimeException failure) {
+      log.error(
+          "Molt could not invalidate after a commit ({}). Clear the caches that have auto-evict.",
+          failure.getClass().getName());
     }
   }
 

@@ -48,11 +48,9 @@ record OverrideOperations(Overrides overrides, MoltCache<?, ?> cache) {
   }
 
   private Map<String, Object> post(List<CacheOverride> changes) {
-    changes.forEach(overrides::post);
+    List<String> reached = changes.isEmpty() ? List.of() : overrides.spread(changes);
     Map<String, Object> report = new LinkedHashMap<>(list());
-    report.put(
-        "reached",
-        changes.isEmpty() ? List.of() : overrides.awaitReached(changes.get(changes.size() - 1)));
+    report.put("reached", reached);
     return report;
   }
 }
