@@ -1,4 +1,4 @@
-# Alerts on Molt's meters. docs/runbook.md says what to do about each.
+# Alerts on Molt's meters. docs/guides/runbook.md says what to do about each.
 groups:
   - name: molt
     rules:

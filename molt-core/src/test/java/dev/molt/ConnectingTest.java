@@ -26,7 +26,7 @@ class ConnectingTest {
   /** Creates the user exactly as the manual says, for the service "catalog". */
   private static void createUser(List<RedisServer> servers, String user) throws IOException {
     String line =
-        Files.readAllLines(Path.of("../docs/topologies.md")).stream()
+        Files.readAllLines(Path.of("../docs/reference/topologies.md")).stream()
             .filter(text -> text.startsWith("ACL SETUSER " + user + " "))
             .findFirst()
             .orElseThrow();

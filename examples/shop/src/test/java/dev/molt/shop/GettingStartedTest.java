@@ -39,7 +39,8 @@ class GettingStartedTest {
             .collect(Collectors.joining(File.pathSeparator));
     Path demo =
         Files.writeString(project.resolve("Demo.java"), block("getting-started.md", "java"));
-    Path test = Files.writeString(project.resolve("PricesTest.java"), block("guides/testing.md", "java"));
+    Path test =
+        Files.writeString(project.resolve("PricesTest.java"), block("guides/testing.md", "java"));
     Files.writeString(
         project.resolve("application.properties"), block("getting-started.md", "properties"));
     assertThat(

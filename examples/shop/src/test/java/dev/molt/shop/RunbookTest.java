@@ -32,7 +32,9 @@ import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** Plants each cause of {@code docs/runbook.md} in the shop, and follows the page's steps. */
+/**
+ * Plants each cause of {@code docs/guides/runbook.md} in the shop, and follows the page's steps.
+ */
 @ExtendWith(OutputCaptureExtension.class)
 class RunbookTest {
   private static final HttpClient HTTP = HttpClient.newHttpClient();

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The database is the oracle. {@code docs/proof.md} has the long form. */
+/** The database is the oracle. {@code docs/evidence/proof.md} has the long form. */
 class OracleTest {
   private static final int MOST_SEEDS = 30;
   private static final long COMPARISONS = Long.getLong("oracle.comparisons", 5_000);

@@ -43,7 +43,9 @@ final class Bench {
       System.out.flush();
       if (options.write) {
         Page.write(
-            Path.of(System.getProperty("molt.docs", "docs/evidence")), figures, arena.report.charts());
+            Path.of(System.getProperty("molt.docs", "docs/evidence")),
+            figures,
+            arena.report.charts());
       }
       return complete;
     }

@@ -47,7 +47,7 @@ final class Options {
   @Option(
       names = "--write",
       description =
-          "Also rewrite the figures and the charts of docs/performance.md. Needs all sections.")
+          "Also rewrite the figures and the charts of docs/evidence/performance.md. Needs all sections.")
   boolean write;
 
   @Option(

@@ -156,7 +156,8 @@ class ActuatorTest {
         .hasSizeGreaterThan(20)
         .allSatisfy(event -> assertThat(scrape).contains("event=\"" + event + "\""));
     assertThat(matches("alert: (\\w+)", queries))
-        .allSatisfy(alert -> assertThat(Path.of("../docs/runbook.md")).content().contains(alert));
+        .allSatisfy(
+            alert -> assertThat(Path.of("../docs/guides/runbook.md")).content().contains(alert));
   }
 
   @Test
