@@ -166,6 +166,27 @@ class HostedTest {
     }
   }
 
+  @Test
+  void aRestartDoesNotUndoAnotherClientsDeleteOnAShardWithNoStripe() {
+    try (HostedRedis redis = HostedRedis.start(Service.TWEMPROXY.traits(), "plain::");
+        Fleet fleet = new Fleet(redis.url())) {
+      Instance one = Instance.of(fleet);
+      Instance two = Instance.of(fleet);
+      until(() -> one.readAll() + two.readAll() == 0);
+
+      RedisServer shard = redis.ownerOf("plain::k0");
+      shard.call("SAVE");
+      fleet.source.update("k0");
+      one.caches.get(0).evict("k0");
+      shard.commands().del("plain::k0");
+      shard.restart();
+      assertThat(shard.keys()).contains("plain::k0");
+
+      assertThat(fleet.read(two.caches.get(1), "k0")).isEqualTo(fleet.source.current("k0"));
+      until(() -> two.readAll() + one.readAll() == 0);
+    }
+  }
+
   private static void lookThenPause(Instance instance) {
     Duration pause = Duration.ofMillis(1500);
     Awaitility.await()

@@ -166,11 +166,7 @@ final class EntryReader {
     return (node, session) -> {
       long sentAt = System.nanoTime();
       boolean tracked = wanted && startTracking(node, session);
-      // Only the stripes' shards are sure to have the epoch's script.
-      Fetch.Values fetch =
-          keys.get(0) instanceof PlainKey
-              ? Router.fetch(session, keys, slot, tracked, null)
-              : router.checkedFetch(session, keys, slot, tracked);
+      Fetch.Values fetch = router.checkedFetch(session, keys, slot, tracked);
       // Chained before sending, so that the witness sees replies in their order.
       CompletableFuture<T> result =
           fetch.thenApply(values -> then.apply(reply(node, session, values, tracked, sentAt)));

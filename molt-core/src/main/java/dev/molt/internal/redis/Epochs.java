@@ -5,13 +5,15 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.molt.internal.format.Name;
+import dev.molt.internal.format.PlainKey;
 import dev.molt.internal.format.Stripes;
 import dev.molt.internal.store.Futures;
 import dev.molt.internal.store.Scheduler;
 import io.lettuce.core.RedisException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,8 @@ final class Epochs {
 
   private static final long CALM_NANOS = MILLISECONDS.toNanos(10_000);
 
+  private static final int MOST_PLAIN_KEYS = 256;
+
   /** One epoch, with the script that reads under it. */
   record Epoch(Trust trust, Script.Source reader) {
     static Epoch of(long id) {
@@ -54,6 +58,10 @@ final class Epochs {
   final Watch watch = new Watch(INTERVAL_NANOS, this::lookSoon);
   private volatile Epoch last;
   private volatile boolean valid;
+
+  /** The latest plain keys whose shard lacked the script. It may be one on which no stripe lies. */
+  private final Deque<PlainKey> unreached = new ArrayDeque<>();
+
   private boolean ended;
   private long looks;
   private long begunAt;
@@ -80,6 +88,21 @@ final class Epochs {
   /** Invalidations need no valid epoch, so they go on under the last one. */
   Trust trust() {
     return last.trust;
+  }
+
+  /** Ends an epoch whose script was missing on this key's shard, which then gets the next one's. */
+  void lostAt(Object key, Trust trust) {
+    if (key instanceof PlainKey plain) {
+      connector.execute(
+          () -> {
+            unreached.remove(plain);
+            unreached.addFirst(plain);
+            if (unreached.size() > MOST_PLAIN_KEYS) {
+              unreached.removeLast();
+            }
+          });
+    }
+    end(trust);
   }
 
   /** Ends an epoch, unless it has ended already. */
@@ -138,13 +161,16 @@ final class Epochs {
               "it keeps losing scripts or keys as if it had restarted, which empties the caches"));
     }
     Epoch next = Epoch.of(scheduler.newId());
-    Name key = router.probeKey();
-    List<CompletableFuture<?>> sent = new ArrayList<>();
+    List<Object> keys = new ArrayList<>(unreached);
     for (int stripe = 0; stripe < (router.isApart() ? Stripes.COUNT : 1); stripe++) {
-      Request call = next.reader.call(false, List.of(key.in(stripe)));
+      keys.add(router.probeKey().in(stripe));
+    }
+    List<CompletableFuture<?>> sent = new ArrayList<>();
+    for (Object key : keys) {
+      Request call = next.reader.call(false, List.of(key));
       sent.add(
           router.unwatched(
-              Primaries.slotOf(stripe),
+              Primaries.slotOf(key),
               (node, session) -> session.link.send(call, router.timeout(WRITE))));
     }
     return Futures.all(sent)

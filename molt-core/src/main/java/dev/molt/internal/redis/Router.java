@@ -120,7 +120,7 @@ final class Router {
         fetch.whenComplete(
             (values, failure) -> {
               if (failure != null && Failure.of(failure) == Failure.NOSCRIPT) {
-                primaries.epochs().end(epoch.trust());
+                primaries.epochs().lostAt(keys.get(0), epoch.trust());
               }
             });
     return fetch;

@@ -28,18 +28,22 @@ public final class HostedRedis implements AutoCloseable {
   private final List<RedisServer> servers = new ArrayList<>();
   private final Set<HostedConnection> connections = ConcurrentHashMap.newKeySet();
   private final ServerSocket listener;
+  private final List<String> ownShards;
 
   /** The scripts by their hashes, where they are kept. */
   final Map<String, String> scripts = new ConcurrentHashMap<>();
 
   final Interleaver interleaver = new Interleaver();
 
-  private HostedRedis(Resources resources, Set<Trait> traits) {
+  private HostedRedis(Resources resources, Set<Trait> traits, List<String> ownShards) {
     this.resources = resources;
     this.traits = traits;
     for (int i = has(Trait.SHARDED) || has(Trait.IGNORES_HASH_TAGS) ? 2 : 1; i > 0; i--) {
       servers.add(resources.open(() -> RedisServer.start(), RedisServer::close));
     }
+    this.ownShards = ownShards;
+    ownShards.forEach(
+        prefix -> servers.add(resources.open(() -> RedisServer.start(), RedisServer::close)));
     try {
       listener = new ServerSocket(0, 512, Ports.address());
     } catch (IOException e) {
@@ -48,9 +52,14 @@ public final class HostedRedis implements AutoCloseable {
     Processes.daemon("hosted-accept", this::accept);
   }
 
-  public static HostedRedis start(Set<Trait> traits) {
+  /**
+   * Each of {@code ownShards} adds a shard for the keys or hash tags with that prefix. It stands
+   * for one of very many shards, on which none of Molt's stripes lies. {@code SCAN} does not reach
+   * it.
+   */
+  public static HostedRedis start(Set<Trait> traits, String... ownShards) {
     Resources resources = new Resources();
-    return resources.closingOnFailure(() -> new HostedRedis(resources, traits));
+    return resources.closingOnFailure(() -> new HostedRedis(resources, traits, List.of(ownShards)));
   }
 
   public String url() {
@@ -83,8 +92,14 @@ public final class HostedRedis implements AutoCloseable {
         open < 0 || close <= open + 1 || has(Trait.IGNORES_HASH_TAGS)
             ? key
             : key.substring(open + 1, close);
+    int shared = servers.size() - ownShards.size();
+    for (String prefix : ownShards) {
+      if (hashed.startsWith(prefix)) {
+        return shared + ownShards.indexOf(prefix);
+      }
+    }
     int hash = has(Trait.CHECKS_SLOTS) ? slotOf(key) / 64 : (hashed.hashCode() * 0x9E3779B9) >>> 20;
-    return hash % servers.size();
+    return hash % shared;
   }
 
   static int slotOf(String key) {
